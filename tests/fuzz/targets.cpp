@@ -26,7 +26,9 @@ void ensure(bool holds, const char* what) {
 }
 
 void check_dataset(const Dataset& data) {
-  const auto& [features, labels, graph] = data.problem;
+  const Features& features = data.problem.features;
+  const Labels& labels = data.problem.labels;
+  const std::optional<Graph>& graph = data.problem.graph;
   ensure(features.rows() == labels.rows(), "every row has a label");
   ensure(features.dimensions() == data.schema.dimensions, "the schema has every feature");
   ensure(labels.classes() == data.schema.classes.size(), "every class has a name");

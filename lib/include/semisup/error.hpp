@@ -22,6 +22,12 @@ class DataError : public Error {
   using Error::Error;
 };
 
+/// A computation broke down on this data, such as a factorization. Another method may succeed.
+class NumericalError : public DataError {
+ public:
+  using DataError::DataError;
+};
+
 /// The caller asked to stop, through Context::stop.
 class Cancelled : public Error {
  public:

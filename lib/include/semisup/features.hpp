@@ -20,6 +20,10 @@ class Features {
   Features(arma::mat samples);
   Features(arma::sp_mat samples);
 
+  /// Copies a matrix that is laid out as the table is: rows() × dimensions().
+  static Features from_rows(const arma::mat& table);
+  static Features from_rows(const arma::sp_mat& table);
+
   /// Uses a row-major rows × dimensions buffer without copying it. The buffer must stay unchanged
   /// while the result is in use; no model or cache refers to it afterwards.
   static Features view(const double* values, std::size_t rows, std::size_t dimensions);

@@ -25,14 +25,12 @@ struct Fit {
   ModelPtr model{};
   Summary summary{};
 
-  /// The model as its own type, such as GaussianModel. Throws Error if it is of another, as a
-  /// Pipeline's always is: the model inside it is in other units than the features.
+  /// The model as its own type, such as GaussianModel, or PipelineModel after a Pipeline. Throws
+  /// Error if it is of another.
   template <class Kind>
   const Kind& model_as() const {
-    if (const auto* typed = dynamic_cast<const Kind*>(model.get())) return *typed;
-    throw Error(
-        "the fitted model is not of the requested type; a Pipeline's never is, since the model "
-        "inside it is in other units, so fit the method by itself");
+    if (!model) throw Error("this fit has no model");
+    return model->as<Kind>();
   }
 };
 
@@ -66,13 +64,19 @@ class Learner {
   /// The name and all settings. For a built-in method, make_learner() reads it back.
   virtual std::string spec() const = 0;
 
+  /// What messages call the method that does the fitting: a Pipeline gives its inner method's name.
+  virtual std::string name() const;
+
   /// The supervised learner that shows what the unlabeled rows add; null if this is one.
   virtual LearnerPtr counterpart() const { return nullptr; }
 
   virtual Traits traits() const { return {}; }
 
  private:
-  /// Gets a checked problem, with two or more classes and a labeled row in each.
+  friend Fit fit_inner(const Learner& learner, const Problem& problem, const Context& context);
+
+  /// Gets a checked problem, with two or more classes and a labeled row in each. Its weights are
+  /// above 0, or empty if all are 1.
   virtual Fit do_fit(const Problem& problem, const Context& context) const = 0;
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <semisup/learner.hpp>
+#include <semisup/option_info.hpp>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -21,6 +22,7 @@ class Method final : public Learner {
   const Options& options() const { return options_; }
 
   std::string spec() const override;
+  std::string name() const override;
   LearnerPtr counterpart() const override;
   Traits traits() const override;
 
@@ -33,15 +35,6 @@ class Method final : public Learner {
 /// Makes a learner from `name` or `name:option=value,option=value`. A list or a nested spec stands
 /// in parentheses. Throws OptionError, which offers the nearest valid name.
 LearnerPtr make_learner(std::string_view spec);
-
-struct OptionInfo {
-  std::string name;
-  /// As a spec writes it, less any parentheses; "auto" if it comes from the data.
-  std::string default_value;
-  /// The allowed values, in words.
-  std::string values;
-  std::string help;
-};
 
 struct MethodInfo {
   std::string name;

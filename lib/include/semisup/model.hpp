@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <memory>
 #include <semisup/context.hpp>
+#include <semisup/error.hpp>
 #include <semisup/features.hpp>
 
 namespace semisup {
@@ -23,6 +24,15 @@ class Model {
   /// The rows that lie far from all training rows, ascending. Only a model fitted by a Pipeline
   /// keeps what is needed to tell; any other returns none.
   arma::uvec unfamiliar(const Features& features, const Context& context = {}) const;
+
+  /// This model as its own type, such as GaussianModel. Throws Error if it is of another.
+  template <class Kind>
+  const Kind& as() const {
+    if (const auto* typed = dynamic_cast<const Kind*>(this)) return *typed;
+    throw Error(
+        "the fitted model is not of the requested type; a Pipeline gives a PipelineModel, whose "
+        "inner() is the method's own");
+  }
 
   /// Whether features may hold NaN.
   virtual bool accepts_missing() const { return false; }

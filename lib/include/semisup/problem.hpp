@@ -1,18 +1,66 @@
 #pragma once
 
+#include <armadillo>
+#include <cstddef>
 #include <optional>
 #include <semisup/features.hpp>
 #include <semisup/graph.hpp>
 #include <semisup/labels.hpp>
+#include <string>
+#include <vector>
 
 namespace semisup {
 
+/// What the features that came from one column of a table hold.
+enum class ColumnKind {
+  /// A measurement, or NaN where it is missing.
+  number,
+  /// 0 or 1, with at most one 1 in a row. A row with no 1 has a value of its own.
+  category,
+  /// 1 where the column's value is missing, else 0.
+  gap,
+  /// The weights of words, none negative.
+  text,
+  /// The coordinates of one vector, all in one unit.
+  embedding,
+};
+
+/// The `count` features, from number `first` on, that came from the column `name`.
+struct ColumnSpan {
+  std::string name;
+  ColumnKind kind = ColumnKind::number;
+  std::size_t first = 0;
+  std::size_t count = 1;
+};
+
 /// Everything that a learner may see. It has no place for the true classes of unlabeled rows.
+/// Only the features and the labels are needed; any other member may stay empty.
 struct Problem {
   Features features;
   Labels labels;
   /// Known links between the rows. Graph methods use it instead of building a graph.
   std::optional<Graph> graph{};
+  /// How much each row counts: a weight of 3 is three copies of the row. Empty: 1 for each.
+  arma::vec weights{};
+  /// A number for each row, the same for rows of one source, such as one patient.
+  arma::uvec groups{};
+  /// Each class's known share of all rows.
+  arma::vec shares{};
+  /// Where the features came from, in their order and covering them all. A column may have several
+  /// spans. Empty: every feature is a number.
+  std::vector<ColumnSpan> columns{};
+
+  /// `weights`, or ones if it is empty.
+  arma::vec row_weights() const;
+
+  // A learner that wraps another derives the inner problem with these, so that nothing is dropped.
+
+  /// The same rows with other labels, of the same classes.
+  Problem with_labels(Labels other) const;
+  /// The same rows, described by other features.
+  Problem with_features(Features other, std::vector<ColumnSpan> their_columns = {}) const;
+  /// The given rows, in the given order, with the links between them.
+  Problem select(const arma::uvec& rows) const;
 };
 
 }  // namespace semisup

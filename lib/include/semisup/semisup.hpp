@@ -22,6 +22,7 @@
 #include <semisup/naive_bayes.hpp>
 #include <semisup/neighbor_graph.hpp>
 #include <semisup/network.hpp>
+#include <semisup/option_info.hpp>
 #include <semisup/pipeline.hpp>
 #include <semisup/predictions.hpp>
 #include <semisup/problem.hpp>

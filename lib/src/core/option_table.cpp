@@ -14,6 +14,10 @@ namespace {
 using Field = OptionTable::Field;
 
 template <class Number>
+constexpr OptionType single_type =
+    std::is_integral_v<Number> ? OptionType::integer : OptionType::number;
+
+template <class Number>
 std::string in_words(Range range) {
   std::string words =
       fmt::format("{} {} {}", std::is_integral_v<Number> ? "an integer" : "a number",
@@ -34,29 +38,38 @@ std::optional<Number> parse_within(std::string_view text, Range range) {
 
 template <class Number>
 Field number_field(const char* name, Number& value, Range range, const char* help) {
-  return {name, in_words<Number>(range), help, [&value] { return fmt::format("{}", value); },
+  return {name,
+          in_words<Number>(range),
+          help,
+          [&value] { return fmt::format("{}", value); },
           [&value, range](std::string_view text) {
             const auto number = parse_within<Number>(text, range);
             value = number.value_or(value);
             return number.has_value();
-          }};
+          },
+          single_type<Number>};
 }
 
 template <class Number>
 Field optional_field(const char* name, std::optional<Number>& value, Range range,
                      const char* help) {
-  return {name, "auto or " + in_words<Number>(range), help,
+  return {name,
+          "auto or " + in_words<Number>(range),
+          help,
           [&value] { return value ? fmt::format("{}", *value) : "auto"; },
           [&value, range](std::string_view text) {
             value = parse_within<Number>(text, range);
             return value || text == "auto";
-          }};
+          },
+          single_type<Number>,
+          {"auto"}};
 }
 
 template <class Number>
 Field list_field(const char* name, std::vector<Number>& values, Range range, const char* if_empty,
                  const char* help) {
-  return {name, fmt::format("{} or a list (a,b,...), each {}", if_empty, in_words<Number>(range)),
+  return {name,
+          fmt::format("{} or a list (a,b,...), each {}", if_empty, in_words<Number>(range)),
           help,
           [&values, if_empty] {
             return values.empty() ? if_empty : fmt::format("{}", fmt::join(values, ","));
@@ -70,7 +83,9 @@ Field list_field(const char* name, std::vector<Number>& values, Range range, con
               values.push_back(*number);
             }
             return true;
-          }};
+          },
+          std::is_integral_v<Number> ? OptionType::integers : OptionType::numbers,
+          {if_empty}};
 }
 
 }  // namespace
@@ -82,7 +97,8 @@ void OptionTable::add(const char* name, bool& value, const char* help) {
        [&value](std::string_view text) {
          value = text == "true" || text == "on";
          return value || text == "false" || text == "off";
-       }});
+       },
+       OptionType::boolean});
 }
 
 void OptionTable::add(const char* name, double& value, Range range, const char* help) {
@@ -124,7 +140,8 @@ void OptionTable::add_choice(const char* name, const std::vector<std::string>& c
          const auto found = std::ranges::find(choices, text);
          if (found != choices.end()) put(found - choices.begin());
          return found != choices.end();
-       }});
+       },
+       OptionType::choice, choices});
 }
 
 void OptionTable::needs(std::string name, const char* what, std::function<bool()> met) {

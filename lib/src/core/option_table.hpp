@@ -4,6 +4,7 @@
 #include <functional>
 #include <limits>
 #include <optional>
+#include <semisup/option_info.hpp>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -38,6 +39,9 @@ class OptionTable {
     std::function<std::string()> get;
     /// Returns false if the text is not one of the allowed values.
     std::function<bool(std::string_view)> set;
+    OptionType type;
+    /// As OptionInfo::words.
+    std::vector<std::string> words{};
   };
 
   /// `owner` names the method in specs and in errors.

@@ -10,15 +10,19 @@
 namespace semisup {
 namespace {
 
-ColumnSums sum_columns(const Features& features, const Context& context) {
+ColumnSums sum_columns(const Features& features, const arma::vec& weights, const Context& context) {
   if (features.is_sparse()) {
     ColumnSums sums(first_values(to_dense(features.select(sequence(features.rows() > 0 ? 1 : 0)))));
-    sums.add(features.sparse());
+    sums.add(features.sparse(), weights);
     return sums;
   }
   const arma::mat& samples = features.dense();
   return parallel_sum(context, Blocks{samples.n_cols, 1024}, ColumnSums(first_values(samples)),
-                      [&](Block block, ColumnSums& sums) { sums.add(columns_of(samples, block)); });
+                      [&](Block block, ColumnSums& sums) {
+                        sums.add(
+                            columns_of(samples, block),
+                            weights.empty() ? weights : weights.subvec(block.begin, block.last()));
+                      });
 }
 
 }  // namespace
@@ -41,8 +45,14 @@ double ColumnStatistics::spread() const {
 const ColumnStatistics& column_statistics(const Features& features, const Context& context) {
   const FeatureStorage& storage = FeatureStorage::of(features);
   const std::scoped_lock lock(storage.mutex);
-  if (!storage.statistics) storage.statistics = sum_columns(features, context).statistics();
+  if (!storage.statistics) storage.statistics = sum_columns(features, {}, context).statistics();
   return *storage.statistics;
+}
+
+ColumnStatistics column_statistics(const Features& features, const arma::vec& weights,
+                                   const Context& context) {
+  return weights.empty() ? column_statistics(features, context)
+                         : sum_columns(features, weights, context).statistics();
 }
 
 ColumnSums::ColumnSums(const arma::vec& origin)
@@ -63,20 +73,28 @@ inline void ColumnSums::add(std::size_t column, double value, double times) {
   max_[column] = std::max(max_[column], value);
 }
 
-void ColumnSums::add(const arma::mat& samples) {
+void ColumnSums::add(const arma::mat& samples, const arma::vec& weights) {
   for (std::size_t i = 0; i < samples.n_cols; ++i) {
-    for (std::size_t j = 0; j < samples.n_rows; ++j) add(j, samples.at(j, i), 1);
+    const double weight = weights.empty() ? 1 : weights[i];
+    for (std::size_t j = 0; j < samples.n_rows; ++j) add(j, samples.at(j, i), weight);
   }
 }
 
-void ColumnSums::add(const arma::sp_mat& samples) {
-  arma::vec zeros(samples.n_rows, arma::fill::value(samples.n_cols));
-  for (std::size_t at = 0; at < samples.n_nonzero; ++at) {
-    add(samples.row_indices[at], samples.values[at], 1);
-    --zeros[samples.row_indices[at]];
+void ColumnSums::add(const arma::sp_mat& samples, const arma::vec& weights) {
+  arma::uvec stored(samples.n_rows);
+  arma::vec stored_weight(samples.n_rows);
+  double total = 0;
+  for (std::size_t i = 0; i < samples.n_cols; ++i) {
+    const double weight = weights.empty() ? 1 : weights[i];
+    total += weight;
+    for_each_entry(samples, i, [&](std::size_t j, double value) {
+      add(j, value, weight);
+      ++stored[j];
+      stored_weight[j] += weight;
+    });
   }
-  for (std::size_t j = 0; j < zeros.n_elem; ++j) {
-    if (zeros[j] > 0) add(j, 0, zeros[j]);
+  for (std::size_t j = 0; j < stored.n_elem; ++j) {
+    if (stored[j] < samples.n_cols) add(j, 0, total - stored_weight[j]);
   }
 }
 

@@ -25,6 +25,10 @@ struct ColumnStatistics {
 /// Computed once for the features and all their copies.
 const ColumnStatistics& column_statistics(const Features& features, const Context& context);
 
+/// The same with each row counted by its weight; empty weights count 1 each.
+ColumnStatistics column_statistics(const Features& features, const arma::vec& weights,
+                                   const Context& context);
+
 /// Each column's first value that is not missing: an origin for ColumnSums.
 arma::vec first_values(const arma::mat& samples);
 
@@ -33,9 +37,10 @@ class ColumnSums {
  public:
   explicit ColumnSums(const arma::vec& origin);
 
-  void add(const arma::mat& samples);
+  /// `weights` has one for each sample, or is empty.
+  void add(const arma::mat& samples, const arma::vec& weights = {});
   /// All the samples at once.
-  void add(const arma::sp_mat& samples);
+  void add(const arma::sp_mat& samples, const arma::vec& weights = {});
   ColumnSums& operator+=(const ColumnSums& other);
 
   /// Of the whole team's samples. Its members must share the origin.

@@ -64,6 +64,10 @@ Features::Features(arma::sp_mat samples) {
   storage_ = std::move(storage);
 }
 
+Features Features::from_rows(const arma::mat& table) { return arma::mat(table.t()); }
+
+Features Features::from_rows(const arma::sp_mat& table) { return arma::sp_mat(table.t()); }
+
 Features Features::view(const double* values, std::size_t rows, std::size_t dimensions) {
   // Moving a matrix over borrowed memory hands the pointer on, unless it is bound strictly.
   return arma::mat(const_cast<double*>(values), dimensions, rows, false, false);

@@ -23,7 +23,9 @@ std::string default_name(const DataSource& source) {
 }
 
 void check_truth(const Problem& truth, double test_fraction) {
-  const auto& [features, labels, graph] = truth;
+  const Features& features = truth.features;
+  const Labels& labels = truth.labels;
+  const std::optional<Graph>& graph = truth.graph;
   if ((features.dimensions() > 0 && features.rows() != labels.rows()) ||
       (graph && graph->nodes() != labels.rows())) {
     fail("its features, labels and graph differ in their numbers of rows");
@@ -37,7 +39,8 @@ void check_truth(const Problem& truth, double test_fraction) {
 
 /// All but the settings' sizes and the picture.
 DataRecord record_of(const DataSource& source, const Protocol& protocol, const Lineup& lineup) {
-  const auto& [features, labels, graph] = source.dataset->problem;
+  const Features& features = source.dataset->problem.features;
+  const Labels& labels = source.dataset->problem.labels;
   DataRecord record{.name = source.name,
                     .hash = data_hash(source.dataset->problem),
                     .rows = labels.rows(),
@@ -92,7 +95,8 @@ void measure_splits(std::vector<Setting>& settings, const Protocol& protocol,
 
 void add_picture(DataRecord& record, const Dataset& data, const Split& split) {
   constexpr std::size_t max_dots = 600;
-  const auto& [features, labels, graph] = data.problem;
+  const Features& features = data.problem.features;
+  const Labels& labels = data.problem.labels;
   if (record.dimensions != 2 || features.is_sparse() || labels.classes() > max_pictured_classes) {
     return;
   }

@@ -46,23 +46,6 @@ arma::uvec draw_in_all(const Labels& pool, std::size_t count, const Random& rand
   return merged(firsts, first_of(others, count - firsts.n_elem, pool.rows(), random));
 }
 
-Graph subgraph(const Graph& graph, const arma::uvec& nodes) {
-  std::vector<arma::uword> rows;
-  std::vector<arma::uword> starts{0};
-  std::vector<double> weights;
-  for (const arma::uword node : nodes) {
-    for_each_entry(graph.weights(), node, [&](std::size_t other, double weight) {
-      const auto* found = std::ranges::lower_bound(nodes, other);
-      if (found == nodes.end() || *found != other) return;
-      rows.push_back(found - nodes.begin());
-      weights.push_back(weight);
-    });
-    starts.push_back(rows.size());
-  }
-  return Graph(arma::sp_mat(arma::uvec(rows), arma::uvec(starts), arma::vec(weights), nodes.n_elem,
-                            nodes.n_elem));
-}
-
 arma::uvec parse_split(std::string_view line, const Labels& truth) {
   std::vector<arma::uword> rows;
   const boost::tokenizer<boost::char_separator<char>, std::string_view::const_iterator> words(
@@ -92,10 +75,8 @@ bool chooses_labels(const Budgets& budgets) {
 }  // namespace
 
 Problem problem_of(const Problem& truth, const Split& split) {
-  const Labels given = truth.labels.keep(split.labeled);
-  if (split.seen.n_elem == given.rows()) return {truth.features, given, truth.graph};
-  return {truth.features.select(split.seen), given.select(split.seen),
-          truth.graph ? std::optional(subgraph(*truth.graph, split.seen)) : std::nullopt};
+  const Problem given = truth.with_labels(truth.labels.keep(split.labeled));
+  return split.seen.n_elem == given.labels.rows() ? given : given.select(split.seen);
 }
 
 Budgets resolve_budgets(const Budgets& own, const Budgets& shared, const Labels& truth,

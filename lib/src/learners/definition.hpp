@@ -27,6 +27,8 @@ struct Definition {
   /// Null for a supervised learner.
   LearnerPtr (*counterpart)(const Options& options) = nullptr;
   Traits (*traits)(const Options& options) = nullptr;
+  /// Set if it only prepares the data for another method.
+  std::string (*inner_name)(const Options& options) = nullptr;
 };
 
 /// Adds an option whose value is a nested spec.
@@ -51,6 +53,12 @@ template <class Options>
 std::string Method<Options>::spec() const {
   Options options = options_;
   return to_string(table_of(options).spec());
+}
+
+template <class Options>
+std::string Method<Options>::name() const {
+  const auto get = definition(options_).inner_name;
+  return get ? get(options_) : definition(options_).name;
 }
 
 template <class Options>

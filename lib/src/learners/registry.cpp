@@ -39,7 +39,7 @@ Entry Entry::alias(const char* new_name, const char* new_help, std::string_view 
 std::vector<OptionInfo> option_infos(const OptionTable& table) {
   std::vector<OptionInfo> infos;
   for (const auto& field : table.fields()) {
-    infos.push_back({field.name, field.get(), field.values, field.help});
+    infos.push_back({field.name, field.get(), field.values, field.help, field.type, field.words});
   }
   return infos;
 }
@@ -51,7 +51,8 @@ void add_learner(OptionTable& table, const char* name, LearnerPtr& learner, cons
                if (!text.empty() && (!learner || text != learner->spec()))
                  learner = make_learner(text);
                return !text.empty();
-             }});
+             },
+             OptionType::spec});
 }
 
 LearnerPtr make_learner(std::string_view spec) {
@@ -77,8 +78,7 @@ std::vector<MethodInfo> methods() {
   std::vector<MethodInfo> infos;
   for (const auto& [family, member] : registry()) {
     const LearnerPtr counterpart = member.make(member.preset)->counterpart();
-    infos.push_back({member.name, family, member.help,
-                     counterpart ? parse_spec(counterpart->spec()).name : "",
+    infos.push_back({member.name, family, member.help, counterpart ? counterpart->name() : "",
                      member.options(member.preset)});
   }
   return infos;

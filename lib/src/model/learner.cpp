@@ -1,97 +1,107 @@
+#include <algorithm>
 #include <semisup/learner.hpp>
 
 #include "core/fail.hpp"
-#include "core/memory.hpp"
 #include "core/parallel.hpp"
 #include "core/progress.hpp"
-#include "core/spec.hpp"
-#include "core/text.hpp"
-#include "model/label_checks.hpp"
+#include "model/inner_fit.hpp"
+#include "model/problem_checks.hpp"
 #include "model/subset_model.hpp"
 
 namespace semisup {
 namespace {
 
-/// The name of the method that does the fitting: a pipeline only prepares its features.
-std::string fitting_method(const std::string& spec) {
-  if (spec.starts_with("pipeline:")) {
-    for (const auto& [option, value] : parse_spec(spec).settings) {
-      if (option == "method") return fitting_method(value);
-    }
+using Fitter = std::function<Fit(const Problem&)>;
+
+/// Fits the classes that have a labeled row, and gives the others probability 0.
+Fit fit_present_classes(const Problem& problem, const Fitter& fitter) {
+  const arma::uvec counts = problem.labels.counts();
+  require_two_classes(counts);
+  const arma::uvec present = arma::find(counts);
+  if (present.n_elem == counts.n_elem) return fitter(problem);
+
+  std::vector<Label> renumbered(problem.labels.rows());
+  for (const std::size_t row : problem.labels.labeled_rows()) {
+    renumbered[row] = std::ranges::lower_bound(present, *problem.labels[row]) - present.begin();
   }
-  return spec.substr(0, spec.find(':'));
+  Problem inner = problem.with_labels(renumbered);
+  if (!inner.shares.empty()) inner.shares = arma::normalise(problem.shares(present), 1);
+  Fit fit = fitter(inner);
+  const auto model = std::make_shared<SubsetModel>(fit.model, present, counts.n_elem);
+  fit.probabilities = model->widen(fit.probabilities);
+  if (!fit.held_out.empty()) fit.held_out = model->widen(fit.held_out);
+  fit.model = model;
+  return fit;
 }
 
-void check_problem(const Problem& problem, const Learner& learner) {
-  const auto& [features, labels, graph] = problem;
-  if (labels.rows() == 0) fail("there are no rows");
-  if (features.dimensions() == 0) {
-    if (!graph) fail("there are no features and no graph");
-    if (!learner.traits().accepts_graph_alone) {
-      fail("{} needs features, and there is only a graph; use a graph method",
-           fitting_method(learner.spec()));
-    }
-  } else if (features.rows() != labels.rows()) {
-    fail("there are {} but {} of features (a matrix holds one column for each row)",
-         count_of(labels.rows(), "label"), count_of(features.rows(), "row"));
+/// Keeps rows of weight 0 from the learner, and answers them as new rows. A graph's node is known
+/// by its links alone, so there such a row stays, with no label and next to no weight.
+Fit fit_counted_rows(const Problem& problem, const Fitter& fitter, const Context& context) {
+  const arma::uvec idle = arma::find(problem.weights == 0);
+  if (idle.empty()) return fit_present_classes(problem, fitter);
+  const arma::uvec counted = arma::find(problem.weights);
+  Fit fit;
+  if (problem.graph) {
+    Problem inner = problem.with_labels(problem.labels.keep(counted));
+    inner.weights(idle).fill(1e-6 * problem.weights(counted).min());
+    fit = fit_present_classes(inner, fitter);
+  } else {
+    fit = fit_present_classes(problem.select(counted), fitter);
+    arma::mat all(fit.probabilities.n_rows, problem.labels.rows());
+    all.cols(counted) = fit.probabilities;
+    all.cols(idle) = fit.model->predict(problem.features.select(idle), context);
+    fit.probabilities = std::move(all);
+    fit.unreached = counted(fit.unreached).eval();
   }
-  if (graph && graph->nodes() != labels.rows()) {
-    fail("the graph has {} for {}", count_of(graph->nodes(), "node"),
-         count_of(labels.rows(), "row"));
+  if (!fit.held_out.empty()) {
+    const arma::vec weights = problem.weights(problem.labels.labeled_rows());
+    arma::mat all(fit.held_out.n_rows, weights.n_elem);
+    all.cols(arma::find(weights)) = fit.held_out;
+    fit.held_out = std::move(all);
   }
-  if (features.has_missing() && !learner.traits().accepts_missing) {
-    fail("the features hold missing values (NaN); put {} in a Pipeline to fill them in",
-         fitting_method(learner.spec()));
-  }
-  require_two_classes(labels.counts());
-  require_memory(16.0 * labels.rows() * labels.classes(), "the table of class probabilities",
-                 "label fewer rows at a time");
-}
-
-/// The same labels, numbered by their place in `present`.
-Labels renumbered(const Labels& labels, const arma::uvec& present) {
-  std::vector<Label> result(labels.rows());
-  for (const std::size_t row : labels.labeled_rows()) {
-    result[row] = std::ranges::lower_bound(present, *labels[row]) - present.begin();
-  }
-  return result;
+  return fit;
 }
 
 }  // namespace
 
-Fit Learner::fit(const Problem& problem, const Context& context) const {
+Fit fit_inner(const Learner& learner, const Problem& problem, const Context& context) {
   const Stopwatch stopwatch;
   const SerialBlas serial_blas;
-  check_problem(problem, *this);
+  check_problem(problem, learner);
   check_stop(context);
 
-  const arma::uvec counts = problem.labels.counts();
-  const arma::uvec present = arma::find(counts);
-  const bool all_present = present.n_elem == counts.n_elem;
-  Fit fit =
-      all_present
-          ? do_fit(problem, context)
-          : do_fit({problem.features, renumbered(problem.labels, present), problem.graph}, context);
-  if (!fit.model ||
-      arma::size(fit.probabilities) != arma::size(present.n_elem, problem.labels.rows()) ||
-      !fit.probabilities.is_finite()) {
-    fail<Error>("{} did not give a model and finite probabilities for every row", spec());
-  }
-
+  const auto fitter = [&](Problem inner) {
+    if (arma::all(inner.weights == 1)) inner.weights.reset();
+    Fit fit = learner.do_fit(inner, context);
+    if (!fit.model ||
+        arma::size(fit.probabilities) != arma::size(inner.labels.classes(), inner.labels.rows())) {
+      fail<Error>("{} did not give a model and probabilities for every row", learner.spec());
+    }
+    if (!fit.probabilities.is_finite()) {
+      fail<NumericalError>("{} gave probabilities that are not finite", learner.name());
+    }
+    return fit;
+  };
+  Fit fit = fit_counted_rows(problem, fitter, context);
   Summary& summary = fit.summary;
-  if (!all_present) {
-    const auto model = std::make_shared<SubsetModel>(fit.model, present, counts.n_elem);
-    fit.probabilities = model->widen(fit.probabilities);
-    if (!fit.held_out.empty()) fit.held_out = model->widen(fit.held_out);
-    fit.model = model;
-    summary.warnings.push_back(
-        count_of(counts.n_elem - present.n_elem, "class has", "classes have") +
-        " no labeled row, and cannot be predicted");
-  }
-  if (arma::accu(counts) == problem.labels.rows()) note_all_labeled(summary);
-  if (summary.method.empty()) summary.method = spec();
+  if (summary.method.empty()) summary.method = learner.spec();
   summary.fit_seconds = std::max(0.0, stopwatch.seconds() - summary.graph_seconds);
   return fit;
+}
+
+Fit Learner::fit(const Problem& problem, const Context& context) const {
+  Fit fit = fit_inner(*this, problem, context);
+  const Labels& labels = problem.labels;
+  arma::uvec counts = labels.counts();
+  const arma::uvec idle = arma::find(problem.weights == 0);
+  counts -= labels.select(idle).counts();
+  remark_on_labels(counts, labels.rows() - idle.n_elem, fit.summary);
+  return fit;
+}
+
+std::string Learner::name() const {
+  const std::string full = spec();
+  return full.substr(0, full.find(':'));
 }
 
 }  // namespace semisup

@@ -6,7 +6,7 @@
 #include "data/scaling.hpp"
 #include "io/readers.hpp"
 #include "learners/generative/gaussian_fit.hpp"
-#include "model/label_checks.hpp"
+#include "model/problem_checks.hpp"
 #include "model/transformed_model.hpp"
 #include "stream/shard_rows.hpp"
 
@@ -108,7 +108,7 @@ Fit Shards::fit(const Pipeline& pipeline, const Context& context, const Team& te
   if (chosen && standard) summary.notes.emplace_back(units_differ_note);
   if (raw.has_missing())
     summary.notes.emplace_back("found missing values; a column's mean stands in");
-  if (arma::accu(labels->counts) == all.rows()) note_all_labeled(summary);
+  remark_on_labels(labels->counts, all.rows(), summary);
   summary.method = Pipeline(options).spec();
   const Familiarity familiarity =
       Familiarity::fit(source.sample(), source.statistics(context).spread());

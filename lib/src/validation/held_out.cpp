@@ -4,6 +4,7 @@
 
 #include "core/progress.hpp"
 #include "data/targets.hpp"
+#include "model/inner_fit.hpp"
 #include "validation/folds.hpp"
 
 namespace semisup {
@@ -16,7 +17,7 @@ arma::mat held_out_probabilities(const Learner& learner, const Problem& problem,
   arma::mat held_out(labels.classes(), labels.labeled_rows().n_elem);
   for (std::size_t done = 0; const Fold& fold : dealt) {
     report_progress(context, {"holding out labels", done++, dealt.size()});
-    const Fit fit = learner.fit({problem.features, fold.training, problem.graph}, quiet(context));
+    const Fit fit = fit_inner(learner, problem.with_labels(fold.training), quiet(context));
     held_out.cols(places_among_labeled(fold.held_out, labels)) =
         fit.probabilities.cols(fold.held_out);
   }

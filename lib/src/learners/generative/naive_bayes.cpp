@@ -36,7 +36,8 @@ double count_unit(const Features& features) {
 }
 
 Fit fit_naive_bayes(NaiveBayesOptions& options, const Problem& problem, const Context& context) {
-  const auto& [features, labels, graph] = problem;
+  const Features& features = problem.features;
+  const Labels& labels = problem.labels;
   const ColumnStatistics& statistics = column_statistics(features, context);
   if (statistics.min.min() < 0) {
     fail("naive-bayes needs counts, but feature {} has the value {}; use em",

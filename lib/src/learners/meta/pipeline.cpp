@@ -4,6 +4,7 @@
 #include "data/scaling.hpp"
 #include "learners/definition.hpp"
 #include "learners/represent/representation.hpp"
+#include "model/inner_fit.hpp"
 #include "model/transformed_model.hpp"
 #include "validation/calibration.hpp"
 
@@ -14,12 +15,16 @@ void describe_pipeline(PipelineOptions& options, OptionTable& table) {
   add_learner(table, "method", options.method, "The method to fit on the prepared features");
   table.add("scale", options.scale, {"auto", "none", "standard"},
             "Whether to standardize the columns; auto does if their units seem to differ");
-  table.add({"represent", "none or a representation's spec",
-             "Features to learn from all rows first", [&options] { return options.represent; },
+  table.add({"represent",
+             "none or a representation's spec",
+             "Features to learn from all rows first",
+             [&options] { return options.represent; },
              [&options](std::string_view text) {
                options.represent = text == "none" ? "none" : make_representation(text).spec;
                return true;
-             }});
+             },
+             OptionType::spec,
+             {"none"}});
   table.add("calibrate", options.calibrate,
             "Match the probabilities to the accuracy on held-out labels");
 }
@@ -39,7 +44,7 @@ class ResolvedLearner final : public Learner {
 };
 
 Fit fit_method(PipelineOptions& options, const Problem& problem, const Context& context) {
-  Fit fit = options.method->fit(problem, context);
+  Fit fit = fit_inner(*options.method, problem, context);
   if (options.calibrate) calibrate(fit, *options.method, problem, context);
   options.method = std::make_shared<ResolvedLearner>(fit.summary.method);
   return fit;
@@ -74,7 +79,7 @@ Fit fit_pipeline(PipelineOptions& options, const Problem& problem, const Context
   }
   const auto [scaling, features] =
       scaled(problem.features, options.scale == Scale::standard, context);
-  Fit fit = fit_represented(options, {features, problem.labels, problem.graph}, context);
+  Fit fit = fit_represented(options, problem.with_features(features), context);
   fit.model =
       std::make_shared<TransformedModel>(scaling, fit.model, Familiarity::fit(features, context));
   if (chosen && options.scale == Scale::standard) {
@@ -110,7 +115,8 @@ const Definition<PipelineOptions>& definition(const PipelineOptions& /*options*/
       .describe = describe_pipeline,
       .fit = fit_pipeline,
       .counterpart = pipeline_counterpart,
-      .traits = pipeline_traits};
+      .traits = pipeline_traits,
+      .inner_name = [](const PipelineOptions& options) { return options.method->name(); }};
   return pipeline;
 }
 

@@ -5,6 +5,7 @@
 #include "core/progress.hpp"
 #include "data/expected_shares.hpp"
 #include "learners/definition.hpp"
+#include "model/inner_fit.hpp"
 #include "model/iterations.hpp"
 
 namespace semisup {
@@ -95,7 +96,7 @@ Fit fit_self_training(SelfTrainingOptions& options, const Problem& problem,
   if (!options.weight) options.weight = std::min(1.0, 20 * given / std::max(open, 1.0));
 
   PseudoLabels pseudo(options, problem.labels);
-  Fit fit = options.base->fit(problem, quiet(context));
+  Fit fit = fit_inner(*options.base, problem, quiet(context));
   double graph_seconds = fit.summary.graph_seconds;
   std::size_t rounds = 0;
   std::size_t total = 0;
@@ -103,13 +104,11 @@ Fit fit_self_training(SelfTrainingOptions& options, const Problem& problem,
   for (; added > 0 && rounds < options.max_iterations; added = pseudo.grow(fit)) {
     total += added;
     report_progress(context, {"self-training", rounds++, options.max_iterations});
-    fit = options.base->fit({problem.features, pseudo.shown(), problem.graph}, quiet(context));
+    fit = fit_inner(*options.base, problem.with_labels(pseudo.shown()), quiet(context));
     graph_seconds += fit.summary.graph_seconds;
   }
 
   Summary& summary = fit.summary;
-  // The base cannot tell pseudo-labels from given ones.
-  std::erase(summary.notes, "every row is labeled, so this is a supervised fit");
   if (rounds > 0) summary.assessment.reset();
   const bool base_converged = summary.converged;
   record_stop(summary, added == 0, rounds);

@@ -1,0 +1,42 @@
+#include "model/inner_fit.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace semisup {
+
+void adopt(Summary& outer, const Summary& inner, std::string_view member) {
+  const auto named = [&](const std::string& text) {
+    return member.empty() ? text : fmt::format("{}: {}", member, text);
+  };
+  const auto pass_on = [&](const std::vector<std::string>& from, std::vector<std::string>& to) {
+    for (const std::string& text : from) {
+      if (std::ranges::count(to, named(text)) == 0) to.push_back(named(text));
+    }
+  };
+  pass_on(inner.notes, outer.notes);
+  pass_on(inner.warnings, outer.warnings);
+  outer.graph_seconds += inner.graph_seconds;
+  if (outer.converged && !inner.converged) {
+    outer.converged = false;
+    outer.stop_reason = named(inner.stop_reason);
+  }
+}
+
+void adopt(Fit& outer, Fit inner) {
+  Summary earlier = std::exchange(outer, std::move(inner)).summary;
+  Summary& summary = outer.summary;
+  const bool earlier_converged = earlier.converged;
+  adopt(earlier, summary);
+  summary.notes = std::move(earlier.notes);
+  summary.warnings = std::move(earlier.warnings);
+  summary.graph_seconds = earlier.graph_seconds;
+  summary.figures.merge(earlier.figures);
+  if (!earlier_converged) {
+    summary.converged = false;
+    summary.stop_reason = std::move(earlier.stop_reason);
+  }
+}
+
+}  // namespace semisup

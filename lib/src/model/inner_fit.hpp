@@ -1,0 +1,21 @@
+#pragma once
+
+#include <semisup/learner.hpp>
+#include <string_view>
+
+// For a learner that wraps others: derive each inner problem with Problem's own functions, fit it
+// with fit_inner(), and adopt() the fits that become part of the answer.
+
+namespace semisup {
+
+/// Learner::fit without its remarks on the labels, which here are not the user's own.
+Fit fit_inner(const Learner& learner, const Problem& problem, const Context& context);
+
+/// Takes on what a step of the work has to tell: its notes and warnings (each once, and after the
+/// `member`'s name if there is one), its time on graphs, and any failure to converge.
+void adopt(Summary& outer, const Summary& inner, std::string_view member = {});
+
+/// Makes `inner` the answer of `outer`, whose summary so far tells of the steps before it.
+void adopt(Fit& outer, Fit inner);
+
+}  // namespace semisup

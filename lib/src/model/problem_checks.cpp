@@ -1,0 +1,108 @@
+#include "model/problem_checks.hpp"
+
+#include <algorithm>
+
+#include "core/fail.hpp"
+#include "core/memory.hpp"
+#include "core/text.hpp"
+#include "data/limits.hpp"
+
+namespace semisup {
+namespace {
+
+void check_features(const Problem& problem, const Learner& learner) {
+  const Features& features = problem.features;
+  const std::size_t rows = problem.labels.rows();
+  if (features.dimensions() == 0) {
+    if (!problem.graph) fail("there are no features and no graph");
+    if (!learner.traits().accepts_graph_alone) {
+      fail("{} needs features, and there is only a graph; use a graph method", learner.name());
+    }
+  } else if (features.rows() != rows) {
+    fail("there are {} but {} of features (a matrix holds one column for each row)",
+         count_of(rows, "label"), count_of(features.rows(), "row"));
+  }
+  if (problem.graph && problem.graph->nodes() != rows) {
+    fail("the graph has {} for {}", count_of(problem.graph->nodes(), "node"),
+         count_of(rows, "row"));
+  }
+  if (features.has_missing() && !learner.traits().accepts_missing) {
+    fail("the features hold missing values (NaN); put {} in a Pipeline to fill them in",
+         learner.name());
+  }
+}
+
+void check_columns(const Problem& problem) {
+  std::size_t next = 0;
+  for (const ColumnSpan& column : problem.columns) {
+    if (column.first != next || column.count > problem.features.dimensions() - next) {
+      fail("the column '{}' must start at feature {}, and end among the {} features", column.name,
+           next, problem.features.dimensions());
+    }
+    next += column.count;
+  }
+  if (!problem.columns.empty() && next != problem.features.dimensions()) {
+    fail("the columns cover {} of the {} features", next, problem.features.dimensions());
+  }
+}
+
+void check_weights(const arma::vec& weights, std::size_t rows) {
+  if (weights.empty()) return;
+  if (weights.n_elem != rows) {
+    fail("there are {} for {}", count_of(weights.n_elem, "weight"), count_of(rows, "row"));
+  }
+  for (std::size_t row = 0; row < rows; ++row) {
+    if (!(weights[row] >= 0 && weights[row] <= max_weight)) {
+      fail("row {} has the weight {}, but a weight lies from 0 to {}", row, weights[row],
+           max_weight);
+    }
+  }
+  if (weights.max() == 0) fail("every weight is zero");
+}
+
+void check_shares(const arma::vec& shares, std::size_t classes) {
+  if (shares.empty()) return;
+  if (shares.n_elem != classes) {
+    fail("there are {} for {}", count_of(shares.n_elem, "share"),
+         count_of(classes, "class", "classes"));
+  }
+  if (!arma::all(shares > 0) || !(std::abs(arma::accu(shares) - 1) < 1e-6)) {
+    fail("the classes' shares must be above 0 and sum to 1");
+  }
+}
+
+}  // namespace
+
+void check_problem(const Problem& problem, const Learner& learner) {
+  const Labels& labels = problem.labels;
+  if (labels.rows() == 0) fail("there are no rows");
+  check_features(problem, learner);
+  check_columns(problem);
+  check_weights(problem.weights, labels.rows());
+  if (!problem.groups.empty() && problem.groups.n_elem != labels.rows()) {
+    fail("there are groups for {}, but there are {}", count_of(problem.groups.n_elem, "row"),
+         labels.rows());
+  }
+  require_two_classes(labels.counts());
+  check_shares(problem.shares, labels.classes());
+  require_memory(16.0 * labels.rows() * labels.classes(), "the table of class probabilities",
+                 "label fewer rows at a time");
+}
+
+void require_two_classes(const arma::uvec& counts) {
+  const std::size_t classes = arma::accu(counts > 0);
+  if (classes == 0) fail("no row is labeled; label at least one row of each class");
+  if (classes == 1) fail("all labeled rows are of one class; label at least one row of each class");
+}
+
+void remark_on_labels(const arma::uvec& counts, std::size_t rows, Summary& summary) {
+  if (const std::size_t absent = arma::accu(counts == 0)) {
+    summary.warnings.push_back(count_of(absent, "class has", "classes have") +
+                               " no labeled row, and cannot be predicted");
+  }
+  if (arma::accu(counts) == rows) {
+    summary.notes.emplace_back("every row is labeled, so this is a supervised fit");
+  }
+}
+
+}  // namespace semisup

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <semisup/learner.hpp>
+
+namespace semisup {
+
+/// Throws DataError unless the problem's members agree, and the learner can take them.
+void check_problem(const Problem& problem, const Learner& learner);
+
+/// `counts` holds the number of labels in each class.
+void require_two_classes(const arma::uvec& counts);
+
+/// Adds what a user should know of any fit to these labels, whatever the method.
+void remark_on_labels(const arma::uvec& counts, std::size_t rows, Summary& summary);
+
+}  // namespace semisup
