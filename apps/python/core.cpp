@@ -13,7 +13,6 @@
 #include <semisup/version.hpp>
 
 #include "core/parallel.hpp"
-#include "core/spec.hpp"
 #include "io/cell_text.hpp"
 
 namespace semisup::python {
@@ -73,6 +72,9 @@ Dataset to_dataset(const py::object& problem) {
                   Labels(std::move(labels), data.schema.classes.size())};
   if (const py::object graph = problem.attr("graph"); !graph.is_none()) {
     data.problem.graph = Graph(to_sparse(graph));
+  }
+  if (const py::object weights = problem.attr("weights"); !weights.is_none()) {
+    data.problem.weights = to_vector<double>(weights);
   }
   data.schema.dimensions = data.problem.features.dimensions();
   return data;
@@ -189,14 +191,35 @@ py::list method_list() {
   for (const MethodInfo& method : methods()) {
     py::list options;
     for (const OptionInfo& option : method.options) {
-      options.append(py::make_tuple(option.name, option.default_value, option.values, option.help));
+      options.append(py::make_tuple(option.name, option.default_value, option.values, option.help,
+                                    py::cast(option.type).attr("name"), option.words));
     }
     list.append(py::make_tuple(method.name, method.help, options));
   }
   return list;
 }
 
+/// A pipeline's method, scale, representation and calibration; None for any other spec.
+py::object pipeline_settings(const std::string& spec) {
+  const auto pipeline = std::dynamic_pointer_cast<const Pipeline>(make_learner(spec));
+  if (!pipeline) return py::none();
+  const auto& [method, scale, represent, calibrate] = pipeline->options();
+  return py::make_tuple(method->spec(), py::cast(scale).attr("name"), represent, calibrate);
+}
+
 void bind_settings(py::module_& core) {
+  py::enum_<OptionType>(core, "OptionType")
+      .value("boolean", OptionType::boolean)
+      .value("integer", OptionType::integer)
+      .value("number", OptionType::number)
+      .value("integers", OptionType::integers)
+      .value("numbers", OptionType::numbers)
+      .value("choice", OptionType::choice)
+      .value("spec", OptionType::spec);
+  py::enum_<Scale>(core, "Scale")
+      .value("auto", Scale::automatic)
+      .value("none", Scale::none)
+      .value("standard", Scale::standard);
   py::class_<Context>(core, "Context")
       .def(py::init([](std::uint64_t seed, std::optional<std::size_t> threads) {
         return Context{.seed = seed, .threads = threads};
@@ -257,10 +280,7 @@ PYBIND11_MODULE(_core, core) {
   bind_model(core);
   core.def("version", version);
   core.def("methods", method_list);
-  core.def("parse_spec", [](std::string_view text) {
-    const Spec spec = parse_spec(text);
-    return std::pair(spec.name, spec.settings);
-  });
+  core.def("pipeline_settings", pipeline_settings);
   core.def("canonical", canonical);
   core.def("is_blank", Blanks::is_usual);
   core.def("fit", fit);

@@ -38,28 +38,28 @@ class Option:
     default_text: str
     values: str
     help: str
+    kind: str
+    words: list[str]
 
     @property
     def parameter(self) -> str:
         return RENAMED.get(self.name, self.name.replace("-", "_"))
 
     def type_and_default(self) -> tuple[str, object]:
-        """Both follow from the registry's words for the allowed values."""
-        if self.values == "true or false":
+        if self.kind == "boolean":
             return "bool", self.default_text == "true"
-        if "spec" in self.values:
+        if self.kind == "spec":
             return "str | Classifier", self.default_text
-        if "an integer" not in self.values and "a number" not in self.values:
-            return f"Literal{self.values.replace(' or ', ', ').split(', ')}", self.default_text
+        if self.kind == "choice":
+            return f"Literal{self.words}", self.default_text
 
-        number = int if "an integer" in self.values else float
-        is_list = "a list" in self.values
+        number = int if self.kind in ("integer", "integers") else float
+        is_list = self.kind in ("integers", "numbers")
         annotation = f"Sequence[{number.__name__}]" if is_list else number.__name__
-        word = self.values.split()[0]
-        if word not in ("a", "an"):
-            annotation += f" | Literal[{word!r}]"
-        if self.default_text == word:
-            return annotation, word
+        if self.words:
+            annotation += f" | Literal{self.words}"
+        if self.default_text in self.words:
+            return annotation, self.default_text
         numbers = tuple(map(number, self.default_text.split(",")))
         return annotation, numbers if is_list else numbers[0]
 

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "core/spec.hpp"
 #include "core/text.hpp"
 #include "io/cell_text.hpp"
 #include "terminal.hpp"
@@ -41,15 +40,6 @@ void tell_read(const CommandLine& command, const Dataset& data, std::size_t rows
                             class_counts(data.schema.classes, counts)));
   }
   tell_remarks(command, data.notes, data.warnings);
-}
-
-/// The name of the method that a pipeline's spec wraps.
-std::string method_name(const std::string& text) {
-  const Spec spec = parse_spec(text);
-  for (const auto& [option, value] : spec.settings) {
-    if (spec.name == "pipeline" && option == "method") return method_name(value);
-  }
-  return spec.name;
 }
 
 std::string verdict_sentence(const Assessment& assessment) {
@@ -100,12 +90,12 @@ void tell(const CommandLine& command, const Shards& shards) {
   tell_read(command, shards.description(), shards.rows(), shards.label_counts());
 }
 
-void tell(const CommandLine& command, const Summary& summary) {
+void tell(const CommandLine& command, const Learner& learner, const Summary& summary) {
   const std::string steps = summary.iterations == 0
                                 ? ""
                                 : fmt::format(": {} after {}", summary.stop_reason,
                                               count_of(summary.iterations, "iteration"));
-  command.say(fmt::format("Fitted {} in {:.2f} s{}.", method_name(summary.method),
+  command.say(fmt::format("Fitted {} in {:.2f} s{}.", learner.name(),
                           summary.graph_seconds + summary.fit_seconds, steps));
   tell_remarks(command, summary.notes, summary.warnings);
   if (summary.assessment) tell_assessment(command, *summary.assessment);

@@ -14,7 +14,7 @@ namespace semisup::cli {
 /// What was read.
 void tell(const CommandLine& command, const Shards& shards);
 /// How the fit went, and what held-out labels say about it.
-void tell(const CommandLine& command, const Summary& summary);
+void tell(const CommandLine& command, const Learner& learner, const Summary& summary);
 
 /// How many rows got each class, and how many are in doubt.
 struct Tally {

@@ -38,7 +38,7 @@ void label_shards(const CommandLine& command, const Shards& shards, const Pipeli
   tell(command, shards);
   const Fit fit = shards.fit(learner, command.context(), team());
   if (!leads_team()) return;
-  tell(command, fit.summary);
+  tell(command, learner, fit.summary);
   const Dataset& data = shards.description();
   if (!model_file.empty()) write_model(model_file, {fit.model, data.schema, fit.summary.method});
   if (!summary_file.empty()) {
@@ -116,7 +116,7 @@ void label_command(const Arguments& arguments) {
   tell(command, data);
 
   const Fit fit = learner.fit(data.problem, context);
-  tell(command, fit.summary);
+  tell(command, learner, fit.summary);
   const Predictions predictions = decide(fit, data.problem.labels, answers.min_confidence);
   tell(command, Tally{}.add(predictions), data);
   tell_hidden_accuracy(command, predictions, truth);

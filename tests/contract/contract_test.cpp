@@ -1,37 +1,13 @@
 // What every registered learner promises.
 
 #include <boost/test/data/test_case.hpp>
-#include <semisup/gaussian.hpp>
 #include <semisup/method.hpp>
 
-#include "core/random.hpp"
-#include "data/splits.hpp"
+#include "contract/problems.hpp"
 #include "model/kinds.hpp"
 #include "support/checks.hpp"
 
 namespace semisup::testing {
-namespace {
-
-/// Three separate clumps. All values are positive, so that they can also be read as counts.
-Problem clumps(std::size_t rows, std::optional<std::size_t> labels_per_class) {
-  Random random(1);
-  arma::mat samples = arma::abs(random.normal(4, rows) + 4);
-  std::vector<Label> truth(rows);
-  for (std::size_t row = 0; row < rows; ++row) {
-    truth[row] = row % 3;
-    samples(row % 3, row) += 10;
-  }
-  const Labels labels(truth);
-  return {samples, labels.keep(draw_per_class(labels, labels_per_class.value_or(rows), random))};
-}
-
-void check_probabilities(const arma::mat& probabilities, std::size_t classes, std::size_t rows) {
-  BOOST_REQUIRE(arma::size(probabilities) == arma::size(classes, rows));
-  BOOST_TEST(probabilities.min() >= 0);
-  BOOST_TEST(distance(arma::sum(probabilities, 0), arma::ones(1, rows)) < 1e-12);
-}
-
-}  // namespace
 
 BOOST_AUTO_TEST_SUITE(contract)
 
@@ -204,11 +180,6 @@ BOOST_AUTO_TEST_CASE(options_that_have_what_they_need_read_back) {
     BOOST_TEST(make_learner(resolved)->spec() == resolved);
     BOOST_TEST(static_cast<bool>(learner->counterpart()), spec);
   }
-}
-
-BOOST_AUTO_TEST_CASE(a_pipelines_model_is_not_its_methods) {
-  const Fit fit = make_learner("pipeline:method=em")->fit(clumps(60, 3));
-  BOOST_TEST(fails_with<Error>([&] { fit.model_as<GaussianModel>(); }, "a Pipeline's never is"));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -1,9 +1,9 @@
 // Changes to a table that must not change any learner's answers, and awkward small tables.
 
 #include <boost/test/data/test_case.hpp>
-#include <semisup/generate.hpp>
 #include <semisup/method.hpp>
 
+#include "contract/problems.hpp"
 #include "core/random.hpp"
 #include "support/checks.hpp"
 
@@ -11,24 +11,11 @@ namespace semisup::testing {
 namespace {
 
 /// Counts have a zero and a unit of their own, so naive Bayes implies no shift or scale.
-std::vector<std::string> geometric_methods() {
-  std::vector<std::string> names = method_names();
-  std::erase(names, "naive-bayes");
-  return names;
-}
+std::vector<std::string> geometric_methods() { return methods_but({"naive-bayes"}); }
 
-/// Overlapping classes, so that any change in a fit moves some rows across a boundary.
-Problem overlapping(std::uint64_t seed) {
-  const Problem drawn =
-      generate("gaussians", {.rows = 90, .labels_per_class = 3, .dimensions = 4, .seed = seed});
-  return {arma::mat(drawn.features.dense() + 20), drawn.labels};
-}
-
-/// The number of rows whose class differs, among those that were not near a tie.
-std::size_t changed_rows(const arma::mat& before, const arma::mat& after) {
-  const arma::mat sorted = arma::sort(before, "descend");
-  const arma::urowvec clear = sorted.row(0) - sorted.row(1) > 0.02;
-  return arma::accu(clear && arma::index_max(before, 0) != arma::index_max(after, 0));
+/// The others draw rows by their place: for random starts, folds or trees.
+std::vector<std::string> deterministic_methods() {
+  return methods_but({"auto", "pipeline", "cluster-then-label", "network", "smoothness", "s3vm"});
 }
 
 std::size_t changed_by(const std::string& name, std::uint64_t seed,
@@ -64,6 +51,14 @@ BOOST_DATA_TEST_CASE(scaling, geometric_methods(), name) {
 BOOST_DATA_TEST_CASE(reordering_columns, method_names(), name) {
   BOOST_TEST(
       changed_by(name, 4, [](const arma::mat& x) -> arma::mat { return arma::shift(x, 1); }) == 0);
+}
+
+BOOST_DATA_TEST_CASE(shuffling_rows, deterministic_methods(), name) {
+  const Problem problem = overlapping(9);
+  const arma::uvec order = Random(9).permutation(90);
+  const LearnerPtr learner = make_learner(name);
+  BOOST_TEST(winners(learner->fit(problem).probabilities.cols(order)) ==
+             winners(learner->fit(problem.select(order)).probabilities));
 }
 
 BOOST_DATA_TEST_CASE(adding_a_constant_column, geometric_methods(), name) {
@@ -124,15 +119,6 @@ BOOST_DATA_TEST_CASE(a_repeated_column, geometric_methods(), name) {
   const arma::mat column{{0, 1, 2, 10, 11, 12}};
   BOOST_TEST(classes_of(name, arma::repmat(column, 2, 1), Labels{0, 0, 0, 1, 1, 1}.keep({0, 5})) ==
              (Classes{0, 0, 0, 1, 1, 1}));
-}
-
-BOOST_DATA_TEST_CASE(copies_of_a_row_get_one_class, method_names(), name) {
-  const Problem problem = overlapping(8);
-  const arma::uvec copies = problem.labels.unlabeled_rows().head(15);
-  arma::mat samples = problem.features.dense();
-  samples.cols(copies) = arma::repmat(samples.col(copies[0]), 1, 15).eval();
-  const arma::mat probabilities = make_learner(name)->fit({samples, problem.labels}).probabilities;
-  BOOST_TEST(arma::unique(arma::index_max(probabilities.cols(copies), 0)).eval().n_elem == 1);
 }
 
 BOOST_DATA_TEST_CASE(a_distant_new_row_is_unfamiliar, geometric_methods(), name) {

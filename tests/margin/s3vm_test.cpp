@@ -15,7 +15,7 @@ const std::vector<std::string> kernel_names{"linear", "rbf"};
 
 double hinge_of(const arma::vec& scores, const arma::vec& target) {
   arma::mat copy = scores;
-  return hinge_in_place(copy, target);
+  return hinge_in_place(copy, target, {1});
 }
 
 /// Parallel bars of four rows, each labeled at the opposite end from the one before.
@@ -68,6 +68,7 @@ BOOST_AUTO_TEST_CASE(two_points_give_the_closed_form_machine) {
 
 BOOST_DATA_TEST_CASE(gradients_match_finite_differences, boost::unit_test::data::xrange(4), form) {
   Problem problem = blobs_trial(40).problem;
+  problem.weights = arma::linspace(0.5, 3, 40);
   if (form % 2 == 1) problem.features = arma::sp_mat(problem.features.dense());
   SvmOptions options{.kernel = form < 2 ? Kernel::linear : Kernel::rbf, .landmarks = 6};
   const Context context;
@@ -78,7 +79,7 @@ BOOST_DATA_TEST_CASE(gradients_match_finite_differences, boost::unit_test::data:
   };
   BOOST_TEST(gradient_error(supervised, point) < 1e-6);
 
-  const MarginScores scores(machine.features(), problem.labels.unlabeled_rows(), context);
+  const MarginScores scores(machine.problem(), problem.labels.unlabeled_rows(), context);
   Separation separation(scores, {{{0.5, 0.3, 0.2}, 0.7}, 0.2, 1e-12});
   const Objective unlabeled_loss = [&](const arma::mat& at, arma::mat& gradient) {
     return separation(at, gradient, context);
@@ -95,7 +96,7 @@ BOOST_AUTO_TEST_CASE(the_assignment_reaches_its_stated_minimum) {
            2 * arma::dot(mean, arma::log(mean / shares));
   };
   BalancedAssignment assignment({shares, 2}, 0.3, 1e-12);
-  const double rest = assignment.solve(scores, {});
+  const double rest = assignment.solve(scores, arma::ones(1, scores.n_cols) / scores.n_cols, {});
   const arma::mat q = assignment.targets();
   BOOST_TEST(std::abs(rest - arma::dot(q, scores) / q.n_cols - objective(q)) < 1e-10);
   for (std::size_t k = 0; k < 3; ++k) {

@@ -11,11 +11,13 @@ class RampLearner final : public Learner {
   std::string spec() const override { return "ramp"; }
 
   mutable std::vector<Labels> shown;
+  mutable arma::vec last_weights;
   arma::uvec unreached;
 
  private:
   Fit do_fit(const Problem& problem, const Context& context) const override {
     shown.push_back(problem.labels);
+    last_weights = problem.weights;
     Fit fit = Logistic().fit(problem, context);
     fit.probabilities.row(1) = arma::linspace<arma::rowvec>(0, 1, problem.labels.rows());
     fit.probabilities.row(0) = 1 - fit.probabilities.row(1);
@@ -63,8 +65,13 @@ BOOST_AUTO_TEST_CASE(the_guard_stops_at_two_thirds) {
   BOOST_TEST(rounds_of({}).size() == 5);
 }
 
-BOOST_AUTO_TEST_CASE(a_weight_thins_the_pseudo_labels_evenly) {
-  BOOST_TEST(rounds_of({.guard = false, .weight = 0.5}).back() == "AA.A.A..B.B.BB");
+BOOST_AUTO_TEST_CASE(a_pseudo_label_scales_its_rows_weight) {
+  const auto ramp = std::make_shared<RampLearner>();
+  const Problem problem{.features = arma::mat{{0, 1, 2, 3, 4}},
+                        .labels = {0, unlabeled, unlabeled, unlabeled, 1},
+                        .weights = {2, 3, 5, 1, 1}};
+  SelfTraining({.base = ramp, .threshold = 0.7, .guard = false, .weight = 0.5}).fit(problem);
+  BOOST_TEST(distance(ramp->last_weights, arma::vec{2, 1.5, 5, 0.5, 1}) == 0);
 }
 
 BOOST_AUTO_TEST_CASE(unreached_rows_stay_unlabeled) {

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import json
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from os import PathLike
-from typing import Any, ClassVar, Self, cast
+from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
@@ -17,7 +18,7 @@ from sklearn.utils.validation import check_is_fitted
 from . import _core
 from ._features import Features, Matrix, as_features, encode, is_table, needs_encoding
 from ._labels import Classes, Labels, Target, Unlabeled, classes_named, name_of, read_labels
-from ._problem import Problem, read_problem
+from ._problem import Problem, read_problem, read_weights
 from ._settings import RandomState, Scale, context, spec
 from ._warnings import warn
 
@@ -95,14 +96,24 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.random_state = random_state
         self.n_jobs = n_jobs
 
-    def fit(self, X: Matrix | None, y: Target, *, graph: Matrix | None = None) -> Self:
+    def fit(
+        self,
+        X: Matrix | None,
+        y: Target,
+        sample_weight: ArrayLike | None = None,
+        *,
+        graph: Matrix | None = None,
+    ) -> Self:
         """Learn from the labeled and the unlabeled rows.
 
         X is an array, a sparse matrix or a data frame, and may have gaps. `graph` is a symmetric
-        matrix of weights between the rows; with one, a graph method needs no X.
+        matrix of weights between the rows; with one, a graph method needs no X. A row with a
+        `sample_weight` of 3 counts as three copies of it.
         """
         labels = read_labels(y, self.unlabeled)
         problem = read_problem(X, y, labels, graph)
+        if sample_weight is not None:
+            problem = replace(problem, weights=read_weights(sample_weight, len(labels.codes)))
         pipeline = self._pipeline_spec()
         model, probabilities, held_out, unreached, summary = _core.fit(
             pipeline, problem, self._context()
@@ -276,14 +287,11 @@ def load(file: str | PathLike[str]) -> Classifier:
     """
     model = _core.read_model(file)
     classifier = Classifier(model.method)
-    if model.method.startswith("pipeline:"):
-        settings = dict(_core.parse_spec(model.method)[1])
-        classifier = Classifier(
-            settings.get("method", "auto"),
-            scale=cast(Scale, settings.get("scale", "auto")),
-            represent=settings.get("represent", "none"),
-            calibrate=settings.get("calibrate") == "true",
-        )
+    # A C++ program may have saved the spec of a learner of its own, or none.
+    with suppress(_core.OptionError):
+        if settings := _core.pipeline_settings(model.method):
+            method, scale, represent, calibrate = settings
+            classifier = Classifier(method, scale=scale, represent=represent, calibrate=calibrate)
     if "-1" in map(name_of, model.schema.classes):
         classifier.unlabeled = None
     classifier._adopt(model, classes_named(model.schema.classes))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
 from . import _core
@@ -21,6 +21,7 @@ class Problem:
     classes: list[str]
     columns: list[Column]
     label_name: str | None
+    weights: NDArray[np.float64] | None = None
 
     @property
     def schema(self) -> _core.Schema:
@@ -56,6 +57,13 @@ def read_problem(X: Matrix | None, y: Target, labels: Labels, graph: Matrix | No
         columns,
         label_name,
     )
+
+
+def read_weights(sample_weight: ArrayLike, rows: int) -> NDArray[np.float64]:
+    weights = np.array(sample_weight, dtype=np.float64)
+    if weights.shape not in ((), (rows,)):
+        raise _core.DataError(f"sample_weight has the shape {weights.shape}, but y has {rows} rows")
+    return np.broadcast_to(weights, rows)
 
 
 def _reordered(first: pd.Index, second: pd.Index) -> bool:

@@ -8,16 +8,19 @@
 namespace semisup {
 
 enum class Scale {
-  /// Standard if the columns seem to be in different units; otherwise none.
+  /// Standard if the columns seem to be in different units.
   automatic,
+  /// The values stay as they are, even wild ones.
   none,
-  /// Each column gets mean 0 and variance 1. Sparse columns are only divided, and so stay sparse.
+  /// Each column of numbers gets mean 0 and variance 1. Sparse columns are only divided, and so
+  /// stay sparse.
   standard,
 };
 
-/// Prepares the features from all rows and without labels, then fits `method`. Missing values
-/// become their column's mean. The model repeats every step on new rows, and can tell which of
-/// them are unfamiliar. The command line runs every method through a Pipeline.
+/// Prepares the features from all rows and without labels, then fits `method`. Wild cells, such as
+/// one 999999 among small numbers, are moved closer to the others, with a warning. Missing values
+/// become their column's mean, unless the method accepts them. The model is a PipelineModel. The
+/// command line runs every method through a Pipeline.
 struct PipelineOptions {
   LearnerPtr method = std::make_shared<Auto>();
   Scale scale = Scale::automatic;
@@ -28,5 +31,23 @@ struct PipelineOptions {
 };
 using Pipeline = Method<PipelineOptions>;
 extern template class Method<PipelineOptions>;
+
+/// Repeats a Pipeline's preparation on new rows, and can tell which of them are unfamiliar.
+///
+///     const auto& model = fit.model_as<semisup::PipelineModel>();
+///     arma::mat scaled = model.inner().as<semisup::GaussianModel>().means();
+///     arma::mat means = model.inverse_transform(scaled);
+class PipelineModel : public Model {
+ public:
+  /// The method's own model, before calibration. It takes what transform() gives.
+  virtual const Model& inner() const = 0;
+  virtual Features transform(const Features& features, const Context& context = {}) const = 0;
+  /// Points of the inner model's space, one in each column, in the features' own units. Throws
+  /// Error if the pipeline learned a representation.
+  virtual arma::mat inverse_transform(const arma::mat& points) const = 0;
+
+ protected:
+  using Model::Model;
+};
 
 }  // namespace semisup

@@ -19,8 +19,7 @@ struct SelfTrainingOptions {
   std::optional<std::size_t> per_round{};
   /// No class takes more than two thirds of the unlabeled rows that the labels suggest for it.
   bool guard = true;
-  /// What a pseudo-label counts against a given one, from 0 to 1. A Learner takes no weights, so
-  /// `base` is shown this fraction of them, spread evenly over each class's order of confidence.
+  /// What a pseudo-label counts against a given one, from 0 to 1: a factor on its row's weight.
   /// Unset: 1, or less so that all unlabeled rows together count 20 times the given labels.
   std::optional<double> weight{};
   /// The most rounds.

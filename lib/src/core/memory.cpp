@@ -7,6 +7,7 @@
 #include <fstream>
 
 #include "core/fail.hpp"
+#include "core/parallel.hpp"
 
 namespace semisup {
 namespace {
@@ -37,6 +38,17 @@ void require_memory(double bytes, std::string_view work, std::string_view altern
     fail("{} needs {} of memory, but the limit here is {}; {}", work, size_in_words(bytes),
          size_in_words(limit), alternative);
   }
+}
+
+Context within_memory(const Context& context, double bytes, double each, std::string_view work,
+                      std::string_view alternative) {
+  require_memory(bytes + each, work, alternative);
+  // Half of the room, since the data and other work need theirs.
+  static const double limit = memory_limit();
+  const double fitting = std::max(1.0, (limit - bytes) / 2 / std::max(each, 1.0));
+  Context fewer = context;
+  fewer.threads = static_cast<std::size_t>(std::min<double>(thread_count(context), fitting));
+  return fewer;
 }
 
 }  // namespace semisup

@@ -67,9 +67,10 @@ arma::mat weighted_sums(const arma::mat& weights, const Features& features,
 
 arma::mat scatter(const Features& features, const arma::vec& center, const Context& context) {
   const std::size_t d = features.dimensions();
-  require_memory(8.0 * d * d * (2 + 2 * thread_count(context)), "the features' covariance matrix",
-                 "reduce them first, with --represent pca");
-  return parallel_sum(context, Blocks{features.rows(), 1024}, arma::mat(d, d),
+  const Context fewer =
+      within_memory(context, 16.0 * d * d, 16.0 * d * d, "the features' covariance matrix",
+                    "reduce them first, with --represent pca");
+  return parallel_sum(fewer, Blocks{features.rows(), 1024}, arma::mat(d, d),
                       [&](Block block, arma::mat& sum) {
                         arma::mat centered = to_dense(row_range(features, block.begin, block.end));
                         centered.each_col() -= center;

@@ -5,8 +5,8 @@
 #include "core/cache.hpp"
 #include "core/parallel.hpp"
 #include "data/feature_storage.hpp"
+#include "data/map_values.hpp"
 #include "data/sampled_rows.hpp"
-#include "numeric/view.hpp"
 
 namespace semisup {
 
@@ -15,7 +15,7 @@ Scaling::Scaling(arma::vec fill, arma::vec shift, arma::vec factor)
   require_consistent(shift_.n_elem == fill_.n_elem && factor_.n_elem == fill_.n_elem, kind);
 }
 
-TransformPtr Scaling::load(const Record& record) {
+std::shared_ptr<const Scaling> Scaling::load(const Record& record) {
   return std::make_shared<Scaling>(record.vector("fill"), record.vector("shift"),
                                    record.vector("factor"));
 }
@@ -25,31 +25,27 @@ Record Scaling::record() const {
 }
 
 Features Scaling::apply(const Features& features, const Context& context) const {
-  const bool shifts = arma::any(shift_ != 0);
-  if (!shifts && arma::all(factor_ == 1) && !features.has_missing()) return features;
-  const auto map = [&](std::size_t j, double x) {
-    return ((std::isnan(x) ? fill_[j] : x) - shift_[j]) * factor_[j];
-  };
+  return mapped(features, features.has_missing(), context);
+}
 
-  if (features.is_sparse() && !shifts) {
-    const arma::sp_mat& from = features.sparse();
-    arma::vec values(from.n_nonzero);
-    for (std::size_t at = 0; at < values.n_elem; ++at) {
-      values[at] = map(from.row_indices[at], from.values[at]);
-    }
-    return arma::sp_mat(arma::uvec(from.row_indices, from.n_nonzero),
-                        arma::uvec(from.col_ptrs, from.n_cols + 1), values, from.n_rows,
-                        from.n_cols);
-  }
-  const Features source = features.is_sparse() ? to_dense(features) : features;
-  const arma::mat& from = source.dense();
-  arma::mat to(arma::size(from), arma::fill::none);
-  parallel_for(context, Blocks{from.n_cols, 1024}, [&](Block block) {
-    for (std::size_t i = block.begin; i < block.end; ++i) {
-      for (std::size_t j = 0; j < from.n_rows; ++j) to.at(j, i) = map(j, from.at(j, i));
-    }
+Features Scaling::apply_keeping_gaps(const Features& features, const Context& context) const {
+  return mapped(features, false, context);
+}
+
+Features Scaling::mapped(const Features& features, bool fills, const Context& context) const {
+  const bool shifts = arma::any(shift_ != 0);
+  if (!shifts && arma::all(factor_ == 1) && !fills) return features;
+  const Features source = features.is_sparse() && shifts ? to_dense(features) : features;
+  return map_values(source, context, [&](std::size_t j, double x) {
+    return ((fills && std::isnan(x) ? fill_[j] : x) - shift_[j]) * factor_[j];
   });
-  return to;
+}
+
+arma::mat Scaling::undo(const arma::mat& points) const {
+  arma::mat restored = points.each_col() / factor_;
+  restored.each_col() += shift_;
+  for (const std::size_t j : arma::find(factor_ == 0).eval()) restored.row(j).fill(fill_[j]);
+  return restored;
 }
 
 std::shared_ptr<const Scaling> imputation(const ColumnStatistics& statistics) {
@@ -77,7 +73,12 @@ Transformed scaled(const Features& features, bool standardize, const Context& co
 // Columns in one unit, such as pixels, answers on a scale or counts, span about the same range.
 // One of them is narrow only if it mostly rests at one value, like a pixel in the margin, and
 // standardizing would turn its rare movements into large noise.
-bool units_differ(const ColumnStatistics& statistics, const arma::mat& sample) {
+bool units_differ(const ColumnStatistics& statistics, const Features& sampled) {
+  // A table that is mostly zeros holds counts or indicators, however it is stored.
+  if (sampled.is_sparse() && sampled.sparse().n_nonzero < 0.1 * sampled.sparse().n_elem) {
+    return false;
+  }
+  const arma::mat sample = to_dense(sampled);
   constexpr double similar_ranges = 3;
   const arma::uvec varying = statistics.varying();
   if (varying.n_elem < 2) return false;
@@ -92,12 +93,8 @@ bool units_differ(const ColumnStatistics& statistics, const arma::mat& sample) {
 }
 
 bool units_differ(const Features& features, const Context& context) {
-  // A table that is mostly zeros holds counts or indicators, however it is stored.
-  if (features.is_sparse() && features.sparse().n_nonzero < 0.1 * features.sparse().n_elem) {
-    return false;
-  }
-  const arma::uvec rows = sampled_rows(features.rows());
-  return units_differ(column_statistics(features, context), to_dense(features.select(rows)));
+  return units_differ(column_statistics(features, context),
+                      features.select(sampled_rows(features.rows())));
 }
 
 }  // namespace semisup

@@ -11,7 +11,7 @@ class Scaling final : public Transform {
   static constexpr const char* kind = "scaling";
 
   Scaling(arma::vec fill, arma::vec shift, arma::vec factor);
-  static TransformPtr load(const Record& record);
+  static std::shared_ptr<const Scaling> load(const Record& record);
 
   const arma::vec& fill() const { return fill_; }
   const arma::vec& shift() const { return shift_; }
@@ -23,7 +23,13 @@ class Scaling final : public Transform {
   Features apply(const Features& features, const Context& context) const override;
   Record record() const override;
 
+  Features apply_keeping_gaps(const Features& features, const Context& context) const;
+  /// The points that map to these. A feature whose factor is 0 gets its `fill`.
+  arma::mat undo(const arma::mat& points) const;
+
  private:
+  Features mapped(const Features& features, bool fills, const Context& context) const;
+
   arma::vec fill_, shift_, factor_;
 };
 
@@ -37,9 +43,7 @@ std::shared_ptr<const Scaling> standardization(const ColumnStatistics& statistic
 Transformed scaled(const Features& features, bool standardize, const Context& context);
 
 /// Whether the columns seem to be measured in different units. `sample` holds rows from the data.
-bool units_differ(const ColumnStatistics& statistics, const arma::mat& sample);
+bool units_differ(const ColumnStatistics& statistics, const Features& sample);
 bool units_differ(const Features& features, const Context& context);
-inline constexpr const char* units_differ_note =
-    "standardized the columns, because their units seem to differ";
 
 }  // namespace semisup

@@ -18,4 +18,12 @@ arma::vec label_shares(const Labels& labels) {
   return arma::normalise(arma::conv_to<arma::vec>::from(labels.counts()), 1);
 }
 
+arma::vec label_weights(const Problem& problem) {
+  arma::vec sums(problem.labels.classes());
+  for (const std::size_t row : problem.labels.labeled_rows()) {
+    sums[*problem.labels[row]] += problem.weights.empty() ? 1 : problem.weights[row];
+  }
+  return sums;
+}
+
 }  // namespace semisup

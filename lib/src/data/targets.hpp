@@ -1,6 +1,6 @@
 #pragma once
 
-#include <semisup/labels.hpp>
+#include <semisup/problem.hpp>
 
 namespace semisup {
 
@@ -12,5 +12,8 @@ arma::uvec given_classes(const Labels& labels);
 
 /// Each class's fraction of the labeled rows.
 arma::vec label_shares(const Labels& labels);
+
+/// The summed weight of each class's labeled rows.
+arma::vec label_weights(const Problem& problem);
 
 }  // namespace semisup

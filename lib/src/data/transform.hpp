@@ -14,6 +14,8 @@ class Transform : public Recordable {
   virtual std::size_t inputs() const = 0;
   virtual std::size_t outputs() const = 0;
   virtual bool fills_missing() const { return false; }
+  /// Whether it hands missing values on as they are.
+  virtual bool keeps_missing() const { return false; }
 
   /// Takes dense or sparse features with inputs() dimensions.
   virtual Features apply(const Features& features, const Context& context) const = 0;

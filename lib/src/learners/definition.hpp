@@ -4,6 +4,7 @@
 
 #include "core/option_table.hpp"
 #include "learners/entry.hpp"
+#include "model/inner_fit.hpp"
 
 // A built-in learner is a public header with an options struct and an `extern template` line for
 // its Method, and one source file that has
@@ -76,7 +77,10 @@ Traits Method<Options>::traits() const {
 template <class Options>
 Fit Method<Options>::do_fit(const Problem& problem, const Context& context) const {
   Options resolved = options_;
-  Fit fit = definition(options_).fit(resolved, problem, context);
+  const Definition<Options>& defined = definition(options_);
+  const auto fit_to = [&](const Problem& inner) { return defined.fit(resolved, inner, context); };
+  // A pipeline leaves the unused features out itself, as a step of its own model.
+  Fit fit = defined.inner_name ? fit_to(problem) : fit_used_features(problem, fit_to, context);
   fit.summary.method = to_string(table_of(resolved).spec());
   return fit;
 }

@@ -4,7 +4,19 @@
 
 #include <algorithm>
 
+#include "data/selection.hpp"
+#include "model/transformed_model.hpp"
+
 namespace semisup {
+
+Fit fit_used_features(const Problem& problem, const std::function<Fit(const Problem&)>& fit,
+                      const Context& context) {
+  const auto selection = Selection::of_used(problem.features);
+  if (!selection) return fit(problem);
+  Fit result = fit(selection->narrowed(problem, context));
+  result.model = std::make_shared<TransformedModel>(selection, result.model);
+  return result;
+}
 
 void adopt(Summary& outer, const Summary& inner, std::string_view member) {
   const auto named = [&](const std::string& text) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <semisup/learner.hpp>
 #include <string_view>
 
@@ -10,6 +11,10 @@ namespace semisup {
 
 /// Learner::fit without its remarks on the labels, which here are not the user's own.
 Fit fit_inner(const Learner& learner, const Problem& problem, const Context& context);
+
+/// Calls `fit` without the sparse features that no row uses, if those are most.
+Fit fit_used_features(const Problem& problem, const std::function<Fit(const Problem&)>& fit,
+                      const Context& context);
 
 /// Takes on what a step of the work has to tell: its notes and warnings (each once, and after the
 /// `member`'s name if there is one), its time on graphs, and any failure to converge.

@@ -15,7 +15,17 @@ void record_stop(Summary& summary, bool converged, std::size_t iterations) {
 }
 
 void record_stop(Summary& summary, Descent descent) {
-  record_stop(summary, descent.converged, descent.trace.size() - 1);
+  const std::size_t iterations = descent.trace.size() - 1;
+  if (descent.stalled) {
+    summary.converged = false;
+    summary.iterations = iterations;
+    summary.stop_reason = "the line search found no lower value";
+    summary.warnings.push_back("the line search found no lower value after " +
+                               count_of(iterations, "iteration") +
+                               ", short of the tolerance; rounding may hide any further gain");
+  } else {
+    record_stop(summary, descent.converged, iterations);
+  }
   summary.objective = std::move(descent.trace);
 }
 

@@ -3,6 +3,7 @@
 #include "model/kinds.hpp"
 #include "model/linear_model.hpp"
 #include "model/mixture_model.hpp"
+#include "model/prepared_model.hpp"
 #include "model/subset_model.hpp"
 #include "model/transformed_model.hpp"
 
@@ -15,8 +16,8 @@ Record to_record(const Model& model) {
 }
 
 ModelPtr load_model(const Record& record) {
-  return load_one_of<ModelPtr, BlendModel, GraphModel, LinearModel, MixtureModel, SubsetModel,
-                     TransformedModel>(record);
+  return load_one_of<ModelPtr, BlendModel, GraphModel, LinearModel, MixtureModel, PreparedModel,
+                     SubsetModel, TransformedModel>(record);
 }
 
 }  // namespace semisup

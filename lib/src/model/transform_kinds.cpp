@@ -2,6 +2,7 @@
 #include "data/nystroem.hpp"
 #include "data/projection.hpp"
 #include "data/scaling.hpp"
+#include "data/selection.hpp"
 #include "model/interpolation.hpp"
 #include "model/kinds.hpp"
 #include "model/layers.hpp"
@@ -10,7 +11,7 @@ namespace semisup {
 
 TransformPtr load_transform(const Record& record) {
   return load_one_of<TransformPtr, Compression, Interpolation, Layers, Nystroem, Projection,
-                     Scaling>(record);
+                     Scaling, Selection>(record);
 }
 
 }  // namespace semisup

@@ -1,42 +1,32 @@
 #include "model/transformed_model.hpp"
 
 #include "model/kinds.hpp"
+#include "model/prepared_model.hpp"
 
 namespace semisup {
 
-TransformedModel::TransformedModel(TransformPtr transform, ModelPtr inner,
-                                   std::optional<Familiarity> familiarity)
+TransformedModel::TransformedModel(TransformPtr transform, ModelPtr inner)
     : Model(transform->inputs(), inner->classes()),
       transform_(std::move(transform)),
-      inner_(std::move(inner)),
-      familiarity_(std::move(familiarity)) {
-  const std::size_t outputs = transform_->outputs();
-  require_consistent(
-      inner_->dimensions() == outputs && (!familiarity_ || familiarity_->dimensions() == outputs),
-      kind);
+      inner_(std::move(inner)) {
+  require_consistent(inner_->dimensions() == transform_->outputs(), kind);
 }
 
 ModelPtr TransformedModel::load(const Record& record) {
-  std::optional<Familiarity> familiarity;
-  if (record.has("familiarity")) familiarity = Familiarity::load(record.child("familiarity"));
+  // Format 1 saved a pipeline's model as this kind.
+  if (record.has("familiarity")) return PreparedModel::load(record);
   return std::make_shared<TransformedModel>(load_transform(record.child("transform")),
-                                            load_model(record.child("model")), familiarity);
+                                            load_model(record.child("model")));
 }
 
 Record TransformedModel::record() const {
-  Record record(kind);
-  record.set_child("transform", transform_->record()).set_child("model", to_record(*inner_));
-  if (familiarity_) record.set_child("familiarity", familiarity_->record());
-  return record;
+  return Record(kind)
+      .set_child("transform", transform_->record())
+      .set_child("model", to_record(*inner_));
 }
 
 arma::mat TransformedModel::do_predict(const Features& features, const Context& context) const {
   return inner_->predict(transform_->apply(features, context), context);
-}
-
-arma::uvec TransformedModel::do_unfamiliar(const Features& features, const Context& context) const {
-  if (!familiarity_) return {};
-  return familiarity_->unfamiliar(transform_->apply(features, context), context);
 }
 
 }  // namespace semisup

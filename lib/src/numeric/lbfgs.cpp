@@ -3,9 +3,12 @@
 #include <lbfgs.h>
 
 #include <algorithm>
+#include <cmath>
 #include <exception>
 #include <limits>
 
+#include "core/fail.hpp"
+#include "core/memory.hpp"
 #include "core/progress.hpp"
 
 namespace semisup {
@@ -51,6 +54,12 @@ int finish_iteration(void* data, const double*, const double*, double value, dou
 
 Descent minimize(const Objective& objective, arma::mat& point, StoppingRule rule,
                  const Context& context) {
+  // It keeps 10 pairs of past steps, and a few more copies of the point.
+  require_memory(8.0 * 28 * point.n_elem, fmt::format("optimizing {} weights", point.n_elem),
+                 "reduce the features first, with --represent pca");
+  if (point.n_elem > static_cast<std::size_t>(std::numeric_limits<int>::max())) {
+    fail("{} weights are more than the optimizer takes, 2³¹", point.n_elem);
+  }
   lbfgs_parameter_t parameters;
   lbfgs_parameter_init(&parameters);
   parameters.m = 10;
@@ -63,8 +72,12 @@ Descent minimize(const Objective& objective, arma::mat& point, StoppingRule rule
                            evaluate_objective, finish_iteration, &call, &parameters);
   if (call.error) std::rethrow_exception(call.error);
   if (status == LBFGSERR_OUTOFMEMORY) throw std::bad_alloc();
-  // A failed line search means that rounding hides any further gain; the last point is restored.
-  call.descent.converged = status != LBFGSERR_MAXIMUMITERATION;
+  if (!std::isfinite(call.descent.trace.at(0))) {
+    fail<NumericalError>("the objective is not finite at the start; the values are too large");
+  }
+  // Every other error is the line search's, after which the last point is restored.
+  call.descent.converged = status >= 0;
+  call.descent.stalled = status < 0 && status != LBFGSERR_MAXIMUMITERATION;
   return std::move(call.descent);
 }
 

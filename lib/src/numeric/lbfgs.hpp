@@ -17,10 +17,12 @@ struct StoppingRule {
 };
 
 struct Descent {
-  /// False only if the iterations ran out.
+  /// Whether it reached the tolerance.
   bool converged = true;
   /// The value at the start and after each iteration.
   std::vector<double> trace;
+  /// It ended before that, because no step along its direction lowered the value.
+  bool stalled = false;
 };
 
 /// Moves `point` to a local minimum by L-BFGS.

@@ -74,4 +74,12 @@ Features MappedRows::features(Block block) const {
   }
 }
 
+Features MappedRows::select(const arma::uvec& rows) const {
+  arma::mat selected(dimensions(), rows.n_elem);
+  for (std::size_t i = 0; i < rows.n_elem; ++i) {
+    selected.col(i) = features({rows[i], rows[i] + 1}).dense();
+  }
+  return selected;
+}
+
 }  // namespace semisup

@@ -24,6 +24,7 @@ class MappedRows {
   arma::mat samples(Block block) const;
   /// The same, with every value checked.
   Features features(Block block) const;
+  Features select(const arma::uvec& rows) const;
 
  private:
   struct Shard {

@@ -4,6 +4,7 @@
 
 #include "core/progress.hpp"
 #include "data/sampled_rows.hpp"
+#include "data/training_rows.hpp"
 
 namespace semisup {
 namespace {
@@ -12,13 +13,13 @@ constexpr std::size_t shard_block_rows = 1024;
 
 }  // namespace
 
-ShardRows::ShardRows(const MappedRows& all, const GivenLabels& labels, TransformPtr transform,
+ShardRows::ShardRows(const MappedRows& all, const GivenLabels& labels, Prepare prepare,
                      const Team& team, const Context& context)
     : all_(all),
       labels_(labels),
-      transform_(std::move(transform)),
+      prepare_(std::move(prepare)),
       team_(team),
-      share_{all.rows() * team.rank() / team.size(), all.rows() * (team.rank() + 1) / team.size()} {
+      share_(share_of(all.rows(), team)) {
   std::atomic<bool> gaps = false;
   const auto add = [&](Block block, ColumnSums& sums) {
     report_progress(context, {"reading", block.begin, share_.size()});
@@ -36,11 +37,11 @@ ShardRows::ShardRows(const MappedRows& all, const GivenLabels& labels, Transform
 
 Features ShardRows::prepared(Block rows) const {
   const Features features = all_.features(rows);
-  return transform_ ? transform_->apply(features, {.threads = 1}) : features;
+  return prepare_ ? prepare_(features) : features;
 }
 
 arma::mat ShardRows::samples(Block block) const {
-  if (transform_) return prepared(in_all(block)).dense();
+  if (prepare_) return prepared(in_all(block)).dense();
   return all_.samples(in_all(block));  // the constructor has checked them
 }
 
@@ -66,12 +67,8 @@ arma::mat ShardRows::scatter(const Context& context) const {
 }
 
 arma::mat ShardRows::sample() const {
-  const arma::uvec rows = sampled_rows(all_.rows());
-  arma::mat sample(all_.dimensions(), rows.n_elem);
-  for (std::size_t i = 0; i < rows.n_elem; ++i) {
-    sample.col(i) = prepared({rows[i], rows[i] + 1}).dense();
-  }
-  return sample;
+  const Features rows = all_.select(sampled_rows(all_.rows()));
+  return (prepare_ ? prepare_(rows) : rows).dense();
 }
 
 }  // namespace semisup

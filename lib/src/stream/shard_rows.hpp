@@ -1,7 +1,6 @@
 #pragma once
 
 #include "data/row_source.hpp"
-#include "data/transform.hpp"
 #include "io/given_labels.hpp"
 #include "stream/mapped_rows.hpp"
 
@@ -10,9 +9,11 @@ namespace semisup {
 /// One member's share of mapped rows: an equal run of them, by rank. It refers to its arguments.
 class ShardRows final : public RowSource {
  public:
-  /// Reads its share once, for the statistics. `transform` may be null.
-  ShardRows(const MappedRows& all, const GivenLabels& labels, TransformPtr transform,
-            const Team& team, const Context& context);
+  using Prepare = std::function<Features(const Features&)>;
+
+  /// Reads its share once, for the statistics. `prepare` may be null.
+  ShardRows(const MappedRows& all, const GivenLabels& labels, Prepare prepare, const Team& team,
+            const Context& context);
 
   bool has_missing() const { return has_missing_; }
 
@@ -30,12 +31,12 @@ class ShardRows final : public RowSource {
 
  private:
   Block in_all(Block block) const { return {share_.begin + block.begin, share_.begin + block.end}; }
-  /// Checked and transformed, by their numbers among all rows.
+  /// Checked and prepared, by their numbers among all rows.
   Features prepared(Block rows) const;
 
   const MappedRows& all_;
   const GivenLabels& labels_;
-  TransformPtr transform_;
+  Prepare prepare_;
   const Team& team_;
   Block share_;
   ColumnStatistics statistics_;

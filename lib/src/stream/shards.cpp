@@ -2,12 +2,11 @@
 #include <semisup/shards.hpp>
 
 #include "core/progress.hpp"
-#include "data/familiarity.hpp"
-#include "data/scaling.hpp"
 #include "io/readers.hpp"
-#include "learners/generative/gaussian_fit.hpp"
+#include "learners/generative/streamed.hpp"
+#include "model/inner_fit.hpp"
+#include "model/prepared_model.hpp"
 #include "model/problem_checks.hpp"
-#include "model/transformed_model.hpp"
 #include "stream/shard_rows.hpp"
 
 namespace semisup {
@@ -16,19 +15,35 @@ namespace {
 constexpr const char* streaming_note = "the rows are streamed from their files, a block at a time";
 
 bool needs_only_sums(const PipelineOptions& options, std::size_t dimensions) {
-  const Learner* method = options.method.get();
-  return (dynamic_cast<const GaussianEm*>(method) || dynamic_cast<const Lda*>(method)) &&
-         options.represent == "none" && !options.calibrate && dimensions <= widest_dense_gaussian;
+  return fits_from_sums(*options.method) && options.represent == "none" && !options.calibrate &&
+         dimensions <= widest_dense_gaussian;
 }
 
-/// Replaces `method` by its resolved self.
-template <class Options>
-GaussianFit fit_resolving(LearnerPtr& method, const RowSource& source, const Context& context) {
-  Options options = dynamic_cast<const Method<Options>&>(*method).options();
-  GaussianFit fit = fit_gaussians(options, source, context);
-  method = std::make_shared<Method<Options>>(options);
-  return fit;
-}
+/// Mapped rows as a pipeline prepares them. It refers to its arguments.
+class MappedTrainingRows final : public TrainingRows {
+ public:
+  MappedTrainingRows(const MappedRows& all, const GivenLabels& labels, const Team& team,
+                     const Context& context)
+      : all_(all), labels_(labels), raw_(all, labels, nullptr, team, context) {}
+
+  const ShardRows& raw() const { return raw_; }
+
+  std::size_t count() const override { return all_.rows(); }
+  Features select(const arma::uvec& rows) const override { return all_.select(rows); }
+  Features range(Block rows) const override { return all_.features(rows); }
+  const Team& team() const override { return raw_.team(); }
+  ColumnStatistics statistics(const TransformPtr& transform,
+                              const Context& context) const override {
+    if (!transform) return raw_.statistics(context);
+    const auto apply = [&](const Features& rows) { return transform->apply(rows, {.threads = 1}); };
+    return ShardRows(all_, labels_, apply, team(), context).statistics(context);
+  }
+
+ private:
+  const MappedRows& all_;
+  const GivenLabels& labels_;
+  ShardRows raw_;
+};
 
 }  // namespace
 
@@ -90,31 +105,27 @@ Fit Shards::fit(const Pipeline& pipeline, const Context& context, const Team& te
   }
   require_two_classes(label_counts());
 
-  const ShardRows raw(all, *labels, nullptr, team, context);
-  const ColumnStatistics& statistics = raw.statistics(context);
-  const bool chosen = options.scale == Scale::automatic;
-  if (chosen)
-    options.scale = units_differ(statistics, raw.sample()) ? Scale::standard : Scale::none;
-  const bool standard = options.scale == Scale::standard;
-  const TransformPtr scaling =
-      standard ? standardization(statistics, true) : imputation(statistics);
-  const ShardRows source =
-      standard || raw.has_missing() ? ShardRows(all, *labels, scaling, team, context) : raw;
+  Fit fit;
+  const MappedTrainingRows rows(all, *labels, team, context);
+  // The streamed sums take no gaps, so these are filled whatever the method accepts in memory.
+  const Preparation preparation =
+      learn_preparation(rows, {}, options.scale, {}, context, fit.summary);
+  if (rows.raw().has_missing()) {
+    fit.summary.notes.emplace_back("found missing values; a column's mean stands in");
+  }
+  const bool changes =
+      options.scale == Scale::standard || preparation.clipping || rows.raw().has_missing();
+  const auto prepared = [&](const Features& raw) { return preparation.apply(raw, {.threads = 1}); };
+  const ShardRows source = changes ? ShardRows(all, *labels, prepared, team, context) : rows.raw();
 
-  const bool supervised = dynamic_cast<const Lda*>(options.method.get()) != nullptr;
-  auto [model, summary] =
-      (supervised ? fit_resolving<LdaOptions> : fit_resolving<GaussianEmOptions>)(options.method,
-                                                                                  source, context);
-  if (chosen && standard) summary.notes.emplace_back(units_differ_note);
-  if (raw.has_missing())
-    summary.notes.emplace_back("found missing values; a column's mean stands in");
-  remark_on_labels(labels->counts, all.rows(), summary);
-  summary.method = Pipeline(options).spec();
-  const Familiarity familiarity =
-      Familiarity::fit(source.sample(), source.statistics(context).spread());
-  summary.fit_seconds = stopwatch.seconds();
-  return {.model = std::make_shared<TransformedModel>(scaling, model, familiarity),
-          .summary = summary};
+  const auto [model, summary] = fit_streamed(options.method, source, context);
+  adopt(fit, {.summary = summary});
+  fit.model = std::make_shared<PreparedModel>(
+      PreparedModel::Steps{.preparation = preparation, .inner = model});
+  remark_on_labels(labels->counts, all.rows(), fit.summary);
+  fit.summary.method = Pipeline(options).spec();
+  fit.summary.fit_seconds = stopwatch.seconds();
+  return fit;
 }
 
 void Shards::predict(const Model& model, const std::function<void(const Predictions&)>& take,

@@ -26,20 +26,4 @@ void temper(Fit& fit, double power) {
   fit.model = std::make_shared<BlendModel>(std::vector{fit.model}, arma::vec{1.0}, power);
 }
 
-void calibrate(Fit& fit, const Learner& learner, const Problem& problem, const Context& context) {
-  if (!fit.held_out.empty()) return;  // it has calibrated itself
-  constexpr std::size_t folds = 10;
-  const arma::mat held_out = held_out_probabilities(learner, problem, folds, context);
-  const Trials trials = trials_of(held_out, problem.labels);
-  if (trials.size() == 0) {
-    fit.summary.warnings.emplace_back(
-        "the probabilities are not calibrated: that needs a class with two labels");
-    return;
-  }
-  const double power = calibration_power(trials, {.median = 1, .log_deviation = 1.25});
-  temper(fit, power);
-  fit.held_out = tempered(held_out, power);
-  fit.summary.figures["calibration_power"] = power;
-}
-
 }  // namespace semisup

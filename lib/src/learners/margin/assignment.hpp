@@ -23,14 +23,15 @@ class BalancedAssignment {
   BalancedAssignment(Balance balance, double temperature, double tolerance);
 
   /// Returns the minimum, less its part mean(−q·f). It starts from the offsets of the last call.
-  double solve(const arma::mat& scores, const Context& context);
+  /// The means are taken with the rows' `weights`, which sum to 1.
+  double solve(const arma::mat& scores, const arma::rowvec& weights, const Context& context);
 
   /// classes × rows.
   const arma::mat& targets() const { return targets_; }
 
  private:
   struct Moments;
-  Moments assign(const arma::mat& scores, const Context& context);
+  Moments assign(const arma::mat& scores, const arma::rowvec& weights, const Context& context);
 
   Balance balance_;
   double temperature_;

@@ -25,19 +25,19 @@ double simplex_threshold(std::span<const double> scores) {
 
 }  // namespace
 
-double hinge_in_place(arma::mat& scores, const arma::mat& targets) {
-  double loss = 0.5 * scores.n_cols;
+double hinge_in_place(arma::mat& scores, const arma::mat& targets, const arma::rowvec& weights) {
+  double loss = 0;
   for (std::size_t i = 0; i < scores.n_cols; ++i) {
     const std::span f(scores.colptr(i), scores.n_rows);
     const double threshold = simplex_threshold(f);
-    double row_loss = 0;
+    double row_loss = 0.5;
     for (std::size_t k = 0; k < f.size(); ++k) {
       const double p = std::max(f[k] - threshold, 0.0);
       const double slope = p - targets.at(k, i);
       row_loss += slope * f[k] - p * p / 2;
-      f[k] = slope;
+      f[k] = weights[i] * slope;
     }
-    loss += row_loss;
+    loss += weights[i] * row_loss;
   }
   return loss;
 }

@@ -12,7 +12,8 @@ namespace semisup {
 /// It is 0 once the class leads every other by 1. For two classes and a lead of t in [−1, 1] it is
 /// (1 − t)² / 4, and below that it is −t. It is linear in y, so y may be any distribution.
 ///
-/// Returns the sum over the columns, and replaces `scores` by the gradient, p − y.
-double hinge_in_place(arma::mat& scores, const arma::mat& targets);
+/// Returns the weighted sum over the columns, and replaces `scores` by its gradient, which is each
+/// column's weight times p − y.
+double hinge_in_place(arma::mat& scores, const arma::mat& targets, const arma::rowvec& weights);
 
 }  // namespace semisup

@@ -29,11 +29,17 @@ Transformed kernel_space(SvmOptions& options, const Features& features, const Co
 
 }  // namespace
 
-MarginScores::MarginScores(const Features& features, const arma::uvec& rows, const Context& context)
-    : data_(2 * rows.n_elem < features.rows() ? features.select(rows) : features,
-            column_statistics(features, context)),
+MarginScores::MarginScores(const Problem& problem, const arma::uvec& rows, const Context& context)
+    : MarginScores(problem, rows, column_statistics(problem.features, problem.weights, context)) {}
+
+MarginScores::MarginScores(const Problem& problem, const arma::uvec& rows,
+                           const ColumnStatistics& statistics)
+    : data_(2 * rows.n_elem < problem.features.rows() ? problem.features.select(rows)
+                                                      : problem.features,
+            statistics),
       places_(data_.rows() == rows.n_elem ? sequence(rows.n_elem) : rows),
-      unit_(unit_of(column_statistics(features, context))) {}
+      unit_(unit_of(statistics)),
+      weights_(arma::normalise(problem.row_weights()(rows), 1).t()) {}
 
 arma::mat MarginScores::operator()(const arma::mat& point, const Context& context) const {
   const std::size_t d = data_.dimensions();
@@ -66,23 +72,24 @@ Affine MarginScores::map(const arma::mat& point) const {
 
 Machine::Machine(SvmOptions& options, const Problem& problem, const Context& context)
     : space_(kernel_space(options, problem.features, context)),
-      labeled_(features(), problem.labels.labeled_rows(), context),
+      problem_(problem.with_features(space_.features)),
+      labeled_(problem_, problem.labels.labeled_rows(), context),
       targets_(one_hot(problem.labels.select(problem.labels.labeled_rows()))),
       options_(options) {
   // The usual rate for a hinge. Each further class needs as many weights again.
-  const double usual = 0.05 / ((targets_.n_rows - 1) * std::sqrt(targets_.n_cols));
+  const double usual =
+      0.05 / ((targets_.n_rows - 1) * std::sqrt(arma::accu(label_weights(problem))));
   options_.regularization = options.regularization = options.regularization.value_or(usual);
 }
 
 double Machine::supervised_loss(const arma::mat& point, arma::mat& gradient,
                                 const Context& context) const {
   arma::mat slopes = labeled_(point, context);
-  const double loss = hinge_in_place(slopes, targets_);
+  const double loss = hinge_in_place(slopes, targets_, labeled_.weights());
   arma::mat weights = point;
   weights.tail_cols(1).zeros();
-  const double rows = targets_.n_cols;
-  gradient = labeled_.gradient(slopes, context) / rows + *options_.regularization * weights;
-  return loss / rows + *options_.regularization / 2 * arma::dot(weights, weights);
+  gradient = labeled_.gradient(slopes, context) + *options_.regularization * weights;
+  return loss + *options_.regularization / 2 * arma::dot(weights, weights);
 }
 
 Descent Machine::solve_supervised(arma::mat& point, const Context& context) const {

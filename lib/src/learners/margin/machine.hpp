@@ -14,7 +14,10 @@ namespace semisup {
 /// The class scores of some rows, as a linear function of the point.
 class MarginScores {
  public:
-  MarginScores(const Features& features, const arma::uvec& rows, const Context& context);
+  MarginScores(const Problem& problem, const arma::uvec& rows, const Context& context);
+
+  /// The rows' weights, scaled to sum to 1.
+  const arma::rowvec& weights() const { return weights_; }
 
   /// classes × rows. Only the differences within a column matter, so the last score is held at 0.
   arma::mat operator()(const arma::mat& point, const Context& context) const;
@@ -26,12 +29,15 @@ class MarginScores {
   Affine map(const arma::mat& point) const;
 
  private:
+  MarginScores(const Problem& problem, const arma::uvec& rows, const ColumnStatistics& statistics);
+
   /// A copy of the rows if they are few, and otherwise all rows.
   Normalized data_;
   /// The rows' places in `data_`.
   arma::uvec places_;
   /// Brings the total variance to 1.
   double unit_;
+  arma::rowvec weights_;
 };
 
 /// A problem in the space of its kernel.
@@ -40,6 +46,7 @@ class Machine {
   /// Fills in the options that it chooses.
   Machine(SvmOptions& options, const Problem& problem, const Context& context);
 
+  const Problem& problem() const { return problem_; }
   const Features& features() const { return space_.features; }
   arma::mat origin() const { return arma::zeros(targets_.n_rows, features().dimensions() + 1); }
 
@@ -55,6 +62,7 @@ class Machine {
  private:
   /// Its transform is null for the linear kernel.
   Transformed space_;
+  Problem problem_;
   MarginScores labeled_;
   arma::mat targets_;
   SvmOptions options_;

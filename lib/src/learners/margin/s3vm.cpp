@@ -38,9 +38,12 @@ SvmOptions supervised_options(const S3vmOptions& options) {
           .regularization = options.regularization};
 }
 
-Balance resolve_balance(S3vmOptions& options, const Labels& labels) {
-  const bool given = !options.balance.empty();
-  if (!given) options.balance = arma::conv_to<std::vector<double>>::from(expected_shares(labels));
+Balance resolve_balance(S3vmOptions& options, const Problem& problem) {
+  const Labels& labels = problem.labels;
+  const bool given = !options.balance.empty() || !problem.shares.empty();
+  if (options.balance.empty()) {
+    options.balance = arma::conv_to<std::vector<double>>::from(expected_shares(problem));
+  }
   if (options.balance.size() != labels.classes()) {
     fail("balance gives the sizes of {} classes, but {} have labels", options.balance.size(),
          labels.classes());
@@ -94,12 +97,11 @@ struct MarginSearch {
     Random random(context.seed, "s3vm");
     // The stages before the last only find the valley, for which a sample is enough.
     const std::size_t enough = std::max<std::size_t>(5000, 200 * labels.classes());
-    const MarginScores sample(machine.features(), rows(random.sample(rows.n_elem, enough)),
-                              context);
+    const MarginScores sample(machine.problem(), rows(random.sample(rows.n_elem, enough)), context);
     for (std::size_t stage = 1; stage < options.stages; ++stage) {
       descend(sample, 1 - 1.0 * stage / options.stages, point);
     }
-    const MarginScores scores(machine.features(), rows, context);
+    const MarginScores scores(machine.problem(), rows, context);
     Descent best = descend(scores, 0, point);
 
     const double length = arma::norm(point, "fro");
@@ -121,11 +123,11 @@ Fit fit_s3vm(S3vmOptions& options, const Problem& problem, const Context& contex
   const Machine machine(supervised, problem, context);
   options.kernel_width = supervised.kernel_width;
   options.regularization = supervised.regularization;
-  const Balance balance = resolve_balance(options, problem.labels);
-  const std::size_t given = arma::accu(problem.labels.counts());
-  const std::size_t open = problem.labels.rows() - given;
+  const Balance balance = resolve_balance(options, problem);
+  const std::size_t open = problem.labels.unlabeled_rows().n_elem;
   if (!options.unlabeled_weight) {
-    options.unlabeled_weight = std::min(1.0, 25.0 * problem.labels.classes() / given);
+    options.unlabeled_weight =
+        std::min(1.0, 25.0 * problem.labels.classes() / arma::accu(label_weights(problem)));
   }
   // Few rows make a rugged objective, and a cheap one.
   if (!options.restarts) options.restarts = open <= 100 ? 30 : 0;

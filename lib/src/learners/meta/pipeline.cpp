@@ -1,12 +1,14 @@
 #include <semisup/pipeline.hpp>
 
 #include "core/fail.hpp"
-#include "data/scaling.hpp"
+#include "core/progress.hpp"
 #include "learners/definition.hpp"
 #include "learners/represent/representation.hpp"
+#include "model/blend_model.hpp"
 #include "model/inner_fit.hpp"
-#include "model/transformed_model.hpp"
+#include "model/prepared_model.hpp"
 #include "validation/calibration.hpp"
+#include "validation/verdict.hpp"
 
 namespace semisup {
 namespace {
@@ -43,48 +45,86 @@ class ResolvedLearner final : public Learner {
   std::string spec_;
 };
 
-Fit fit_method(PipelineOptions& options, const Problem& problem, const Context& context) {
-  Fit fit = fit_inner(*options.method, problem, context);
-  if (options.calibrate) calibrate(fit, *options.method, problem, context);
-  options.method = std::make_shared<ResolvedLearner>(fit.summary.method);
+/// Tempers the fit to match held-out labels, and returns the power that does so.
+std::optional<double> calibrate_fit(Fit& fit, const Learner& learner, const Problem& problem,
+                                    const Context& context) {
+  if (fit.summary.assessment) return {};  // it has calibrated itself
+  constexpr std::size_t folds = 10;
+  const arma::mat held_out = fit.held_out.empty()
+                                 ? held_out_probabilities(learner, problem, folds, context)
+                                 : fit.held_out;
+  const Trials trials = trials_of(held_out, problem.labels);
+  if (trials.size() == 0) {
+    fit.summary.warnings.emplace_back(
+        "the probabilities are not calibrated: that needs a class with two labels");
+    return {};
+  }
+  const double power = calibration_power(trials, {.median = 1, .log_deviation = 1.25});
+  fit.probabilities = tempered(fit.probabilities, power);
+  fit.held_out = tempered(held_out, power);
+  fit.summary.figures["calibration_power"] = power;
+  return power;
+}
+
+/// A representation has learned from the unlabeled rows, and so has the method's own supervised
+/// baseline, which it fed. The true baseline gets only the labeled rows of `plain`.
+void judge_against_plain(Fit& fit, const Learner& learner, const Problem& plain,
+                         const Context& context) {
+  std::optional<Assessment>& assessment = fit.summary.assessment;
+  if (!assessment || !assessment->gain) return;
+  Problem labeled = plain.select(plain.labels.labeled_rows());
+  labeled.graph.reset();
+  const Fit baseline = fit_inner(learner, labeled, quiet(context));
+  assessment->gain = gain_estimate(trials_of(fit.held_out, plain.labels),
+                                   trials_of(baseline.held_out, labeled.labels));
+  assessment->verdict = verdict_of(*assessment->gain);
+}
+
+/// Fits the method to a problem that is ready for it, and adds its model to the steps.
+void fit_method(PipelineOptions& options, const Problem& problem, const Context& context, Fit& fit,
+                PreparedModel::Steps& steps) {
+  adopt(fit, fit_inner(*options.method, problem, context));
+  if (options.calibrate) steps.power = calibrate_fit(fit, *options.method, problem, context);
+  steps.inner = fit.model;
+}
+
+Fit fit_on_graph_alone(PipelineOptions& options, const Problem& problem, const Context& context) {
+  if (options.represent != "none") {
+    fail("a representation needs features, and there is only a graph");
+  }
+  Fit fit;
+  PreparedModel::Steps steps;
+  fit_method(options, problem, context, fit, steps);
   return fit;
 }
 
-Fit fit_represented(PipelineOptions& options, Problem problem, const Context& context) {
-  if (options.represent == "none") return fit_method(options, problem, context);
-  Summary learning;
-  const auto [transform, features] = make_representation(options.represent)
-                                         .learn(problem.features, problem.graph, context, learning);
-  problem.features = features;
-  Fit fit = fit_method(options, problem, context);
-  fit.model = std::make_shared<TransformedModel>(transform, fit.model);
-  Summary& summary = fit.summary;
-  summary.notes.insert(summary.notes.begin(), learning.notes.begin(), learning.notes.end());
-  summary.warnings.insert(summary.warnings.begin(), learning.warnings.begin(),
-                          learning.warnings.end());
-  summary.graph_seconds += learning.graph_seconds;
+Fit fit_on_features(PipelineOptions& options, const Problem& given, const Context& context) {
+  Fit fit;
+  PreparedModel::Steps steps{.selection = Selection::of_used(given.features)};
+  const Problem used = steps.selection ? steps.selection->narrowed(given, context) : given;
+  const bool represents = options.represent != "none";
+  const Traits next = represents ? Traits{} : options.method->traits();
+  const auto [preparation, features] = prepare(used, options.scale, next, context, fit.summary);
+  steps.preparation = preparation;
+  const Problem plain = used.with_features(features, used.columns);
+
+  if (represents) {
+    const Transformed learned = make_representation(options.represent)
+                                    .learn(plain.features, plain.graph, context, fit.summary);
+    steps.representation = learned.transform;
+    fit_method(options, plain.with_features(learned.features), context, fit, steps);
+    judge_against_plain(fit, *options.method, plain, context);
+  } else {
+    fit_method(options, plain, context, fit, steps);
+  }
+  fit.model = std::make_shared<PreparedModel>(std::move(steps));
   return fit;
 }
 
 Fit fit_pipeline(PipelineOptions& options, const Problem& problem, const Context& context) {
-  if (problem.features.dimensions() == 0) {
-    if (options.represent != "none")
-      fail("a representation needs features, and there is only a graph");
-    return fit_method(options, problem, context);
-  }
-  const bool chosen = options.scale == Scale::automatic;
-  if (chosen) {
-    const bool raw = options.method->traits().wants_raw_features && options.represent == "none";
-    options.scale = !raw && units_differ(problem.features, context) ? Scale::standard : Scale::none;
-  }
-  const auto [scaling, features] =
-      scaled(problem.features, options.scale == Scale::standard, context);
-  Fit fit = fit_represented(options, problem.with_features(features), context);
-  fit.model =
-      std::make_shared<TransformedModel>(scaling, fit.model, Familiarity::fit(features, context));
-  if (chosen && options.scale == Scale::standard) {
-    fit.summary.notes.insert(fit.summary.notes.begin(), units_differ_note);
-  }
+  Fit fit = problem.features.dimensions() == 0 ? fit_on_graph_alone(options, problem, context)
+                                               : fit_on_features(options, problem, context);
+  options.method = std::make_shared<ResolvedLearner>(fit.summary.method);
   return fit;
 }
 

@@ -4,6 +4,7 @@
 
 #include "core/progress.hpp"
 #include "data/expected_shares.hpp"
+#include "data/targets.hpp"
 #include "learners/definition.hpp"
 #include "model/inner_fit.hpp"
 #include "model/iterations.hpp"
@@ -20,103 +21,107 @@ void describe_self_training(SelfTrainingOptions& options, OptionTable& table) {
   table.add("guard", options.guard,
             "Limit each class to two thirds of the size that the labels suggest");
   table.add("weight", options.weight, at_least(0).at_most(1),
-            "What a pseudo-label counts against a given one: the fraction of them that is used");
+            "What a pseudo-label counts against a given one");
   table.add("max-iterations", options.max_iterations, at_least(1), "Most rounds");
 }
 
-/// The rows that each class has taken, in the order in which it took them.
+/// A problem, and the labels that its rows have been given so far. Rows count by their weights.
 class PseudoLabels {
  public:
-  PseudoLabels(const SelfTrainingOptions& options, const Labels& given)
+  PseudoLabels(const SelfTrainingOptions& options, const Problem& problem)
       : options_(options),
-        given_(given),
-        room_(arma::ceil(expected_shares(given) * given.unlabeled_rows().n_elem * 2 / 3)),
-        taken_(given.classes()),
-        open_(given.rows()) {
-    open_(given.unlabeled_rows()).ones();
+        problem_(problem),
+        weights_(problem.row_weights()),
+        labels_(problem.labels.rows()),
+        room_(arma::ceil(expected_shares(problem) *
+                         arma::accu(weights_(problem.labels.unlabeled_rows())) * 2 / 3)),
+        taken_(problem.labels.classes()) {
+    for (const std::size_t row : problem.labels.labeled_rows()) labels_[row] = problem.labels[row];
   }
 
   /// Each class takes the open rows that are most probably its own. Returns how many in all.
   std::size_t grow(const Fit& fit) {
-    arma::uvec eligible = open_;
-    eligible(fit.unreached).zeros();
     std::vector<std::vector<std::size_t>> candidates(taken_.size());
-    for (const std::size_t row : arma::uvec(arma::find(eligible))) {
+    for (std::size_t row = 0; row < labels_.size(); ++row) {
+      if (labels_[row] || std::ranges::binary_search(fit.unreached, row)) continue;
       const std::size_t best = fit.probabilities.col(row).index_max();
       if (fit.probabilities(best, row) >= options_.threshold) candidates[best].push_back(row);
     }
     std::size_t added = 0;
     for (std::size_t k = 0; k < taken_.size(); ++k) {
-      std::vector<std::size_t>& rows = candidates[k];
-      std::ranges::stable_sort(rows, std::greater{},
-                               [&](std::size_t row) { return fit.probabilities(k, row); });
-      rows.resize(static_cast<std::size_t>(std::min<double>(rows.size(), allowance(k))));
-      for (const std::size_t row : rows) open_[row] = 0;
-      taken_[k].insert(taken_[k].end(), rows.begin(), rows.end());
-      added += rows.size();
+      const auto sureness = [&](std::size_t row) { return fit.probabilities(k, row); };
+      std::ranges::stable_sort(candidates[k], std::greater{}, sureness);
+      const double goal = taken_[k] + allowance(k);
+      // Rows that are equally sure are taken together, so that their order decides nothing.
+      for (std::optional<double> last; const std::size_t row : candidates[k]) {
+        if (taken_[k] >= goal && last != sureness(row)) break;
+        last = sureness(row);
+        labels_[row] = k;
+        taken_[k] += weights_[row];
+        ++added;
+      }
     }
     return added;
   }
 
-  /// The given labels, and the fraction `weight` of each class's pseudo-labels.
-  Labels shown() const {
-    std::vector<Label> labels(given_.rows());
-    for (const std::size_t row : given_.labeled_rows()) labels[row] = given_[row];
-    for (std::size_t k = 0; k < taken_.size(); ++k) {
-      for (std::size_t i = 0; i < taken_[k].size(); ++i) {
-        const double weight = *options_.weight;
-        if (std::round(weight * (i + 1)) > std::round(weight * i)) labels[taken_[k][i]] = k;
-      }
+  /// With both kinds of label, and with less weight on the rows that have a pseudo-label.
+  Problem shown() const {
+    Problem shown = problem_.with_labels({labels_, taken_.size()});
+    shown.weights = weights_;
+    for (const std::size_t row : problem_.labels.unlabeled_rows()) {
+      if (labels_[row]) shown.weights[row] *= *options_.weight;
     }
-    return labels;
+    return shown;
   }
 
  private:
   double allowance(std::size_t k) const {
-    if (!options_.guard) return options_.per_round.value_or(given_.rows());
+    const std::optional<double> per_round = options_.per_round;
+    if (!options_.guard) return per_round.value_or(arma::datum::inf);
     constexpr double usual_rounds = 4;
-    const double step =
-        options_.per_round ? *options_.per_round : std::ceil(room_[k] / usual_rounds);
-    return std::min(step, room_[k] - taken_[k].size());
+    return std::min(per_round.value_or(std::ceil(room_[k] / usual_rounds)), room_[k] - taken_[k]);
   }
 
   const SelfTrainingOptions& options_;
-  const Labels& given_;
+  const Problem& problem_;
+  arma::vec weights_;
+  std::vector<Label> labels_;
   /// The guard's limit for each class. The last rows of a class are the likeliest to be another's.
   arma::vec room_;
-  std::vector<std::vector<std::size_t>> taken_;
-  /// 1 for a row that has no label of either kind.
-  arma::uvec open_;
+  arma::vec taken_;
 };
 
 Fit fit_self_training(SelfTrainingOptions& options, const Problem& problem,
                       const Context& context) {
-  const double given = arma::accu(problem.labels.counts());
-  const double open = problem.labels.rows() - given;
-  if (!options.weight) options.weight = std::min(1.0, 20 * given / std::max(open, 1.0));
+  const double given = arma::accu(label_weights(problem));
+  const double open = arma::accu(problem.row_weights()(problem.labels.unlabeled_rows()));
+  if (!options.weight) options.weight = open > 20 * given ? 20 * given / open : 1;
 
-  PseudoLabels pseudo(options, problem.labels);
+  PseudoLabels pseudo(options, problem);
   Fit fit = fit_inner(*options.base, problem, quiet(context));
-  double graph_seconds = fit.summary.graph_seconds;
+  Summary summary;
   std::size_t rounds = 0;
   std::size_t total = 0;
   std::size_t added = *options.weight > 0 ? pseudo.grow(fit) : 0;
   for (; added > 0 && rounds < options.max_iterations; added = pseudo.grow(fit)) {
     total += added;
     report_progress(context, {"self-training", rounds++, options.max_iterations});
-    fit = fit_inner(*options.base, problem.with_labels(pseudo.shown()), quiet(context));
-    graph_seconds += fit.summary.graph_seconds;
+    summary.graph_seconds += fit.summary.graph_seconds;
+    fit = fit_inner(*options.base, pseudo.shown(), quiet(context));
   }
 
-  Summary& summary = fit.summary;
-  if (rounds > 0) summary.assessment.reset();
-  const bool base_converged = summary.converged;
   record_stop(summary, added == 0, rounds);
   if (added == 0) summary.stop_reason = "no row was left to label";
-  summary.converged = summary.converged && base_converged;
-  summary.objective.clear();
   summary.figures["pseudo-labels"] = total;
-  summary.graph_seconds = graph_seconds;
+  adopt(summary, fit.summary);
+  // The pseudo-labels have seen every given label, so the base's held-out answers prove nothing.
+  if (rounds > 0) {
+    fit.held_out.reset();
+  } else {
+    summary.assessment = std::move(fit.summary.assessment);
+  }
+  summary.figures.merge(fit.summary.figures);
+  fit.summary = std::move(summary);
   return fit;
 }
 

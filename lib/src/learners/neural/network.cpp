@@ -89,7 +89,7 @@ Fit fit_network(NetworkOptions& options, const Problem& given, const Context& co
 
   Random random(context.seed, "network");
   const Normalized sample(features.select(random.sample(features.rows(), 1000)),
-                          column_statistics(features, context));
+                          column_statistics(features, problem.weights, context));
   arma::mat point = perceptron.start(sample, random, context);
   // All classes start alike, so that their order does not matter.
   const std::size_t classes = problem.labels.classes();

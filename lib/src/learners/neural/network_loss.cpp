@@ -12,8 +12,7 @@ namespace {
 
 Problem rows_in_use(const NetworkOptions& options, const Problem& problem) {
   if (options.entropy > 0 || options.smoothness > 0) return problem;
-  const arma::uvec rows = problem.labels.labeled_rows();
-  return {problem.features.select(rows), problem.labels.select(rows)};
+  return problem.select(problem.labels.labeled_rows());
 }
 
 /// fᵀLf for a plain linear function of variance 1. It shrinks as more rows make the edges shorter,
@@ -39,11 +38,13 @@ NetworkLoss::NetworkLoss(const NetworkOptions& options, const Problem& problem,
     : options_(options),
       perceptron_(perceptron_for(options, problem)),
       problem_(rows_in_use(options, problem)),
-      data_(problem_.features, column_statistics(problem.features, context)),
+      data_(problem_.features, column_statistics(problem.features, problem.weights, context)),
       labeled_(problem_.labels.labeled_rows()),
       unlabeled_(problem_.labels.unlabeled_rows()),
+      labeled_weights_(problem_.row_weights()(labeled_).t()),
+      unlabeled_weights_(problem_.row_weights()(unlabeled_).t()),
       targets_(one_hot(problem_.labels.select(labeled_))),
-      shares_(expected_shares(problem.labels)) {
+      shares_(expected_shares(problem)) {
   if (options.smoothness == 0) return;
   const double unit = usual_roughness(*problem.graph, problem.features, context);
   laplacian_ = arma::sp_mat(laplacian(*problem.graph) * (unit > 0 ? options.smoothness / unit : 0));
@@ -66,7 +67,7 @@ double NetworkLoss::operator()(const arma::mat& point, arma::mat& gradient,
                 : roughness(values[at], slopes[at], context);
   }
 
-  const double decay = *options_.regularization / labeled_.n_elem;
+  const double decay = *options_.regularization / arma::accu(labeled_weights_);
   const arma::mat weights = perceptron_.weights_of(point);
   gradient =
       perceptron_.backward(point, data_, values, std::move(slopes), context) + decay * weights;
@@ -76,10 +77,12 @@ double NetworkLoss::operator()(const arma::mat& point, arma::mat& gradient,
 double NetworkLoss::cross_entropy(const arma::mat& output, arma::mat& slopes) const {
   const arma::uvec classes = sequence(targets_.n_rows);
   arma::mat p = output(classes, labeled_);
-  const double label_scores = arma::dot(p, targets_);
-  const double loss = arma::accu(softmax_in_place(p)) - label_scores;
-  slopes(classes, labeled_) += (p - targets_) / labeled_.n_elem;
-  return loss / labeled_.n_elem;
+  const arma::rowvec weights = arma::normalise(labeled_weights_, 1);
+  const arma::rowvec label_scores = arma::sum(p % targets_, 0);
+  const double loss = arma::dot(weights, softmax_in_place(p) - label_scores);
+  p -= targets_;
+  slopes(classes, labeled_) += p.each_row() % weights;
+  return loss;
 }
 
 // Both parts are the mean of p·cost, for cost = −log p + balance_weight · log(mean p / shares).
@@ -87,21 +90,22 @@ double NetworkLoss::entropy(const arma::mat& output, arma::mat& slopes) const {
   const arma::uvec classes = sequence(targets_.n_rows);
   arma::mat p = output(classes, unlabeled_);
   const arma::rowvec log_sums = softmax_in_place(p);
+  const arma::rowvec weights = arma::normalise(unlabeled_weights_, 1);
   const arma::vec excess =
-      options_.balance_weight * arma::log((arma::mean(p, 1) + 1e-300) / shares_);
-  const double weight = options_.entropy / unlabeled_.n_elem;
+      options_.balance_weight * arma::log((p * weights.t() + 1e-300) / shares_);
   double total = 0;
   for (std::size_t i = 0; i < p.n_cols; ++i) {
     const std::size_t row = unlabeled_[i];
+    const double weight = options_.entropy * weights[i];
     const auto cost = [&](std::size_t k) { return log_sums[i] - output.at(k, row) + excess[k]; };
     double expected = 0;
     for (std::size_t k = 0; k < p.n_rows; ++k) expected += p.at(k, i) * cost(k);
     for (std::size_t k = 0; k < p.n_rows; ++k) {
       slopes.at(k, row) += weight * p.at(k, i) * (cost(k) - expected);
     }
-    total += expected;
+    total += weight * expected;
   }
-  return weight * total;
+  return total;
 }
 
 double NetworkLoss::roughness(const arma::mat& values, arma::mat& slopes,

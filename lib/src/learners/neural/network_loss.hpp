@@ -31,6 +31,7 @@ class NetworkLoss {
   Problem problem_;
   Normalized data_;
   arma::uvec labeled_, unlabeled_;
+  arma::rowvec labeled_weights_, unlabeled_weights_;
   arma::mat targets_;
   arma::vec shares_;
   /// With the term's weight and unit in it.

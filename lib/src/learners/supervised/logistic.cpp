@@ -19,7 +19,9 @@ void describe_logistic(LogisticOptions& options, OptionTable& table) {
 Fit fit_logistic(LogisticOptions& options, const Problem& problem, const Context& context) {
   const arma::uvec rows = problem.labels.labeled_rows();
   const Normalized data(problem.features.select(rows),
-                        column_statistics(problem.features, context));
+                        column_statistics(problem.features, problem.weights, context));
+  const arma::rowvec counts = problem.row_weights()(rows).t();
+  const double total = arma::accu(counts);
   const arma::mat targets = one_hot(problem.labels.select(rows));
   const std::size_t d = data.dimensions();
 
@@ -28,13 +30,14 @@ Fit fit_logistic(LogisticOptions& options, const Problem& problem, const Context
     const arma::mat weights = point.head_cols(d);
     arma::mat scores = data.project(weights, context);
     scores.each_col() += point.col(d);
-    const double label_scores = arma::dot(scores, targets);
-    const double loss = arma::accu(softmax_in_place(scores)) - label_scores;
+    const arma::rowvec label_scores = arma::sum(scores % targets, 0);
+    const double loss = arma::dot(counts, softmax_in_place(scores) - label_scores);
     scores -= targets;
+    scores.each_row() %= counts;
     gradient.head_cols(d) = data.weighted_sums(scores, context) + options.regularization * weights;
     gradient.col(d) = arma::sum(scores, 1);
-    gradient /= rows.n_elem;
-    return (loss + options.regularization / 2 * arma::dot(weights, weights)) / rows.n_elem;
+    gradient /= total;
+    return (loss + options.regularization / 2 * arma::dot(weights, weights)) / total;
   };
 
   Fit fit;

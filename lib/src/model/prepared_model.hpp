@@ -1,0 +1,44 @@
+#pragma once
+
+#include <optional>
+#include <semisup/pipeline.hpp>
+
+#include "data/selection.hpp"
+#include "model/preparation.hpp"
+
+namespace semisup {
+
+/// The model of a Pipeline.
+class PreparedModel final : public PipelineModel, public Recordable {
+ public:
+  static constexpr const char* kind = "pipeline";
+
+  /// In the order in which they act. The selection and the representation may be null.
+  struct Steps {
+    std::shared_ptr<const Selection> selection{};
+    Preparation preparation{};
+    TransformPtr representation{};
+    ModelPtr inner{};
+    /// To which calibration raises the probabilities.
+    std::optional<double> power{};
+  };
+
+  explicit PreparedModel(Steps steps);
+  static ModelPtr load(const Record& record);
+
+  const Model& inner() const override { return *steps_.inner; }
+  Features transform(const Features& features, const Context& context) const override;
+  arma::mat inverse_transform(const arma::mat& points) const override;
+
+  bool accepts_missing() const override { return true; }
+  Record record() const override;
+
+ private:
+  Features selected(const Features& features, const Context& context) const;
+  arma::mat do_predict(const Features& features, const Context& context) const override;
+  arma::uvec do_unfamiliar(const Features& features, const Context& context) const override;
+
+  Steps steps_;
+};
+
+}  // namespace semisup
