@@ -66,3 +66,14 @@ def test_ctrl_c_from_another_thread_stops_an_endless_fit(blobs):
     with pytest.raises(KeyboardInterrupt):
         semisup.Em(init="random", restarts=100_000).fit(X, y)
     assert semisup.Em().fit(*blobs[:2]).score(blobs[0], blobs[2]) == 1
+
+
+def test_a_sample_weight_counts_as_copies(blobs):
+    X, y, _ = blobs
+    weights = 1 + np.arange(len(y)) % 4
+    weighted = semisup.Logistic().fit(X, y, sample_weight=weights).predict_proba(X)
+    copied = semisup.Logistic().fit(X.repeat(weights, axis=0), y.repeat(weights)).predict_proba(X)
+    assert np.allclose(weighted, copied, atol=1e-6)
+    assert not np.allclose(weighted, semisup.Logistic().fit(X, y).predict_proba(X), atol=1e-3)
+    with pytest.raises(semisup.DataError, match="sample_weight has the shape"):
+        semisup.Logistic().fit(X, y, sample_weight=weights[1:])
