@@ -13,7 +13,7 @@
 #include <semisup/version.hpp>
 
 #include "core/parallel.hpp"
-#include "io/cell_text.hpp"
+#include "table/cell_text.hpp"
 
 namespace semisup::python {
 namespace {
@@ -246,8 +246,8 @@ void bind_model(py::module_& core) {
       .def_readonly("dimensions", &Schema::dimensions)
       .def_property_readonly("columns", [](const Schema& schema) {
         Columns columns;
-        for (const auto& [name, categories] : schema.columns)
-          columns.emplace_back(name, categories);
+        for (const Column& column : schema.columns)
+          columns.emplace_back(column.name, column.categories);
         return columns;
       });
 
@@ -282,7 +282,7 @@ PYBIND11_MODULE(_core, core) {
   core.def("methods", method_list);
   core.def("pipeline_settings", pipeline_settings);
   core.def("canonical", canonical);
-  core.def("is_blank", Blanks::is_usual);
+  core.def("is_blank", [](std::string_view text) { return Blanks({}).is_usual(text); });
   core.def("fit", fit);
   core.def("suggest", suggest_rows);
   core.def("suspects", suspect_rows);

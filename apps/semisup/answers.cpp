@@ -41,8 +41,9 @@ void AnswerFlags::stream(const CommandLine& command, const Shards& shards,
 }
 
 bool allows_streaming(const ReadOptions& reading) {
-  return reading.format != Format::table && reading.format != Format::libsvm && !reading.graph &&
-         !reading.keep_cells && !reading.id && reading.missing.empty();
+  return (reading.format == Format::automatic || reading.format == Format::npy ||
+          reading.format == Format::idx) &&
+         !reading.graph && !reading.keep_cells && !reading.id && reading.missing.empty();
 }
 
 void check_append(const ReadOptions& reading, const Dataset& data) {

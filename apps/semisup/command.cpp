@@ -34,6 +34,17 @@ char mark_named(const char* flag, const std::string& word,
   return word.size() == 1 ? word[0] : choose(flag, word, names);
 }
 
+/// Boost would take the --append of "--missing --append" as the value.
+void check_value_is_no_flag(const po::option& flag, const po::options_description& all) {
+  if (flag.original_tokens.size() < 2) return;
+  const std::string& value = flag.original_tokens[1];
+  if (value.size() > 2 && value.starts_with("--") &&
+      all.find_nothrow(value.substr(2, value.find('=') - 2), false) != nullptr) {
+    fail<OptionError>("--{0} needs a value before {1}; if that is the value, write --{0}={1}",
+                      flag.string_key, value);
+  }
+}
+
 bool same_file(const std::filesystem::path& a, const std::filesystem::path& b) {
   std::error_code absent;
   if (std::filesystem::exists(a, absent)) {
@@ -84,11 +95,14 @@ void CommandLine::add_reading(ReadOptions& options) {
   section("What the data means");
   add("label", "COLUMN", options.label, "The labels (default: label, class or target)");
   add("label-file", "FILE", options.label_files,
-      "Labels kept apart, as for .npy and IDX; repeatable");
+      "Labels kept apart: by id, by row or in order; repeatable");
   add("unlabeled", "VALUE", options.unlabeled, "Means no label, like an empty cell; repeatable");
   add("ignore", "COLUMN", options.ignore, "Leave a column out; repeatable");
-  add("numeric", "COLUMN", options.numeric, "Take a column as numbers; repeatable");
+  add("numeric", "COLUMN", options.numeric, "Take a column as numbers or dates; repeatable");
   add("categorical", "COLUMN", options.categorical, "Take a column as categories; repeatable");
+  add("text", "COLUMN", options.text, "Take a column as free text; repeatable");
+  add("weight", "COLUMN", options.weight, "How much each row counts");
+  add("literal", "VALUE", options.literal, "Take NA or the like as a real value; repeatable");
   add("graph", "EDGES", options.graph, "Links between rows: source,target and optional weight");
   add_file_form(options);
 }
@@ -97,13 +111,16 @@ void CommandLine::add_file_form(ReadOptions& options) {
   section("How the file is written (guessed unless given)");
   add("id", "COLUMN", options.id, "The column that names the rows");
   add("missing", "VALUE", options.missing, "Means no value, like an empty cell; repeatable");
-  add("format", "NAME", "table, libsvm, npy or idx", [&options](const std::string& word) {
-    options.format = choose<Format>("--format", word,
-                                    {{"table", Format::table},
-                                     {"libsvm", Format::libsvm},
-                                     {"npy", Format::npy},
-                                     {"idx", Format::idx}});
-  });
+  add("format", "NAME", "table, arff, parquet, libsvm, npy or idx",
+      [&options](const std::string& word) {
+        options.format = choose<Format>("--format", word,
+                                        {{"table", Format::table},
+                                         {"arff", Format::arff},
+                                         {"parquet", Format::parquet},
+                                         {"libsvm", Format::libsvm},
+                                         {"npy", Format::npy},
+                                         {"idx", Format::idx}});
+      });
   add("delimiter", "MARK", "comma, semicolon, tab, space or any one character",
       [&options](const std::string& word) {
         options.delimiter =
@@ -134,6 +151,7 @@ Arguments CommandLine::parse(const Arguments& arguments, std::size_t least, std:
     const int style = po::command_line_style::unix_style ^ po::command_line_style::allow_guessing;
     const po::parsed_options parsed =
         po::command_line_parser(arguments).options(all).style(style).run();
+    for (const po::option& flag : parsed.options) check_value_is_no_flag(flag, all);
     po::store(parsed, given_);
     operands = po::collect_unrecognized(parsed.options, po::include_positional);
   } catch (const po::unknown_option& error) {

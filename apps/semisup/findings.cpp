@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "core/text.hpp"
-#include "io/cell_text.hpp"
+#include "table/cell_text.hpp"
 #include "terminal.hpp"
 
 namespace semisup::cli {

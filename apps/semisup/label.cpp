@@ -62,10 +62,11 @@ void label_command(const Arguments& arguments) {
   bool find_suspects = false;
   bool no_predictions = false;
 
-  CommandLine command("label DATA... [--method SPEC] [--out FILE] [--save MODEL]",
-                      "Learns from the labeled and the unlabeled rows of DATA, and gives every row "
-                      "a class. DATA is CSV or TSV with a header, LIBSVM text, .npy or IDX, "
-                      "gzipped or not; - is standard input. Several files are joined in order.");
+  CommandLine command(
+      "label DATA... [--method SPEC] [--out FILE] [--save MODEL]",
+      "Learns from the labeled and the unlabeled rows of DATA, and gives every row "
+      "a class. DATA is CSV or TSV with a header, ARFF, Parquet, LIBSVM text, .npy or IDX, "
+      "gzipped or not; - is standard input. Several files are joined in order.");
   command.section("Fitting");
   command.add("method", "SPEC", "name or name:option=value,...; see `semisup methods`",
               [&](const std::string& spec) { pipeline.method = make_learner(spec); });

@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
 #include "core/random.hpp"
-#include "io/cell_text.hpp"
 #include "io/reading.hpp"
+#include "table/cell_text.hpp"
 
 using namespace semisup;
 using namespace semisup::testing;

@@ -3,11 +3,15 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <semisup/context.hpp>
 #include <semisup/problem.hpp>
 #include <string>
 #include <vector>
+
+/// Of the Arrow C stream interface; <arrow/c/abi.h> and nanoarrow define it.
+struct ArrowArrayStream;
 
 namespace semisup {
 
@@ -19,6 +23,8 @@ enum class Format {
   libsvm,
   npy,
   idx,
+  arff,
+  parquet,
 };
 
 /// How to read data. What is left unset is guessed, and Dataset::notes reports the guess.
@@ -28,14 +34,15 @@ struct ReadOptions {
   std::optional<std::string> label{};
   /// The column that names the rows. It is never a feature.
   std::optional<std::string> id{};
-  /// Columns to leave out, to take as numbers, and to take as categories.
+  /// Columns to leave out, to take as numbers or dates, and to take as categories.
   std::vector<std::string> ignore{};
   std::vector<std::string> numeric{};
   std::vector<std::string> categorical{};
   /// What means "no label" and "no value", besides an empty cell, ? and NA.
   std::vector<std::string> unlabeled{};
   std::vector<std::string> missing{};
-  /// Labels kept apart from the data (.npy, IDX, or text with one label a line), joined in order.
+  /// Labels kept apart from the data. A table with the id column, or a column called row, may
+  /// list any of the rows. Arrays and other text give one label for each row, in order.
   std::vector<std::filesystem::path> label_files{};
   /// An edge list: source, target and an optional weight.
   std::optional<std::filesystem::path> graph{};
@@ -50,15 +57,41 @@ struct ReadOptions {
   std::optional<std::size_t> first_line{};
   /// Fill Dataset::header and Dataset::cells.
   bool keep_cells = false;
+
+  /// Columns to take as free text.
+  std::vector<std::string> text{};
+  /// The column that says how much each row counts. It is never a feature.
+  std::optional<std::string> weight{};
+  /// Texts such as NA that are real values and classes here, though they usually mean none.
+  std::vector<std::string> literal{};
+  /// Fill Dataset::table.
+  bool keep_table = false;
 };
 
-/// A column of a table that became one or more features.
+/// How to read a date such as 1/2/2024. With `year_first`, that one cannot be read.
+enum class DateOrder { year_first, day_first, month_first };
+
+/// A column of a table that became one or more features. With only a name, it holds numbers.
 struct Column {
   std::string name;
-  /// Empty for numbers. Two categories make one feature, 1 for the second; more make one each.
+  /// Sorted. Two categories make one feature, 1 for the second; more make one each. A gap is the
+  /// category "".
   std::vector<std::string> categories{};
+  /// Of text: the sorted words and parts of words, which make one feature each, and each one's
+  /// inverse document frequency.
+  std::vector<std::string> terms{};
+  std::vector<double> idf{};
+  /// Of lists: the numbers in each.
+  std::size_t length = 0;
+  /// Of text and lists: the factor that balances them against the other columns.
+  double scale = 1;
+  /// Of numbers and lists: one more feature follows, 1 where the value is missing.
+  bool marks_gaps = false;
+  /// Set if the numbers are dates, as days since 1970.
+  std::optional<DateOrder> dates{};
 
-  std::size_t dimensions() const { return categories.size() > 2 ? categories.size() : 1; }
+  ColumnKind kind() const;
+  std::size_t dimensions() const;
 };
 
 /// What the numbers of a problem stand for: all that is needed to read new rows in the same way.
@@ -75,6 +108,10 @@ struct Schema {
   std::size_t dimensions = 0;
   /// The index of the first feature, 0 or 1, if the data was LIBSVM text.
   std::optional<std::size_t> first_index{};
+  /// ReadOptions::literal.
+  std::vector<std::string> literal{};
+  /// Whether the columns become sparse features.
+  bool sparse = false;
 };
 
 /// A problem, with the names that its file gave to things. A missing value is NaN, so fit it
@@ -90,17 +127,21 @@ struct Dataset {
   /// What the reader decided by itself, and reasons to distrust the result.
   std::vector<std::string> notes{};
   std::vector<std::string> warnings{};
+  /// The columns before they became features, if ReadOptions::keep_table asked for them. With them
+  /// an experiment learns each split's categories and words from its training rows alone.
+  std::shared_ptr<const struct TypedTable> table{};
 };
 
-/// Reads a table, LIBSVM text, .npy or IDX, gzipped or not; "-" is standard input. Throws
-/// DataError, which names the file, the line and the column.
+/// Reads a table (delimited text, ARFF or Parquet), LIBSVM text, .npy or IDX, gzipped or not; "-"
+/// is standard input. Throws DataError, which names the file, the line and the column.
 ///
 ///     semisup::Dataset data = semisup::read_dataset("penguins.csv", {.label = "species"});
 ///     semisup::Fit fit = semisup::Pipeline{}.fit(data.problem);
 Dataset read_dataset(const std::filesystem::path& file, const ReadOptions& options = {},
                      const Context& context = {});
 
-/// Joins the rows of several files of one format, in order.
+/// Joins the rows of several files in order. Tables are joined by column name, and one without
+/// the label column is unlabeled.
 Dataset read_datasets(const std::vector<std::filesystem::path>& files,
                       const ReadOptions& options = {}, const Context& context = {});
 
@@ -108,6 +149,12 @@ Dataset read_datasets(const std::vector<std::filesystem::path>& files,
 /// others are ignored, and every row is unlabeled.
 Dataset read_new_rows(const std::vector<std::filesystem::path>& files, const Schema& schema,
                       const ReadOptions& options = {}, const Context& context = {});
+
+/// The same for a data frame, as a stream of Arrow record batches. Both release the stream.
+Dataset read_arrow(ArrowArrayStream& stream, const ReadOptions& options = {},
+                   const Context& context = {});
+Dataset read_new_arrow_rows(ArrowArrayStream& stream, const Schema& schema,
+                            const ReadOptions& options = {}, const Context& context = {});
 
 /// Writes a problem as CSV with the columns x1, x2 … and label; "-" is standard output.
 void write_table(const std::filesystem::path& file, const Problem& problem,

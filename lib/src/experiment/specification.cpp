@@ -55,11 +55,15 @@ void members(auto& io, ReadOptions& reading) {
   io("missing", reading.missing);
   io("label-file", reading.label_files);
   io("graph", reading.graph);
-  choice_member(io, "format", reading.format, {"auto", "table", "libsvm", "npy", "idx"});
+  choice_member(io, "format", reading.format,
+                {"auto", "table", "libsvm", "npy", "idx", "arff", "parquet"});
   character_member(io, "delimiter", reading.delimiter);
   character_member(io, "decimal", reading.decimal);
   io("header", reading.header);
   io("first-line", reading.first_line);
+  io("text", reading.text);
+  io("weight", reading.weight);
+  io("literal", reading.literal);
 }
 
 void members(auto& io, GeneratedData& generated) {

@@ -13,8 +13,9 @@
 
 #include "core/fail.hpp"
 #include "core/text.hpp"
-#include "io/cell_text.hpp"
+#include "io/half.hpp"
 #include "io/limits.hpp"
+#include "table/cell_text.hpp"
 
 namespace semisup {
 namespace {
@@ -26,21 +27,6 @@ Value load_value(const char* bytes, std::endian order) {
   if (order != std::endian::native) std::ranges::reverse(copy);
   return std::bit_cast<Value>(copy);
 }
-
-/// IEEE 754 binary16.
-struct Half {
-  std::uint16_t bits;
-
-  explicit operator double() const {
-    const int exponent = (bits >> 10) & 31;
-    const int fraction = bits & 1023;
-    const double special = fraction == 0 ? HUGE_VAL : NAN;
-    const double size = exponent == 31  ? special
-                        : exponent == 0 ? std::ldexp(fraction, -24)
-                                        : std::ldexp(fraction + 1024, exponent - 25);
-    return bits >> 15 != 0 ? -size : size;
-  }
-};
 
 template <class Value>
 void decode_as(const char* bytes, std::endian order, std::span<double> values) {

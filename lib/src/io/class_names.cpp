@@ -20,34 +20,58 @@ bool class_before(const std::string& a, const std::string& b) {
   return key(a) < key(b);
 }
 
-/// Whether a class is probably the file's way of saying "no label".
-bool means_unlabeled(const std::string& name, std::size_t rows, const GivenLabels& labels,
-                     const Dataset& data) {
-  static const std::set<std::string> words{"unlabeled", "unlabelled", "unknown", "null", "none",
-                                           "na",        "missing",    "-",       "tbd",  "??"};
-  if (words.contains(folded(name))) return true;
-  const std::string key = canonical(name);
-  if ((key != "-1" && key != "0") || labels.entries.size() < labels.rows) return false;
-  // scikit-learn writes -1 beside classes from 0; SVMlight writes 0 beside -1 and +1.
-  if (labels.counts.n_elem == 3 && canonical(data.schema.classes[0]) == "-1" &&
-      canonical(data.schema.classes[2]) == "1") {
-    return 3 * rows > labels.rows;
-  }
-  return key == "-1" && (labels.counts.n_elem > 2 || 10 * rows >= 9 * labels.rows);
+bool reads_as_no_label(const std::string& name) {
+  static const std::set<std::string> words{"unlabeled",     "unlabelled",
+                                           "unknown",       "unassigned",
+                                           "unclassified",  "uncategorized",
+                                           "uncategorised", "unannotated",
+                                           "undefined",     "undetermined",
+                                           "unspecified",   "unreviewed",
+                                           "untagged",      "notlabeled",
+                                           "notlabelled",   "notassigned",
+                                           "notset",        "nolabel",
+                                           "null",          "none",
+                                           "nil",           "na",
+                                           "nan",           "missing",
+                                           "blank",         "empty",
+                                           "tbd",           "todo"};
+  std::string letters = folded(name);
+  std::erase_if(letters, [](char c) {
+    return std::string_view(" _-.?/()<>[]").find(c) != std::string_view::npos;
+  });
+  return letters.empty() || words.contains(letters);
 }
 
-void warn_of_odd_classes(const GivenLabels& labels, Dataset& data) {
-  const std::vector<std::string>& names = data.schema.classes;
+/// Whether class k is probably the data's way of saying "no label".
+bool means_unlabeled(const std::vector<std::string>& names, const arma::uvec& counts, std::size_t k,
+                     std::size_t rows, bool all_labeled) {
+  if (reads_as_no_label(names[k])) return true;
+  if (!all_labeled) return false;
+  const std::string key = canonical(names[k]);
+  // Any word may be the marker, if it is on most rows and leaves classes to tell apart.
+  if (key != "-1" && key != "0") return names.size() > 2 && 5 * counts[k] >= 4 * rows;
+  // scikit-learn writes -1 beside classes from 0; SVMlight writes 0 beside -1 and +1.
+  if (names.size() == 3 && canonical(names[0]) == "-1" && canonical(names[2]) == "1") {
+    return 3 * counts[k] > rows;
+  }
+  if (key == "0") return names.size() > 2 && 5 * counts[k] >= 4 * rows;
+  return names.size() > 2 || 10 * counts[k] >= 9 * rows;
+}
+
+}  // namespace
+
+void warn_of_odd_classes(const std::vector<std::string>& names, const arma::uvec& counts,
+                         std::size_t rows, std::vector<std::string>& warnings) {
   if (const std::vector<std::string> twins = look_alikes(names); !twins.empty()) {
-    data.warnings.push_back(
+    warnings.push_back(
         fmt::format("the classes {} differ only in letter case or punctuation, and are kept apart; "
                     "if they are one class, spell them alike",
                     excerpts(twins)));
   }
-  const arma::uvec& counts = labels.counts;
+  const bool all_labeled = arma::accu(counts) == rows;
   for (std::size_t k = 0; k < names.size(); ++k) {
-    if (!means_unlabeled(names[k], counts[k], labels, data)) continue;
-    data.warnings.push_back(
+    if (!means_unlabeled(names, counts, k, rows, all_labeled)) continue;
+    warnings.push_back(
         fmt::format("{} is taken as a class, of {}; if it means no label, add --unlabeled={}",
                     excerpt(names[k]), count_of(counts[k], "row"), names[k]));
   }
@@ -56,13 +80,24 @@ void warn_of_odd_classes(const GivenLabels& labels, Dataset& data) {
     return number && *number != std::floor(*number);
   });
   if (fractional > 10) {
-    data.warnings.push_back(fmt::format(
+    warnings.push_back(fmt::format(
         "the labels look like measurements, not classes: each of the {} values is a class",
         names.size()));
   }
 }
 
-}  // namespace
+void warn_of_mixed_blanks(const std::set<std::string, std::less<>>& spellings,
+                          std::vector<std::string>& warnings) {
+  if (spellings.size() < 2) return;
+  // The spellings that may also be a name.
+  for (const char* word : {"NA", "N/A", "NULL", "nan"}) {
+    if (!spellings.contains(word)) continue;
+    warnings.push_back(fmt::format(
+        "the labels mix {}, which all mean no label; if '{}' is a class, add --literal={}",
+        excerpts({spellings.begin(), spellings.end()}), word, word));
+    return;
+  }
+}
 
 bool is_label_name(std::string_view name) {
   const std::string lower = folded(name);
@@ -70,7 +105,15 @@ bool is_label_name(std::string_view name) {
 }
 
 void ClassNames::add(std::string_view text, const Place& place) {
-  if (!blanks_.contains(text)) labels_.entries.push_back({labels_.rows, find(text, place)});
+  if (blanks_.is_own(text)) {
+    std::erase_if(unmatched_, [&](const std::string& marker) {
+      return canonical(trim(marker)) == canonical(text);
+    });
+  } else if (!blanks_.is_usual(text)) {
+    labels_.entries.push_back({labels_.rows, find(text, place)});
+  } else if (!usual_blanks_.contains(text)) {
+    usual_blanks_.emplace(text);
+  }
   ++labels_.rows;
 }
 
@@ -97,7 +140,12 @@ GivenLabels ClassNames::finish(Dataset& data) {
   labels_.counts.zeros(names_.size());
   for (GivenLabels::Entry& entry : labels_.entries)
     ++labels_.counts[entry.label = rank[entry.label]];
-  warn_of_odd_classes(labels_, data);
+  warn_of_odd_classes(data.schema.classes, labels_.counts, labels_.rows, data.warnings);
+  warn_of_mixed_blanks(usual_blanks_, data.warnings);
+  if (!unmatched_.empty()) {
+    data.warnings.push_back(
+        fmt::format("no row has the label {}, which --unlabeled names", excerpts(unmatched_)));
+  }
   return std::move(labels_);
 }
 

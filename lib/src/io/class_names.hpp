@@ -3,26 +3,38 @@
 #include <cstddef>
 #include <map>
 #include <semisup/dataset.hpp>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "io/cell_text.hpp"
 #include "io/given_labels.hpp"
 #include "io/line_reader.hpp"
+#include "table/cell_text.hpp"
 
 namespace semisup {
 
 /// Whether a column of this name holds the labels unless the caller says otherwise.
 bool is_label_name(std::string_view name);
 
+/// Warns of classes that look like mistakes. `counts` has the labels of each, out of `rows` rows.
+void warn_of_odd_classes(const std::vector<std::string>& names, const arma::uvec& counts,
+                         std::size_t rows, std::vector<std::string>& warnings);
+
+/// Warns if "no label" is spelled in several ways, as one of them, such as NA, may be a class.
+void warn_of_mixed_blanks(const std::set<std::string, std::less<>>& spellings,
+                          std::vector<std::string>& warnings);
+
 /// Turns labels as they are written into class numbers, in the order of the classes' names.
 class ClassNames {
  public:
-  explicit ClassNames(const ReadOptions& options) : blanks_(options.unlabeled) {}
+  explicit ClassNames(const ReadOptions& options)
+      : blanks_(options.unlabeled, options.literal), unmatched_(options.unlabeled) {}
 
   /// The next row's label.
   void add(std::string_view text, const Place& place);
+  /// The next row has no label.
+  void skip() { ++labels_.rows; }
   std::size_t rows() const { return labels_.rows; }
 
   /// Sets the class names, and warns of classes that look like mistakes.
@@ -32,6 +44,9 @@ class ClassNames {
   std::size_t find(std::string_view text, const Place& place);
 
   Blanks blanks_;
+  /// The caller's markers that no row has had yet, and the usual ones that some row has had.
+  std::vector<std::string> unmatched_;
+  std::set<std::string, std::less<>> usual_blanks_;
   GivenLabels labels_;
   std::map<std::string, std::size_t, std::less<>> by_key_;
   /// The shortest spelling of each class.

@@ -4,14 +4,18 @@
 #include <cmath>
 
 #include "core/fail.hpp"
+#include "core/hash.hpp"
 #include "core/text.hpp"
+#include "table/dates.hpp"
 
 namespace semisup {
 namespace {
 
-void list_text(ColumnSurvey& survey, std::string_view text) {
-  if (survey.listed.size() > survey.most_listed) return;
-  survey.repeats |= !survey.listed.insert(canonical(text)).second;
+/// Leaves one of each.
+template <class Value>
+void drop_equal(std::vector<Value>& values) {
+  std::ranges::sort(values);
+  values.erase(std::unique(values.begin(), values.end()), values.end());
 }
 
 void count_number(ColumnSurvey& survey, double value) {
@@ -24,15 +28,39 @@ void count_number(ColumnSurvey& survey, double value) {
   survey.most = std::max(survey.most, value);
   survey.sum += value;
   survey.last = value;
+  if (survey.list_numbers) survey.number_values.push_back(value);
+}
+
+void count_list(ColumnSurvey& survey, std::size_t length) {
+  ++survey.lists;
+  survey.shortest_list = std::min(survey.shortest_list, length);
+  survey.longest_list = std::max(survey.longest_list, length);
 }
 
 void count_word(ColumnSurvey& survey, std::string_view text) {
-  ++survey.words;
+  constexpr std::size_t sampled_words = 2000;
+  if (++survey.words <= sampled_words) {
+    const WordCount count = count_words(text);
+    survey.wording.all += (count.all - survey.wording.all) / survey.words;
+    survey.wording.plain += (count.plain - survey.wording.plain) / survey.words;
+  }
   survey.dates += is_date_or_time(text) ? 1 : 0;
   survey.with_units += has_unit(text) ? 1 : 0;
   survey.with_spaces += text.find(' ') != std::string_view::npos ? 1 : 0;
   survey.bytes += text.size();
-  list_text(survey, text);
+  survey.word_hashes.push_back(hash(text));
+  if (std::vector<double> list; read_list(text, list) && !list.empty())
+    count_list(survey, list.size());
+}
+
+void survey_numbers(ColumnSurvey& survey, std::span<const double> numbers, CellType type,
+                    const Blanks& blanks) {
+  if (type == CellType::list) {
+    ++survey.words;
+    count_list(survey, numbers.size());
+  } else if (!blanks.is_own(numbers[0])) {
+    count_number(survey, numbers[0]);
+  }
 }
 
 /// Whether it is a plain number that says nothing new about the decimal mark: it has none, or the
@@ -42,22 +70,28 @@ bool count_if_plain(ColumnSurvey& survey, std::string_view text) {
   const bool known = mark == ',' || !survey.needs_point.empty();
   double value = short_decimal(text, known ? mark : '\0');
   if (std::isnan(value) && known && mark == '.') value = parse_number(text).value_or(NAN);
-  if (std::isnan(value) || survey.list_numbers) return false;
+  if (std::isnan(value)) return false;
   count_number(survey, value);
   return true;
 }
 
 void survey_cell(ColumnSurvey& survey, const Table& table, const Row& row, std::size_t column) {
   const std::string_view text = row.cells[column];
-  if (Blanks::is_usual(text)) return;
   const auto remember = [&](std::string& first) {
-    if (first.empty()) first = sighting(table, row, column);
+    if (first.empty()) first = table.sighting(row, column);
   };
   const std::optional<double> with_point = read_number(text, '.');
   const std::optional<double> with_comma = read_number(text, ',');
   if (!with_point && !with_comma) {
     remember(survey.word);
     count_word(survey, text);
+    if (!survey.read_dates) return;
+    const std::optional<double> day_first = read_date(text, DateOrder::day_first);
+    const std::optional<double> month_first = read_date(text, DateOrder::month_first);
+    if (day_first == month_first) return;
+    remember(!month_first ? survey.needs_day_first
+             : !day_first ? survey.needs_month_first
+                          : survey.either_order);
     return;
   }
   if (!with_comma) {
@@ -69,28 +103,39 @@ void survey_cell(ColumnSurvey& survey, const Table& table, const Row& row, std::
                                                       : survey.either_with_comma);
   }
   count_number(survey, with_point ? *with_point : *with_comma);
-  if (survey.list_numbers) list_text(survey, text);
 }
 
 }  // namespace
 
-std::size_t survey_columns(Table& table, const Blanks& blanks, std::span<ColumnSurvey> surveys,
-                           bool with_blank_rows) {
+RowCounts survey_columns(Table& table, const Blanks& blanks, std::span<ColumnSurvey> surveys,
+                         bool with_last_blanks) {
   constexpr std::size_t cells_between_checks = 2'000'000;
   const std::size_t rows_between_checks = cells_between_checks / surveys.size() + 1;
-  std::size_t rows = 0;
+  RowCounts rows;
   const auto visit = [&](const Row& row) {
+    const bool typed = !row.numbers.empty();
     for (std::size_t i = 0; i < surveys.size(); ++i) {
-      if (surveys[i].skip || blanks.is_own(row.cells[i])) continue;
-      if (!count_if_plain(surveys[i], row.cells[i])) survey_cell(surveys[i], table, row, i);
+      ColumnSurvey& survey = surveys[i];
+      const std::string_view text = row.cells[i];
+      if (survey.skip) continue;
+      if (typed && row.has_numbers(i)) {
+        survey_numbers(survey, row.numbers[i], table.type(i), blanks);
+      } else if (!blanks.is_own(text) && !count_if_plain(survey, text) && !blanks.is_usual(text)) {
+        survey_cell(survey, table, row, i);
+      }
     }
-    if (++rows % rows_between_checks != 0) return;
+    rows.filled += row.blank() ? 0 : 1;
+    if (++rows.all % rows_between_checks != 0) return;
     // Judging the whole from its start refuses a table that is far too large without reading it.
-    const auto numeric = [](const ColumnSurvey& survey) { return survey.numbers > survey.words; };
-    require_room(table.file(), rows / table.fraction_read(),
-                 std::ranges::count_if(surveys, numeric));
+    const auto filled = [](const ColumnSurvey& survey) { return survey.present() > 0; };
+    require_room(table.file(), rows.all / table.fraction_read(),
+                 std::ranges::count_if(surveys, filled));
   };
-  table.for_each_row(visit, with_blank_rows);
+  table.for_each_row(visit, with_last_blanks);
+  for (ColumnSurvey& survey : surveys) {
+    drop_equal(survey.word_hashes);
+    drop_equal(survey.number_values);
+  }
   return rows;
 }
 
@@ -129,13 +174,22 @@ char decimal_mark(const std::vector<const ColumnSurvey*>& columns, char delimite
   return is_comma ? ',' : '.';
 }
 
+DateOrder date_order(const ColumnSurvey& survey, DateOrder usual) {
+  if (!survey.needs_day_first.empty() && !survey.needs_month_first.empty()) {
+    fail("{} puts the day first, but {} the month; write all dates in one way",
+         survey.needs_day_first, survey.needs_month_first);
+  }
+  if (!survey.needs_day_first.empty()) return DateOrder::day_first;
+  if (!survey.needs_month_first.empty()) return DateOrder::month_first;
+  if (usual == DateOrder::year_first && !survey.either_order.empty()) {
+    fail("{} may put the day or the month first; write dates as 2024-01-31", survey.either_order);
+  }
+  return usual;
+}
+
 void fail_not_number(const std::string& sighting, bool may_retype) {
   fail("{} is not a finite number; correct it, or name it with --missing{}", sighting,
        may_retype ? ", or name the column with --categorical, --id or --ignore" : "");
-}
-
-std::string sighting(const Table& table, const Row& row, std::size_t column) {
-  return fmt::format("{}: {}", table.place(row, column), excerpt(row.cells[column]));
 }
 
 }  // namespace semisup

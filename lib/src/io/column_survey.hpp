@@ -1,28 +1,27 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <limits>
-#include <set>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "io/cell_text.hpp"
 #include "io/table.hpp"
+#include "table/cell_text.hpp"
+#include "table/terms.hpp"
 
 namespace semisup {
 
-/// A text column with more different values than this is not guessed to hold categories.
-inline constexpr std::size_t most_guessed_categories = 100;
-
 /// What one pass over a table finds in a column.
 struct ColumnSurvey {
-  /// Set before the pass: not to look at it, to list its numbers too, and how many texts to list.
+  /// Set before the pass: not to look at it, to tell its numbers apart too, and to read its dates.
   bool skip = false;
   bool list_numbers = false;
-  std::size_t most_listed = most_guessed_categories;
+  bool read_dates = false;
 
   std::size_t numbers = 0;
+  /// Cells that hold anything else.
   std::size_t words = 0;
 
   /// Of the numbers: their range, and how they follow one another.
@@ -39,10 +38,15 @@ struct ColumnSurvey {
   std::size_t with_units = 0;
   std::size_t with_spaces = 0;
   std::size_t bytes = 0;
+  std::size_t lists = 0;
+  std::size_t shortest_list = std::numeric_limits<std::size_t>::max();
+  std::size_t longest_list = 0;
+  /// The mean over the first few thousand.
+  WordCount wording{};
 
-  /// The different texts, until there is one more than `most_listed`.
-  std::set<std::string> listed{};
-  bool repeats = false;
+  /// After the pass, one for each different word, and for each different number if they are listed.
+  std::vector<std::uint64_t> word_hashes{};
+  std::vector<double> number_values{};
 
   /// The first cell of each kind, with its place; empty if there is none. 1.5 needs a decimal
   /// point and 1,5 a comma, while 1.500 and 1,500 can be read with either.
@@ -51,21 +55,32 @@ struct ColumnSurvey {
   std::string needs_comma{};
   std::string either_with_point{};
   std::string either_with_comma{};
+  /// Likewise 31/1/2024, 1/31/2024 and 1/2/2024.
+  std::string needs_day_first{};
+  std::string needs_month_first{};
+  std::string either_order{};
 
   std::size_t present() const { return numbers + words; }
+  std::size_t distinct() const { return word_hashes.size() + number_values.size(); }
 };
 
-/// Fills in the surveys, one for each column, and returns the number of rows.
-std::size_t survey_columns(Table& table, const Blanks& blanks, std::span<ColumnSurvey> surveys,
-                           bool with_blank_rows);
+struct RowCounts {
+  std::size_t all = 0;
+  /// Those that are not blank.
+  std::size_t filled = 0;
+};
+
+/// Fills in the surveys, one for each column.
+RowCounts survey_columns(Table& table, const Blanks& blanks, std::span<ColumnSurvey> surveys,
+                         bool with_last_blanks);
 
 /// The decimal mark of these columns. Throws if they disagree or leave it open.
 char decimal_mark(const std::vector<const ColumnSurvey*>& columns, char delimiter, Dataset& data);
 
+/// The order that the column's dates show, or else `usual`. Throws if that leaves it open.
+DateOrder date_order(const ColumnSurvey& survey, DateOrder usual);
+
 /// Throws for a cell, given with its place, that should be a number.
 [[noreturn]] void fail_not_number(const std::string& sighting, bool may_retype);
-
-/// "data.csv, line 7, column 'mass': 'heavy'".
-std::string sighting(const Table& table, const Row& row, std::size_t column);
 
 }  // namespace semisup

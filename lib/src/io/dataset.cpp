@@ -4,6 +4,7 @@
 #include "core/progress.hpp"
 #include "data/feature_storage.hpp"
 #include "data/splits.hpp"
+#include "io/frame.hpp"
 #include "io/output_file.hpp"
 #include "io/readers.hpp"
 
@@ -26,29 +27,74 @@ void check_read_options(const ReadOptions& options) {
 
 bool names_columns(const ReadOptions& options) {
   return options.label || options.id || !options.ignore.empty() || !options.numeric.empty() ||
-         !options.categorical.empty() || !options.missing.empty();
+         !options.categorical.empty() || !options.missing.empty() || !options.text.empty() ||
+         options.weight;
 }
 
-void read_rows(const std::vector<std::filesystem::path>& paths, const ReadOptions& options,
-               bool for_model, const Context& context, Dataset& data) {
+/// Returns what read_table() does.
+TextList read_rows(const std::vector<std::filesystem::path>& paths, const ReadOptions& options,
+                   Purpose purpose, const Context& context, Dataset& data) {
   check_read_options(options);
   if (paths.empty()) fail<OptionError>("there is no file to read");
   std::vector<InputFile> files;
-  Format format = options.format;
+  files.reserve(paths.size());
+  Sources tables;
+  Format format = Format::automatic;
   for (const std::filesystem::path& path : paths) {
-    const Format own = detect_format(files.emplace_back(path, context));
-    if (format == Format::automatic) format = own;
-    if (options.format == Format::automatic && own != format) {
-      fail("{} and {} are in different formats", files[0].name(), files.back().name());
+    InputFile& file = files.emplace_back(path, context);
+    const Format detected = detect_format(file);
+    const Format own = options.format == Format::automatic ? detected : options.format;
+    std::unique_ptr<Source> table = open_source(file, own, options);
+    const Format family = table ? Format::table : own;
+    if (files.size() > 1 && family != format) {
+      fail("{} and {} are in different formats", files[0].name(), file.name());
     }
+    format = family;
+    tables.push_back(std::move(table));
   }
-  if (format == Format::table) return read_tables(files, options, for_model, data);
+  if (format == Format::table) {
+    Table table(std::move(tables));
+    return read_table(table, options, purpose, context, data);
+  }
 
+  const bool for_model = purpose == Purpose::predict;
   check_no_columns_named(files[0].name(), options);
   data.schema.id.reset();
-  if (format == Format::libsvm) return read_libsvm(files, options, for_model, data);
-  if (!for_model) check_array_has_labels(files[0].name(), options);
-  read_arrays(files, options, for_model, data);
+  if (format != Format::libsvm && !for_model) check_array_has_labels(files[0].name(), options);
+  (format == Format::libsvm ? read_libsvm : read_arrays)(files, options, for_model, data);
+  return {};
+}
+
+TextList read_stream(ArrowArrayStream& stream, const ReadOptions& options, Purpose purpose,
+                     const Context& context, Dataset& data) {
+  Table table(frame_source(import_arrow(stream, "the data frame", context), context));
+  check_read_options(options);
+  return read_table(table, options, purpose, context, data);
+}
+
+/// `read` takes the purpose and the data set, and reads the rows.
+Dataset read_for_fit(const ReadOptions& options, const Context& context, const auto& read) {
+  Dataset data;
+  const TextList own_labels = read(Purpose::fit, data);
+  if (!options.label_files.empty()) {
+    data.problem.labels =
+        read_label_files(options, data.problem.features.rows(), context, data, own_labels).all();
+  }
+  if (options.graph) read_edges(options, context, data);
+  return data;
+}
+
+Dataset read_for_model(const Schema& schema, const auto& read) {
+  if (schema.dimensions == 0) {
+    fail(
+        "the model was fitted on a graph alone, so it cannot predict new rows; add them to the "
+        "graph and fit again");
+  }
+  Dataset data{.schema = schema};
+  read(Purpose::predict, data);
+  data.problem.labels =
+      Labels(std::vector<Label>(data.problem.features.rows()), schema.classes.size());
+  return data;
 }
 
 }  // namespace
@@ -56,8 +102,8 @@ void read_rows(const std::vector<std::filesystem::path>& paths, const ReadOption
 void check_no_columns_named(const std::string& file, const ReadOptions& options) {
   if (names_columns(options)) {
     fail(
-        "{} is not a table, so --label, --id, --ignore, --numeric, --categorical and --missing "
-        "do not apply",
+        "{} is not a table, so --label, --id, --ignore, --numeric, --categorical, --text, --weight "
+        "and --missing do not apply",
         file);
   }
 }
@@ -75,28 +121,29 @@ Dataset read_dataset(const std::filesystem::path& file, const ReadOptions& optio
 
 Dataset read_datasets(const std::vector<std::filesystem::path>& files, const ReadOptions& options,
                       const Context& context) {
-  Dataset data;
-  read_rows(files, options, false, context, data);
-  if (!options.label_files.empty()) {
-    data.problem.labels =
-        read_label_files(options, data.problem.features.rows(), context, data).all();
-  }
-  if (options.graph) read_edges(options, context, data);
-  return data;
+  return read_for_fit(options, context, [&](Purpose purpose, Dataset& data) {
+    return read_rows(files, options, purpose, context, data);
+  });
 }
 
 Dataset read_new_rows(const std::vector<std::filesystem::path>& files, const Schema& schema,
                       const ReadOptions& options, const Context& context) {
-  if (schema.dimensions == 0) {
-    fail(
-        "the model was fitted on a graph alone, so it cannot predict new rows; add them to the "
-        "graph and fit again");
-  }
-  Dataset data{.schema = schema};
-  read_rows(files, options, true, context, data);
-  data.problem.labels =
-      Labels(std::vector<Label>(data.problem.features.rows()), schema.classes.size());
-  return data;
+  return read_for_model(schema, [&](Purpose purpose, Dataset& data) {
+    read_rows(files, options, purpose, context, data);
+  });
+}
+
+Dataset read_arrow(ArrowArrayStream& stream, const ReadOptions& options, const Context& context) {
+  return read_for_fit(options, context, [&](Purpose purpose, Dataset& data) {
+    return read_stream(stream, options, purpose, context, data);
+  });
+}
+
+Dataset read_new_arrow_rows(ArrowArrayStream& stream, const Schema& schema,
+                            const ReadOptions& options, const Context& context) {
+  return read_for_model(schema, [&](Purpose purpose, Dataset& data) {
+    read_stream(stream, options, purpose, context, data);
+  });
 }
 
 void write_table(const std::filesystem::path& file, const Problem& problem,

@@ -51,39 +51,97 @@ Handle open_seekable(const std::filesystem::path& path, const std::string& name,
 
 }  // namespace
 
+/// zlib's gzread() would drop in silence whatever follows the compressed data.
+struct Inflater {
+  z_stream stream{};
+  std::string input = std::string(input_chunk / 2, '\0');
+  std::size_t expanded = 0;
+  /// A gzip file is one or more members.
+  bool between_members = true;
+
+  Inflater() {
+    constexpr int gzip_only = 16;
+    if (inflateInit2(&stream, MAX_WBITS + gzip_only) != Z_OK) throw std::bad_alloc();
+  }
+  ~Inflater() { inflateEnd(&stream); }
+  Inflater(const Inflater&) = delete;
+  Inflater& operator=(const Inflater&) = delete;
+};
+
 InputFile::InputFile(const std::filesystem::path& path, Context context)
     : name_(path == "-" ? "standard input" : path.string()),
       context_(std::move(context)),
-      stream_(nullptr, gzclose) {
-  const Handle file = open_seekable(path, name_, context_);
+      file_(open_seekable(path, name_, context_)) {
   struct stat status{};
-  if (fstat(fileno(file.get()), &status) != 0) fail_to_read(name_);
+  if (fstat(fileno(file_.get()), &status) != 0) fail_to_read(name_);
   stored_bytes_ = status.st_size;
-  stream_.reset(gzdopen(dup(fileno(file.get())), "r"));
-  if (!stream_) fail_to_read(name_);
-  gzbuffer(stream_.get(), input_chunk / 2);
+  if (start(2) == "\x1F\x8B") gzip_ = std::make_unique<Inflater>();
+  seek(0);
 }
 
-std::size_t InputFile::read(std::span<char> buffer) {
-  check_stop(context_);
-  const std::size_t count = gzfread(buffer.data(), 1, buffer.size(), stream_.get());
-  int status = Z_OK;
-  gzerror(stream_.get(), &status);
-  if (status == Z_ERRNO) fail_to_read(name_);
-  if (status == Z_BUF_ERROR) fail("{} is cut off: its gzip stream does not end", name_);
-  if (status != Z_OK) fail("{} is a damaged gzip file", name_);
+InputFile::InputFile(InputFile&&) noexcept = default;
+InputFile::~InputFile() = default;
 
-  const std::size_t expanded = gztell(stream_.get());
-  if (expanded > free_expansion_bytes && expanded > max_expansion_ratio * gzoffset(stream_.get())) {
+std::size_t InputFile::read_stored(std::span<char> buffer) {
+  std::size_t count = 0;
+  for (ssize_t got = 1; got != 0 && count < buffer.size();) {
+    got = pread(fileno(file_.get()), &buffer[count], buffer.size() - count, stored_place_ + count);
+    if (got < 0 && errno != EINTR) fail_to_read(name_);
+    count += std::max<ssize_t>(got, 0);
+  }
+  stored_place_ += count;
+  return count;
+}
+
+std::size_t InputFile::inflate(std::span<char> buffer) {
+  z_stream& stream = gzip_->stream;
+  std::size_t count = 0;
+  while (count < buffer.size()) {
+    if (stream.avail_in == 0) {
+      stream.avail_in = read_stored(gzip_->input);
+      stream.next_in = reinterpret_cast<Bytef*>(gzip_->input.data());
+    }
+    if (gzip_->between_members) {
+      if (stream.avail_in == 0) break;
+      if (*stream.next_in == 0) {  // Padding, which gzip allows too.
+        ++stream.next_in;
+        --stream.avail_in;
+        continue;
+      }
+      if (*stream.next_in != 0x1F) {
+        fail("{} goes on after its gzip stream ends; if rows were appended, gzip them too", name_);
+      }
+      inflateReset(&stream);
+    }
+    const std::size_t room = std::min(buffer.size() - count, input_chunk);
+    stream.next_out = reinterpret_cast<Bytef*>(&buffer[count]);
+    stream.avail_out = room;
+    const int status = ::inflate(&stream, Z_NO_FLUSH);
+    if (status == Z_BUF_ERROR) fail("{} is cut off: its gzip stream does not end", name_);
+    if (status != Z_OK && status != Z_STREAM_END) fail("{} is a damaged gzip file", name_);
+    gzip_->between_members = status == Z_STREAM_END;
+    count += room - stream.avail_out;
+  }
+  gzip_->expanded += count;
+  if (gzip_->expanded > std::max(free_expansion_bytes, max_expansion_ratio * stored_place_)) {
     fail("{} expands to more than {} times its size, the limit; if that is right, gunzip it first",
          name_, max_expansion_ratio);
   }
   return count;
 }
 
+std::size_t InputFile::read(std::span<char> buffer) {
+  check_stop(context_);
+  return gzip_ ? inflate(buffer) : read_stored(buffer);
+}
+
 void InputFile::seek(std::size_t offset) {
-  if (gzrewind(stream_.get()) != 0 || gzseek(stream_.get(), offset, SEEK_SET) < 0) {
-    fail_to_read(name_);
+  stored_place_ = gzip_ ? 0 : offset;
+  if (!gzip_) return;
+  gzip_ = std::make_unique<Inflater>();
+  for (std::string skipped; offset > 0; offset -= skipped.size()) {
+    skipped.resize(std::min(offset, input_chunk));
+    read(skipped);
   }
 }
 
@@ -101,11 +159,11 @@ std::string InputFile::start(std::size_t count) {
 
 std::size_t InputFile::most_bytes() const {
   constexpr std::size_t deflate_ratio = 1032;  // The most that the format allows.
-  return gzdirect(stream_.get()) != 0 ? stored_bytes_ : deflate_ratio * stored_bytes_;
+  return gzip_ ? deflate_ratio * stored_bytes_ : stored_bytes_;
 }
 
 double InputFile::fraction_read() const {
-  return std::min(1.0, (gzoffset(stream_.get()) + 1.0) / (stored_bytes_ + 1.0));
+  return std::min(1.0, (stored_place_ + 1.0) / (stored_bytes_ + 1.0));
 }
 
 void require_room(const std::string& file, double rows, double features) {

@@ -1,13 +1,12 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdio>
 #include <filesystem>
 #include <memory>
 #include <semisup/context.hpp>
 #include <span>
 #include <string>
-
-struct gzFile_s;  // NOLINT(readability-identifier-naming): zlib's name
 
 namespace semisup {
 
@@ -16,6 +15,8 @@ namespace semisup {
 class InputFile {
  public:
   explicit InputFile(const std::filesystem::path& path, Context context = {});
+  InputFile(InputFile&&) noexcept;
+  ~InputFile();
 
   const std::string& name() const { return name_; }
   const Context& context() const { return context_; }
@@ -32,10 +33,17 @@ class InputFile {
   double fraction_read() const;
 
  private:
+  /// The bytes as they are stored, from `stored_place_` on.
+  std::size_t read_stored(std::span<char> buffer);
+  std::size_t inflate(std::span<char> buffer);
+
   std::string name_;
   Context context_;
+  std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
   std::size_t stored_bytes_ = 0;
-  std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> stream_;
+  std::size_t stored_place_ = 0;
+  /// Null unless the file is gzipped.
+  std::unique_ptr<struct Inflater> gzip_;
 };
 
 /// Refuses rows that are too many, or that would not fit in memory with so many features each.

@@ -1,12 +1,14 @@
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "core/fail.hpp"
 #include "core/text.hpp"
 #include "io/arrays.hpp"
 #include "io/class_names.hpp"
 #include "io/readers.hpp"
-#include "io/table.hpp"
+#include "io/row_names.hpp"
+#include "io/row_reader.hpp"
 
 namespace semisup {
 namespace {
@@ -51,39 +53,125 @@ void add_text_labels(InputFile& file, std::size_t rows, ClassNames& classes) {
   }
 }
 
-/// Takes the label column of a table that has others too. False if the file is no such table.
-bool add_table_labels(InputFile& file, ClassNames& classes, Dataset& data) {
+/// The file as a table that has a label column and others, if it is one.
+std::optional<Table> label_table(InputFile& file, Format format) {
   // The rows at the start may all be unlabeled, but a header is never far down.
-  if (trim(file.start(1000)).empty()) return false;
-  Table table({&file, 1}, {});
+  if (trim(file.start(1000)).empty()) return {};
+  const bool is_text = format != Format::arff && format != Format::parquet;
+  Table table(open_source(file, is_text ? Format::table : format, {}));
   const std::vector<std::string>& header = table.header();
-  if (header.size() < 2 || std::ranges::count_if(header, is_label_name) != 1) return false;
+  if (std::ranges::count_if(header, is_label_name) == 1 && (header.size() > 1 || !is_text)) {
+    return table;
+  }
+  if (!is_text) fail("{} needs one column called label, class or target", file.name());
+  return {};
+}
+
+/// The labels of files that say which row each belongs to.
+class ListedLabels {
+ public:
+  ListedLabels(const ReadOptions& options, std::size_t rows, const Dataset& data)
+      : data_(data), rows_(rows), blanks_(options.unlabeled, options.literal) {}
+
+  /// False if the table has neither the data's id column nor one called row.
+  bool add(Table& table, std::size_t label) {
+    const std::optional<std::size_t> id =
+        data_.schema.id ? table.find(*data_.schema.id) : std::nullopt;
+    const std::optional<std::size_t> number = table.find("row");
+    if (!id && !number) return false;
+    const bool by_id = id && (!number || id == number);
+    const RowNames names = by_id ? RowNames(data_.ids) : RowNames(rows_, {});
+    table.for_each_row([&](const Row& row) {
+      if (row.blank()) return;
+      const std::size_t index = names.find(table, row, by_id ? *id : *number);
+      if (id && !by_id && canonical(row.text(*id)) != canonical(data_.ids[index])) {
+        fail("{} is not the id of row {}, {}; if the rows have moved, delete the column row",
+             table.sighting(row, *id), index, excerpt(data_.ids[index]));
+      }
+      set(index, {row.text(label), row.place.text()});
+    });
+    used_ = true;
+    return true;
+  }
+
+  bool used() const { return used_; }
+
+  void give_to(ClassNames& classes, const TextList& own) const {
+    auto next = labels_.begin();
+    for (std::size_t row = 0; row < rows_; ++row) {
+      if (next != labels_.end() && next->first == row) {
+        classes.add(next->second.text, {next->second.place});
+        ++next;
+      } else if (row < own.size() && !own[row].empty()) {
+        classes.add(own[row], {"the data"});
+      } else {
+        classes.skip();
+      }
+    }
+  }
+
+ private:
+  struct Listed {
+    std::string text;
+    std::string place;
+  };
+
+  void set(std::size_t row, const Listed& label) {
+    Listed& held = labels_.try_emplace(row, label).first->second;
+    if (blanks_.contains(held.text)) held = label;
+    if (blanks_.contains(label.text) || canonical(held.text) == canonical(label.text)) return;
+    fail("{} gives a row the label {}, but {} gives it {}; keep one", held.place,
+         excerpt(held.text), label.place, excerpt(label.text));
+  }
+
+  const Dataset& data_;
+  std::size_t rows_;
+  Blanks blanks_;
+  std::map<std::size_t, Listed> labels_;
+  bool used_ = false;
+};
+
+void add_table_labels(Table& table, ListedLabels& listed, ClassNames& classes, Dataset& data) {
+  const std::vector<std::string>& header = table.header();
   const std::size_t column = std::ranges::find_if(header, is_label_name) - header.begin();
-  table.for_each_row([&](const Row& row) { classes.add(row.cells[column], row.place); });
+  if (listed.add(table, column)) return;
+  table.for_each_row([&](const Row& row) { classes.add(row.text(column), row.place); });
   if (header.size() - std::ranges::count(header, "") > 1) {
     data.warnings.push_back(fmt::format(
-        "the labels in {} go to the rows in order; its other columns are not used", file.name()));
+        "the labels in {} go to the rows in order; to join them by a column that the data has "
+        "too, name it with --id",
+        table.file()));
   }
-  return true;
 }
 
 }  // namespace
 
 GivenLabels read_label_files(const ReadOptions& options, std::size_t rows, const Context& context,
-                             Dataset& data) {
+                             Dataset& data, const TextList& own) {
   ClassNames classes(options);
+  ListedLabels listed(options, rows, data);
   for (const std::filesystem::path& path : options.label_files) {
     InputFile file(path, context);
     const Format format = detect_format(file);
     if (format == Format::npy || format == Format::idx) {
       add_array_labels(file, rows, classes);
-    } else if (!add_table_labels(file, classes, data)) {
+    } else if (std::optional<Table> table = label_table(file, format)) {
+      add_table_labels(*table, listed, classes, data);
+    } else {
       add_text_labels(file, rows, classes);
     }
   }
+  if (listed.used() && classes.rows() > 0) {
+    fail(
+        "some label files name their rows and others do not; give each an id or a column called "
+        "row");
+  }
+  if (listed.used()) listed.give_to(classes, own);
   if (classes.rows() != rows) {
-    fail("--label-file gives {} for {}; every row needs one, which may be ? or NaN",
-         count_of(classes.rows(), "label"), count_of(rows, "row"));
+    fail(
+        "--label-file gives {} for {}; every row needs one, which may be ? or NaN, unless the file "
+        "has the id column or one called row",
+        count_of(classes.rows(), "label"), count_of(rows, "row"));
   }
   return classes.finish(data);
 }

@@ -10,7 +10,6 @@ inline constexpr std::size_t max_file_rows = 2'000'000'000;
 inline constexpr std::size_t max_table_columns = 1'000'000;
 /// Of an array, of LIBSVM text, and of a table once its categories are encoded.
 inline constexpr std::size_t max_file_features = 50'000'000;
-inline constexpr std::size_t max_categories = 10'000;
 inline constexpr std::size_t max_cell_bytes = 1'000'000;
 inline constexpr std::size_t max_line_bytes = 64'000'000;
 inline constexpr std::size_t max_model_depth = 64;

@@ -4,8 +4,8 @@
 
 #include "core/fail.hpp"
 #include "core/progress.hpp"
-#include "io/cell_text.hpp"
 #include "io/limits.hpp"
+#include "table/cell_text.hpp"
 
 namespace semisup {
 

@@ -11,12 +11,13 @@
 
 namespace semisup {
 
-/// A line of a file, for messages.
+/// A line of a file or a row of a data frame, for messages.
 struct Place {
   std::string_view file;
   std::size_t line = 0;
+  std::string_view unit = "line";
 
-  std::string text() const { return fmt::format("{}, line {}", file, line); }
+  std::string text() const { return fmt::format("{}, {} {}", file, unit, line); }
 };
 
 /// The lines of a UTF-8 file from its start, without a byte-order mark. LF, CRLF and CR end a line.

@@ -5,19 +5,20 @@
 #include <semisup/model_file.hpp>
 
 #include "core/hash.hpp"
-#include "io/cell_text.hpp"
 #include "io/input_file.hpp"
+#include "io/limits.hpp"
 #include "io/output_file.hpp"
 #include "io/record_bytes.hpp"
 #include "model/kinds.hpp"
+#include "table/cell_text.hpp"
 
-// A model file is the line "semisup model 1", one record, and a checksum of both.
+// A model file is the line "semisup model 2", one record, and a checksum of both.
 
 namespace semisup {
 namespace {
 
 constexpr std::string_view model_signature = "semisup model ";
-constexpr unsigned model_format = 1;
+constexpr unsigned model_format = 2;
 
 std::string model_checksum(std::string_view bytes) {
   const auto sum = std::bit_cast<std::array<char, 8>>(hash(bytes));
@@ -38,13 +39,53 @@ std::size_t check_model_start(std::string_view bytes) {
   return end - bytes.data() + 1;
 }
 
+Record column_record(const Column& column) {
+  Record record("column");
+  record.set("name", column.name).set("categories", column.categories);
+  if (!column.terms.empty()) record.set("terms", column.terms).set("idf", arma::vec(column.idf));
+  if (column.length > 0) record.set("length", static_cast<double>(column.length));
+  if (column.scale != 1) record.set("scale", column.scale);
+  if (column.marks_gaps) record.set("marks-gaps", 1.0);
+  if (column.dates) record.set("dates", static_cast<double>(static_cast<int>(*column.dates)));
+  return record;
+}
+
+Column load_column(const Record& record) {
+  Column column{record.text("name"), record.texts("categories")};
+  if (record.has("terms")) {
+    column.terms = record.texts("terms");
+    column.idf = arma::conv_to<std::vector<double>>::from(record.vector("idf"));
+  }
+  if (record.has("length")) column.length = record.count("length");
+  if (record.has("scale")) column.scale = record.number("scale");
+  column.marks_gaps = record.has("marks-gaps");
+  if (record.has("dates")) {
+    require_consistent(record.count("dates") <= static_cast<std::size_t>(DateOrder::month_first),
+                       "column");
+    column.dates = static_cast<DateOrder>(record.count("dates"));
+  }
+  return column;
+}
+
+/// Whether it is of one kind, and has all that this kind needs.
+bool is_consistent(const Column& column) {
+  const bool worded = !column.categories.empty() || !column.terms.empty();
+  const auto is_weight = [](double x) { return x >= 1 && x <= 100; };
+  return std::ranges::is_sorted(column.categories) && std::ranges::is_sorted(column.terms) &&
+         column.idf.size() == column.terms.size() && std::ranges::all_of(column.idf, is_weight) &&
+         (column.categories.empty() || column.terms.empty()) && column.scale > 0 &&
+         column.length <= max_file_features &&
+         (!worded || (column.length == 0 && !column.marks_gaps)) &&
+         (!column.dates || column.kind() == ColumnKind::number);
+}
+
 Record schema_record(const Schema& schema) {
   std::vector<Record> columns;
-  for (const auto& [name, categories] : schema.columns) {
-    columns.emplace_back("column").set("name", name).set("categories", categories);
-  }
+  std::ranges::transform(schema.columns, std::back_inserter(columns), column_record);
   Record record("schema");
   record.set("classes", schema.classes).set("columns", columns).set("missing", schema.missing);
+  if (!schema.literal.empty()) record.set("literal", schema.literal);
+  if (schema.sparse) record.set("sparse", 1.0);
   if (schema.label) record.set("label", *schema.label);
   if (schema.id) record.set("id", *schema.id);
   if (schema.first_index) record.set("first-index", static_cast<double>(*schema.first_index));
@@ -53,9 +94,10 @@ Record schema_record(const Schema& schema) {
 
 Schema load_schema(const Record& record) {
   Schema schema{.classes = record.texts("classes"), .missing = record.texts("missing")};
-  for (const Record& column : record.children("columns")) {
-    schema.columns.push_back({column.text("name"), column.texts("categories")});
-  }
+  std::ranges::transform(record.children("columns"), std::back_inserter(schema.columns),
+                         load_column);
+  if (record.has("literal")) schema.literal = record.texts("literal");
+  schema.sparse = record.has("sparse");
   if (record.has("label")) schema.label = record.text("label");
   if (record.has("id")) schema.id = record.text("id");
   if (record.has("first-index")) schema.first_index = record.count("first-index");
@@ -68,7 +110,7 @@ Schema schema_for(const Model& model, Schema schema) {
   std::size_t dimensions = 0;
   for (const Column& column : schema.columns) {
     dimensions += column.dimensions();
-    require_consistent(std::ranges::is_sorted(column.categories), "schema");
+    require_consistent(is_consistent(column), "schema");
   }
   require_consistent(schema.classes.size() == model.classes() &&
                          std::ranges::all_of(schema.classes, is_text) &&

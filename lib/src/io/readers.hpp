@@ -5,14 +5,16 @@
 
 #include "io/given_labels.hpp"
 #include "io/input_file.hpp"
+#include "io/table_plan.hpp"
 
 // One reader for each format. With `for_model`, data.schema is a fitted model's, and is followed;
 // otherwise the reader fills it in. Labels are left unset if the files hold none, or for a model.
 
 namespace semisup {
 
-void read_tables(std::span<InputFile> files, const ReadOptions& options, bool for_model,
-                 Dataset& data);
+/// With label files, the cells of the label column are returned, and the labels left unset.
+TextList read_table(Table& table, const ReadOptions& options, Purpose purpose,
+                    const Context& context, Dataset& data);
 void read_libsvm(std::span<InputFile> files, const ReadOptions& options, bool for_model,
                  Dataset& data);
 /// .npy and IDX.
@@ -25,11 +27,14 @@ void check_array_suits_model(const std::string& file, std::size_t dimensions, Da
 void check_no_columns_named(const std::string& file, const ReadOptions& options);
 void check_array_has_labels(const std::string& file, const ReadOptions& options);
 
-/// Sets the class names in `data`.
+/// Sets the class names in `data`. A row that the files do not list keeps its label in `own`.
 GivenLabels read_label_files(const ReadOptions& options, std::size_t rows, const Context& context,
-                             Dataset& data);
+                             Dataset& data, const TextList& own = {});
 /// Adds to a data set that has its rows.
 void read_edges(const ReadOptions& options, const Context& context, Dataset& data);
+
+/// Null unless the format is one of tables. The file must outlive the source.
+std::unique_ptr<Source> open_source(InputFile& file, Format format, const ReadOptions& options);
 
 /// Tells the format from the file's first bytes and its name. Throws for a known other format.
 Format detect_format(InputFile& file);

@@ -38,16 +38,16 @@ inline std::string_view without_spaces(std::string_view cell) {
 
 }  // namespace
 
-bool Row::blank() const { return std::ranges::all_of(cells, &std::string_view::empty); }
-
-RowReader::RowReader(InputFile& file, char delimiter, std::size_t first_line)
-    : lines_(file), delimiter_(delimiter) {
+RowReader::RowReader(InputFile& file, char delimiter, std::size_t first_line,
+                     std::string_view comment_marks)
+    : lines_(file), delimiter_(delimiter), comment_marks_(comment_marks) {
   while (lines_.place().line + 1 < first_line && lines_.next()) {
   }
 }
 
 Row* RowReader::next() {
-  const std::optional<std::string_view> line = lines_.next();
+  std::optional<std::string_view> line = lines_.next();
+  while (line && line->substr(0, 1).find_first_of(comment_marks_) == 0) line = lines_.next();
   if (!line) return nullptr;
   row_.cells.clear();
   row_.place = lines_.place();

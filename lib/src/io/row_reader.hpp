@@ -5,23 +5,16 @@
 #include <string_view>
 #include <vector>
 
-#include "io/line_reader.hpp"
+#include "io/source.hpp"
 
 namespace semisup {
-
-struct Row {
-  /// Without their quotes and the spaces around them.
-  std::vector<std::string_view> cells;
-  /// Where it starts.
-  Place place;
-
-  bool blank() const;
-};
 
 /// Splits delimited text into rows as RFC 4180 says. A quote in the middle of a cell is text.
 class RowReader {
  public:
-  RowReader(InputFile& file, char delimiter, std::size_t first_line = 1);
+  /// Lines that start with one of `comment_marks` are skipped.
+  RowReader(InputFile& file, char delimiter, std::size_t first_line = 1,
+            std::string_view comment_marks = {});
 
   /// Valid until the next call; null at the end of the file.
   Row* next();
@@ -37,6 +30,7 @@ class RowReader {
 
   LineReader lines_;
   char delimiter_;
+  std::string_view comment_marks_;
   Row row_;
   /// The cells of a row that is not plain, end to end.
   std::string unquoted_;

@@ -1,36 +1,74 @@
 #include "io/table.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
+#include <unordered_set>
 
 #include "core/fail.hpp"
 #include "core/text.hpp"
-#include "io/cell_text.hpp"
+#include "table/cell_text.hpp"
 
 namespace semisup {
+namespace {
 
-Table::Table(std::span<InputFile> files, const ReadOptions& options)
-    : files_(files), has_header_(options.header) {
-  for (InputFile& part : files) {
-    const std::vector<std::string>& own = layouts_.emplace_back(find_layout(part, options)).header;
-    const bool same = has_header_ ? std::ranges::equal(own, layout().header, {}, folded, folded)
-                                  : own.size() == layout().header.size();
-    if (!same) fail("{} does not have the same columns as {}", part.name(), file());
+std::vector<std::string> distinct_names(const std::vector<std::string>& header) {
+  std::vector<std::string> names;
+  std::unordered_set<std::string> taken;
+  std::unordered_map<std::string, std::size_t> repeats;
+  for (std::size_t i = 0; i < header.size(); ++i) {
+    const std::string stem = header[i].empty() ? fmt::format("column {}", i + 1) : header[i];
+    std::string name = stem;
+    while (!taken.insert(name).second) name = fmt::format("{}.{}", stem, ++repeats[stem]);
+    names.push_back(std::move(name));
   }
-  header_ = layout().header;
-  for (std::size_t i = 0; !has_header_ && i < header_.size(); ++i) {
-    header_[i] = std::to_string(i + 1);
-  }
-  name_columns();
+  return names;
 }
 
-void Table::name_columns() {
-  std::unordered_map<std::string, std::size_t> repeats;
-  for (std::size_t i = 0; i < header_.size(); ++i) {
-    const std::string stem = header_[i].empty() ? fmt::format("column {}", i + 1) : header_[i];
-    std::string name = stem;
-    while (!by_name_.emplace(name, i).second) name = fmt::format("{}.{}", stem, ++repeats[stem]);
-    by_folded_name_.emplace(folded(name), i);
-    names_.push_back(std::move(name));
+/// Without letter case, or the "# " that numpy.savetxt puts before a header.
+std::string loose_name(std::string_view name) {
+  name = trim(name);
+  drop_prefix(name, "# ");
+  return folded(name);
+}
+
+}  // namespace
+
+std::string Row::text(std::size_t column) const {
+  if (!has_numbers(column)) return std::string(cells[column]);
+  const std::span<const double> list = numbers[column];
+  return list.size() == 1 ? fmt::to_string(list[0]) : fmt::format("[{}]", fmt::join(list, ", "));
+}
+
+bool Row::blank() const {
+  return std::ranges::all_of(cells, &std::string_view::empty) &&
+         std::ranges::all_of(numbers, &std::span<const double>::empty);
+}
+
+Table::Table(Sources sources) {
+  for (std::unique_ptr<Source>& source : sources) add(std::move(source));
+}
+
+Table::Table(std::unique_ptr<Source> source) { add(std::move(source)); }
+
+void Table::add(std::unique_ptr<Source> source) {
+  const TableLayout& own = sources_.emplace_back(std::move(source))->layout();
+  const std::vector<std::string> names = distinct_names(own.header);
+  std::vector<bool> taken(names_.size());
+  std::vector<std::size_t>& places = places_.emplace_back();
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    const std::size_t known = taken.empty() ? 0 : find(names[i]).value_or(taken.size());
+    if (known < taken.size() && !taken[known]) {
+      taken[known] = true;
+      ++holders_[places.emplace_back(known)];
+      continue;
+    }
+    by_name_.emplace(names[i], places.emplace_back(names_.size()));
+    by_loose_name_.emplace(loose_name(names[i]), places.back());
+    names_.push_back(names[i]);
+    header_.push_back(own.header[i]);
+    types_.push_back(own.types.empty() ? CellType::unknown : own.types[i]);
+    holders_.push_back(1);
   }
 }
 
@@ -38,8 +76,8 @@ std::optional<std::size_t> Table::find(std::string_view name) const {
   if (const auto exact = by_name_.find(std::string(name)); exact != by_name_.end()) {
     return exact->second;
   }
-  const auto loose = by_folded_name_.find(folded(trim(name)));
-  if (loose == by_folded_name_.end()) return {};
+  const auto loose = by_loose_name_.find(loose_name(name));
+  if (loose == by_loose_name_.end()) return {};
   return loose->second;
 }
 
@@ -49,48 +87,42 @@ std::size_t Table::require(std::string_view name, std::string_view flag) const {
        flag, excerpt(nearest(name, names_)), excerpts(names_));
 }
 
-void Table::for_each_row(const std::function<void(const Row&)>& visit, bool with_blanks) {
-  const std::size_t width = names_.size();
-  // A header may end in delimiters that the rows leave off.
-  std::size_t named = width;
-  while (named > 1 && header_[named - 1].empty()) --named;
-  skipped_rows_ = 0;
-  std::size_t since_last_row = 0;
-  for (current_ = 0; current_ < files_.size(); ++current_) {
-    const TableLayout& own = layouts_[current_];
-    RowReader reader(files_[current_], own.delimiter, own.first_line);
-    if (has_header_) reader.next();
-    while (Row* row = reader.next()) {
-      if (row->blank() && !with_blanks) {
-        since_last_row += row->cells.size() > 1 ? 1 : 0;
-        continue;
+void Table::require_in_all(std::size_t column) const {
+  for (std::size_t i = 0; holders_[column] < sources_.size(); ++i) {
+    if (std::ranges::count(places_[i], column) > 0) continue;
+    fail(
+        "{} lacks the column {}; files need the same columns, apart from the labels and any that "
+        "--ignore names",
+        sources_[i]->name(), excerpt(names_[column]));
+  }
+}
+
+void Table::for_each_row(const RowVisitor& visit, bool with_last_blanks) {
+  for (current_ = 0; current_ < sources_.size(); ++current_) {
+    const std::vector<std::size_t>& places = places_[current_];
+    Row joined{std::vector<std::string_view>(names_.size())};
+    const RowVisitor rearrange = [&](const Row& row) {
+      joined.place = row.place;
+      if (!row.numbers.empty()) joined.numbers.resize(names_.size());
+      for (std::size_t i = 0; i < places.size(); ++i) {
+        joined.cells[places[i]] = row.cells[i];
+        if (!row.numbers.empty()) joined.numbers[places[i]] = row.numbers[i];
       }
-      skipped_rows_ += std::exchange(since_last_row, 0);
-      while (row->cells.size() > width && row->cells.back().empty()) row->cells.pop_back();
-      if (row->cells.size() >= named && row->cells.size() < width) row->cells.resize(width);
-      if (row->cells.size() != width) {
-        fail("{} has {}, but line {} has {}; {}", row->place.text(),
-             count_of(row->cells.size(), "cell"), own.first_line, width,
-             row->cells.size() > width ? "a cell that holds the delimiter needs quotes"
-                                       : "an empty cell still needs its delimiter");
-      }
-      visit(*row);
-    }
+      visit(joined);
+    };
+    const bool in_place = places.size() == names_.size() && std::ranges::is_sorted(places);
+    sources_[current_]->for_each_row(in_place ? visit : rearrange, with_last_blanks);
   }
 }
 
 double Table::fraction_read() const {
-  double done = 0;
-  double total = 0;
-  for (std::size_t i = 0; i < files_.size(); ++i) {
-    total += files_[i].most_bytes();
-    if (i <= current_) done += files_[i].most_bytes() * files_[i].fraction_read();
-  }
-  return done / total;
+  // Later sources may be small, so none is counted before its turn.
+  return (current_ + sources_[current_]->fraction_read()) / (current_ + 1);
 }
 
-std::string Table::place(const Row& row, std::size_t column) const {
-  return fmt::format("{}, column {}", row.place.text(), excerpt(names_[column]));
+std::string Table::sighting(const Row& row, std::size_t column) const {
+  return fmt::format("{}, column {}: {}", row.place.text(), excerpt(names_[column]),
+                     excerpt(row.text(column)));
 }
 
 }  // namespace semisup

@@ -7,8 +7,10 @@
 #include <span>
 
 #include "core/fail.hpp"
-#include "io/cell_text.hpp"
+#include "core/text.hpp"
+#include "io/class_names.hpp"
 #include "io/row_reader.hpp"
+#include "table/cell_text.hpp"
 
 namespace semisup {
 namespace {
@@ -38,13 +40,14 @@ struct TableSample {
   std::size_t support() const { return width > 1 ? regular : 0; }
 };
 
-TableSample sample_table(InputFile& file, char delimiter, std::size_t first_line) {
+TableSample sample_table(InputFile& file, char delimiter, std::size_t first_line,
+                         std::string_view comment_marks) {
   constexpr std::size_t most_rows = 200;
   constexpr std::size_t most_bytes = 16'000'000;
   TableSample sample{delimiter};
   std::map<std::size_t, std::size_t> widths;
   try {
-    RowReader reader(file, delimiter, first_line);
+    RowReader reader(file, delimiter, first_line, comment_marks);
     for (std::size_t bytes = 0; sample.rows.size() < most_rows && bytes < most_bytes;) {
       const Row* row = reader.next();
       if (row == nullptr) break;
@@ -56,7 +59,9 @@ TableSample sample_table(InputFile& file, char delimiter, std::size_t first_line
       }
       if (row->blank()) continue;
       sample.rows.push_back({{row->cells.begin(), row->cells.end()}, row->place.line});
-      ++widths[row->cells.size()];
+      // Aligned columns may be padded at the end of the line.
+      if (delimiter == ' ' && row->cells.back().empty()) sample.rows.back().cells.pop_back();
+      ++widths[sample.rows.back().cells.size()];
     }
   } catch (const DataError&) {
     sample.error = std::current_exception();
@@ -67,20 +72,48 @@ TableSample sample_table(InputFile& file, char delimiter, std::size_t first_line
   return sample;
 }
 
+/// Whether spaces part columns here, and not the words of one column.
+bool spaces_part_columns(const TableSample& spaced) {
+  if (spaced.support() == 0) return false;
+  if (read_number(spaced.rows.back().cells[0], '.')) return true;
+  const std::vector<std::string>& header = spaced.rows[0].cells;
+  return header.size() > 1 &&
+         (std::ranges::any_of(header, is_label_name) ||
+          (spaced.regular == spaced.rows.size() && spaced.rows.back().has_number()));
+}
+
 /// The delimiter that gives the most rows of one width. A comma loses ties, as it may be a decimal
-/// mark; spaces count only between numbers.
-TableSample best_sample(InputFile& file, const ReadOptions& options) {
-  const std::size_t first_line = options.first_line.value_or(1);
-  TableSample best = sample_table(file, options.delimiter.value_or(','), first_line);
+/// mark, and spaces are the last resort.
+TableSample best_sample(InputFile& file, const ReadOptions& options,
+                        std::string_view comment_marks) {
+  const auto sample = [&](char delimiter) {
+    return sample_table(file, delimiter, options.first_line.value_or(1), comment_marks);
+  };
+  TableSample best = sample(options.delimiter.value_or(','));
   if (options.delimiter) return best;
   for (const char delimiter : {'|', ';', '\t'}) {
-    TableSample other = sample_table(file, delimiter, first_line);
+    TableSample other = sample(delimiter);
     if (other.support() > 0 && other.support() >= best.support()) best = std::move(other);
   }
   if (best.support() > 0) return best;
-  TableSample spaced = sample_table(file, ' ', first_line);
-  const bool numbers = spaced.support() > 0 && read_number(spaced.rows.back().cells[0], '.');
-  return numbers ? spaced : best;
+  TableSample spaced = sample(' ');
+  return spaces_part_columns(spaced) ? spaced : best;
+}
+
+/// numpy.savetxt starts each line of its header with "# ", and writes only numbers below.
+void unmark_numpy_header(TableSample& sample) {
+  const auto body = std::ranges::find_if_not(
+      sample.rows, [](const SampleRow& row) { return row.cells[0].starts_with('#'); });
+  const auto is_number = [](const std::string& cell) {
+    return cell == "nan" || parse_number(cell);
+  };
+  if (body == sample.rows.begin() || body == sample.rows.end() ||
+      !std::ranges::all_of(body->cells, is_number)) {
+    return;
+  }
+  std::vector<std::string>& header = (body - 1)->cells;
+  if (header[0].starts_with("# ")) header[0].erase(0, 2);
+  if (header[0] == "#" && header.size() == body->cells.size() + 1) header.erase(header.begin());
 }
 
 /// Whether the first row is a header that has no cell for the column of row names.
@@ -107,12 +140,14 @@ bool starts_with_title(std::span<const SampleRow> rows, std::size_t width, std::
 
 }  // namespace
 
-TableLayout find_layout(InputFile& file, const ReadOptions& options) {
-  const TableSample sample = best_sample(file, options);
+TableLayout find_layout(InputFile& file, const ReadOptions& options,
+                        std::string_view comment_marks) {
+  TableSample sample = best_sample(file, options, comment_marks);
   if (sample.rows.empty()) {
     if (sample.error) std::rethrow_exception(sample.error);
     fail("{} is empty", file.name());
   }
+  if (options.header) unmark_numpy_header(sample);
   std::span<const SampleRow> rows = sample.rows;
   if (options.header && !options.first_line && sample.width > 1) {
     const std::size_t filled = std::ranges::max(rows, {}, &SampleRow::filled).filled();

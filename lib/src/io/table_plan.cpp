@@ -7,29 +7,44 @@
 #include "core/text.hpp"
 #include "io/class_names.hpp"
 #include "io/column_roles.hpp"
-#include "io/limits.hpp"
 
 namespace semisup {
 namespace {
 
 using Roles = std::vector<std::optional<Role>>;
 
-std::string_view header_hint(const Table& table) {
-  const auto is_number = [](const std::string& cell) { return parse_number(cell).has_value(); };
-  if (table.header() == table.layout().header && std::ranges::any_of(table.header(), is_number)) {
-    return " If that line is data, add --no-header.";
+/// Refuses a header of numbers, in which "--label 2" would find the wrong column. Numbers that
+/// count the columns are a header, as pandas writes it.
+void check_header_is_no_row(const Table& table, const ReadOptions& options) {
+  if (table.layout().first_line == 0 || !options.header || options.first_line) return;
+  std::vector<double> numbers;
+  for (const std::string& cell : table.layout().header) {
+    if (const auto number = read_number(cell, options.decimal.value_or('.')))
+      numbers.push_back(*number);
   }
-  return table.names().size() == 1 ? " If it has more, give --delimiter."
-                                   : " If the header is further down, give --first-line.";
+  const bool by_number = options.label && parse_number(*options.label);
+  if (numbers.empty() || (!by_number && numbers.size() < table.layout().header.size())) return;
+  const auto skips = [](double a, double b) { return b != a + 1; };
+  if (numbers[0] == std::floor(numbers[0]) && numbers.size() > 1 &&
+      std::ranges::adjacent_find(numbers, skips) == numbers.end()) {
+    return;
+  }
+  fail(
+      "{0}, line {1} looks like a row of data; if it is, add --no-header, and if it is the header, "
+      "--first-line {1}",
+      table.file(), table.layout().first_line);
 }
 
-std::optional<std::size_t> find_label_column(const Table& table, const ReadOptions& options) {
+std::optional<std::size_t> find_label_column(const Table& table, const ReadOptions& options,
+                                             Dataset& data) {
+  check_header_is_no_row(table, options);
   std::vector<std::string> found;
   for (const std::string& name : table.header()) {
     const auto is_name = [&](const std::string& other) { return folded(other) == folded(name); };
     const bool taken = std::ranges::any_of(options.ignore, is_name) ||
                        std::ranges::any_of(options.numeric, is_name) ||
-                       std::ranges::any_of(options.categorical, is_name);
+                       std::ranges::any_of(options.categorical, is_name) ||
+                       std::ranges::any_of(options.text, is_name);
     if (options.label ? name == *options.label : is_label_name(name) && !taken) {
       found.push_back(name);
     }
@@ -41,10 +56,15 @@ std::optional<std::size_t> find_label_column(const Table& table, const ReadOptio
   if (options.label) return table.require(*options.label, "--label");
   if (!found.empty()) return table.find(found[0]);
   if (!options.label_files.empty()) return {};
+  if (const std::optional<std::size_t> usual = table.layout().usual_label) {
+    data.notes.push_back(
+        fmt::format("took the last column, {}, as the labels", excerpt(table.names()[*usual])));
+    return usual;
+  }
   fail(
       "{} has no column called label, class or target; name the one that holds the labels with "
-      "--label. Line {} gives the columns {}.{}",
-      table.file(), table.layout().first_line, excerpts(table.names()), header_hint(table));
+      "--label. {}",
+      table.file(), header_hint(table));
 }
 
 /// The roles that the caller has chosen.
@@ -58,12 +78,23 @@ Roles given_roles(const Table& table, const ReadOptions& options, const TablePla
   };
   if (plan.label) give(*plan.label, Role::reserved);
   if (plan.id) give(*plan.id, Role::reserved);
+  if (plan.weight && roles[*plan.weight]) give(*plan.weight, Role::numbers);
+  if (plan.weight) give(*plan.weight, Role::reserved);
+  for (const auto& name : options.text) give(table.require(name, "--text"), Role::text);
   for (const auto& name : options.ignore) give(table.require(name, "--ignore"), Role::reserved);
   for (const auto& name : options.numeric) give(table.require(name, "--numeric"), Role::numbers);
   for (const auto& name : options.categorical) {
     give(table.require(name, "--categorical"), Role::categories);
   }
   return roles;
+}
+
+/// Numbers are features, even if they look like ids, and declared categories are categories.
+void follow_types(const Table& table, Roles& roles) {
+  for (std::size_t i = 0; i < roles.size(); ++i) {
+    if (!roles[i] && table.type(i) == CellType::number) roles[i] = Role::numbers;
+    if (!roles[i] && table.type(i) == CellType::category) roles[i] = Role::categories;
+  }
 }
 
 /// A table that goes round again with more labels must not learn from its own predictions.
@@ -85,176 +116,163 @@ void mark_earlier_answers(const std::vector<std::string>& header, Roles& roles) 
   }
 }
 
-std::vector<ColumnSurvey> survey_table(Table& table, const Roles& given, const Blanks& blanks,
-                                       TablePlan& plan) {
+struct TableSurvey {
+  std::vector<ColumnSurvey> columns;
+  RowCounts rows{};
+};
+
+TableSurvey survey_table(Table& table, const Roles& given, const Blanks& blanks,
+                         const TablePlan& plan) {
   std::vector<ColumnSurvey> surveys(given.size());
   for (std::size_t i = 0; i < given.size(); ++i) {
-    surveys[i].skip = given[i] == Role::reserved;
-    surveys[i].list_numbers = given[i] == Role::categories;
-    if (given[i] == Role::categories) surveys[i].most_listed = max_categories;
+    surveys[i].skip = given[i] == Role::reserved && i != plan.weight;
+    surveys[i].list_numbers = !given[i] && table.type(i) == CellType::category;
+    surveys[i].read_dates = given[i] == Role::numbers;
   }
-  plan.rows = survey_columns(table, blanks, surveys, plan.with_blank_rows);
-  if (plan.rows == 0) fail("{} has a header, but no rows", table.file());
-  if (std::ranges::none_of(surveys, needs_numbers_listed)) return surveys;
+  const RowCounts rows = survey_columns(table, blanks, surveys, plan.with_last_blanks);
+  if (rows.all == 0) fail("{} has a header, but no rows", table.file());
 
   std::vector<ColumnSurvey> again;
   again.reserve(surveys.size());
-  for (const ColumnSurvey& survey : surveys) {
-    again.push_back({.skip = !needs_numbers_listed(survey), .list_numbers = true});
+  for (std::size_t i = 0; i < given.size(); ++i) {
+    again.push_back({.skip = given[i] || !needs_numbers_listed(surveys[i]), .list_numbers = true});
   }
-  survey_columns(table, blanks, again, plan.with_blank_rows);
+  if (!std::ranges::all_of(again, &ColumnSurvey::skip)) {
+    survey_columns(table, blanks, again, plan.with_last_blanks);
+  }
   for (std::size_t i = 0; i < surveys.size(); ++i) {
     if (!again[i].skip) surveys[i] = std::move(again[i]);
   }
-  return surveys;
+  return {std::move(surveys), rows};
 }
 
-bool is_feature(const std::optional<Role>& role) {
-  return role == Role::numbers || role == Role::categories;
+bool is_feature(const std::optional<Role>& role) { return role && *role <= Role::embedding; }
+
+/// Gives a role to every column that the caller has given none.
+void guess_roles(const Table& table, const TableSurvey& survey, bool has_graph, Roles& roles,
+                 Dataset& data) {
+  std::vector<std::string> rising;
+  for (std::size_t i = 0; i < roles.size(); ++i) {
+    const ColumnSurvey& column = survey.columns[i];
+    if (is_feature(roles[i]) && column.present() == 0) roles[i] = Role::empty;
+    if (roles[i] == Role::numbers && column.lists > 0) roles[i].reset();
+    if (roles[i]) continue;
+    roles[i] = guess_role(table.header()[i], i == 0, table.type(i), column, survey.rows.filled);
+    if (roles[i] == Role::numbers && always_rises(column, survey.rows.filled)) {
+      rising.push_back(table.names()[i]);
+    }
+  }
+  // With nothing else to learn from, evenly spaced values or short phrases are the data.
+  if (!has_graph && std::ranges::none_of(roles, is_feature)) {
+    for (std::size_t i = 0; i < roles.size(); ++i) {
+      const bool phrases = 2 * survey.columns[i].with_spaces > survey.columns[i].words;
+      if (roles[i] == Role::counter) roles[i] = Role::numbers;
+      if (roles[i] == Role::free_text && phrases) roles[i] = Role::text;
+    }
+  } else if (!rising.empty()) {
+    data.warnings.push_back(
+        fmt::format("kept {}, whose numbers rise with every row; if they are ids, add --ignore",
+                    excerpts(rising)));
+  }
 }
 
 /// The first named column that tells the rows apart, if any does.
 std::optional<std::size_t> guess_id(const Table& table, const Roles& roles,
                                     const std::vector<ColumnSurvey>& surveys) {
-  for (const Role role : {Role::id, Role::counter}) {
-    for (std::size_t i = 0; i < roles.size(); ++i) {
-      const std::string& name = table.header()[i];
-      const bool unnamed = name.empty() || name.starts_with("Unnamed: ");
-      if (roles[i] == role && (!unnamed || surveys[i].words > 0)) return i;
-    }
+  std::optional<std::size_t> counter;
+  for (std::size_t i = 0; i < roles.size(); ++i) {
+    const std::string& name = table.header()[i];
+    if ((name.empty() || name.starts_with("Unnamed: ")) && surveys[i].words == 0) continue;
+    if (roles[i] == Role::id || roles[i] == Role::names) return i;
+    if (roles[i] == Role::counter && !counter) counter = i;
   }
-  return {};
+  return counter;
 }
 
-void note_left_out(const Table& table, const Roles& roles, Dataset& data) {
+/// Says which columns are left out, and what the others are taken as unless they are numbers.
+void note_roles(const Table& table, const Roles& roles, bool leaves_nothing, Dataset& data) {
   std::map<Role, std::vector<std::string>> names;
   for (std::size_t i = 0; i < roles.size(); ++i) {
     const bool padding = roles[i] == Role::empty && table.header()[i].empty();
-    if (!reason(*roles[i]).empty() && !padding) names[*roles[i]].push_back(table.names()[i]);
+    if (!padding) names[*roles[i]].push_back(table.names()[i]);
   }
+  std::vector<std::string> omissions;
   for (const auto& [role, columns] : names) {
-    const std::string_view remedy = role == Role::counter     ? "; --numeric keeps a column"
-                                    : role == Role::free_text ? "; --categorical keeps a column"
-                                                              : "";
-    (role == Role::mixed ? data.warnings : data.notes)
-        .push_back(fmt::format("left out {} ({}{})", excerpts(columns), reason(role), remedy));
+    const auto [reason, doubtful] = omission(role);
+    if (reason.empty()) continue;
+    omissions.push_back(fmt::format("left out {} ({})", excerpts(columns), reason));
+    (doubtful ? data.warnings : data.notes).push_back(omissions.back());
+  }
+  if (leaves_nothing) {
+    fail("{} has no column to learn from{}{}", table.file(), omissions.empty() ? "" : ": ",
+         list_of(omissions, "and"));
+  }
+  for (const auto& [role, what] : {std::pair(Role::categories, "categories"),
+                                   {Role::text, "text"},
+                                   {Role::embedding, "lists of numbers"}}) {
+    if (names.contains(role))
+      data.notes.push_back(fmt::format("took {} as {}", excerpts(names[role]), what));
   }
 }
 
-Column category_column(const std::string& name, const ColumnSurvey& survey, Dataset& data) {
-  Column column{name, {survey.listed.begin(), survey.listed.end()}};
-  if (column.categories.size() > max_categories) {
-    fail("the column {} has more categories than the limit, {}", excerpt(name), max_categories);
+TypedColumn typed_column(const std::string& name, Role role, const ColumnSurvey& survey) {
+  if (role == Role::categories) return {.name = name, .kind = ColumnKind::category};
+  if (role == Role::text) return {.name = name, .kind = ColumnKind::text};
+  if (role == Role::embedding) {
+    return {.name = name, .kind = ColumnKind::embedding, .width = survey.longest_list};
   }
-  if (const std::vector<std::string> twins = look_alikes(column.categories); !twins.empty()) {
-    data.warnings.push_back(fmt::format(
-        "in the column {}, {} differ only in letter case or punctuation, and are kept apart",
-        excerpt(name), excerpts(twins)));
-  }
+  TypedColumn column{.name = name, .width = 1};
+  if (2 * survey.dates > survey.present()) column.dates = date_order(survey, DateOrder::year_first);
   return column;
-}
-
-char find_decimal(const Table& table, const ReadOptions& options, const TablePlan& plan,
-                  const std::vector<ColumnSurvey>& surveys, Dataset& data) {
-  if (options.decimal) return *options.decimal;
-  std::vector<const ColumnSurvey*> numeric;
-  for (std::size_t j = 0; j < plan.sources.size(); ++j) {
-    if (data.schema.columns[j].categories.empty()) numeric.push_back(&surveys[plan.sources[j]]);
-  }
-  return decimal_mark(numeric, table.layout().delimiter, data);
-}
-
-/// A model fitted on an array knows no names, so it takes the columns in their order.
-std::vector<Column> columns_by_position(const Table& table, const TablePlan& plan, Dataset& data) {
-  std::vector<Column> columns;
-  for (std::size_t i = 0; i < table.names().size(); ++i) {
-    const std::string& name = table.header()[i];
-    if (i != plan.id && !name.empty() && !is_label_name(name))
-      columns.push_back({table.names()[i]});
-  }
-  if (columns.size() != data.schema.dimensions) {
-    fail("the model takes {} by position, but {} has {}",
-         count_of(data.schema.dimensions, "column"), table.file(), columns.size());
-  }
-  data.warnings.emplace_back("the model has no column names, so the columns are taken in order");
-  return columns;
 }
 
 }  // namespace
 
-TablePlan plan_table(Table& table, const ReadOptions& options, Dataset& data) {
-  TablePlan plan{.label = find_label_column(table, options)};
-  if (options.id) plan.id = table.require(*options.id, "--id");
-  plan.with_blank_rows = plan.label && table.names().size() == 1;
-  Roles roles = given_roles(table, options, plan);
-  mark_earlier_answers(table.header(), roles);
-  const std::vector<ColumnSurvey> surveys =
-      survey_table(table, roles, Blanks(options.missing), plan);
-  for (std::size_t i = 0; i < roles.size(); ++i) {
-    if (!roles[i]) roles[i] = guess_role(table.header()[i], i == 0, surveys[i], plan.rows);
-    if (is_feature(roles[i]) && surveys[i].present() == 0) roles[i] = Role::empty;
-  }
-  // With nothing else to learn from, evenly spaced values are the data.
-  if (!options.graph && std::ranges::none_of(roles, is_feature)) {
-    std::ranges::replace(roles, std::optional(Role::counter), std::optional(Role::numbers));
-  }
-  if (!plan.id) plan.id = guess_id(table, roles, surveys);
-  note_left_out(table, roles, data);
-
-  std::vector<std::string> encoded;
-  for (std::size_t i = 0; i < roles.size(); ++i) {
-    if (!is_feature(roles[i])) continue;
-    const std::string& name = table.names()[i];
-    if (roles[i] == Role::categories) encoded.push_back(name);
-    plan.sources.push_back(i);
-    data.schema.columns.push_back(
-        roles[i] == Role::numbers ? Column{name} : category_column(name, surveys[i], data));
-    data.schema.dimensions += data.schema.columns.back().dimensions();
-  }
-  if (plan.sources.empty() && !options.graph) {
-    fail("{} has no column to learn from{}{}", table.file(), data.notes.empty() ? "" : ": ",
-         list_of(data.notes, "and"));
-  }
-  if (!encoded.empty())
-    data.notes.push_back(fmt::format("took {} as categories", excerpts(encoded)));
-  if (plan.label) data.schema.label = table.names()[*plan.label];
-  data.schema.missing = options.missing;
-  plan.decimal = find_decimal(table, options, plan, surveys, data);
-  return plan;
+std::string header_hint(const Table& table) {
+  const std::size_t line = table.layout().first_line;
+  if (line == 0) return fmt::format("Its columns are {}.", excerpts(table.names()));
+  const auto is_number = [](const std::string& cell) { return parse_number(cell).has_value(); };
+  const bool numbered =
+      table.header()[0] == "1" && table.header().back() == std::to_string(table.header().size());
+  return fmt::format("Line {} gives the columns {}. {}", line, excerpts(table.names()),
+                     !numbered && std::ranges::any_of(table.header(), is_number)
+                         ? "If that line is data, add --no-header."
+                     : table.names().size() == 1
+                         ? "If it has more, give --delimiter."
+                         : "If the header is further down, give --first-line.");
 }
 
-TablePlan match_table(Table& table, const ReadOptions& options, Dataset& data) {
-  Schema& schema = data.schema;
+TablePlan plan_table(Table& table, const ReadOptions& options, Purpose purpose, Dataset& data) {
   TablePlan plan;
-  if (schema.id) plan.id = table.find(*schema.id);
-  if (options.id) plan.id = table.require(*options.id, "--id");
-  if (schema.columns.empty()) schema.columns = columns_by_position(table, plan, data);
-  schema.missing.insert(schema.missing.end(), options.missing.begin(), options.missing.end());
+  if (purpose == Purpose::fit) plan.label = find_label_column(table, options, data);
+  if (options.id) table.require_in_all(plan.id.emplace(table.require(*options.id, "--id")));
+  if (options.weight) {
+    table.require_in_all(plan.weight.emplace(table.require(*options.weight, "--weight")));
+  }
+  plan.with_last_blanks = plan.label && table.names().size() == 1;
+  Roles roles = given_roles(table, options, plan);
+  if (purpose == Purpose::fit_chosen_columns) follow_types(table, roles);
+  mark_earlier_answers(table.header(), roles);
+  const TableSurvey survey =
+      survey_table(table, roles, Blanks(options.missing, options.literal), plan);
+  plan.rows = survey.rows.all;
+  guess_roles(table, survey, options.graph.has_value(), roles, data);
+  if (!plan.id) plan.id = guess_id(table, roles, survey.columns);
 
-  std::vector<ColumnSurvey> surveys(table.names().size(), {.skip = true});
-  std::vector<bool> used(surveys.size());
-  std::vector<std::string> absent;
-  for (const Column& column : schema.columns) {
-    const std::optional<std::size_t> source = table.find(column.name);
-    if (!source || used[*source]) {
-      absent.push_back(column.name);
-      continue;
-    }
-    if (table.find(column.name + ".1") && std::ranges::count(table.header(), column.name) > 1 &&
-        std::ranges::count(schema.columns, column.name + ".1", &Column::name) == 0) {
-      fail("{} has several columns called {}; keep one", table.file(), excerpt(column.name));
-    }
-    used[*source] = true;
-    surveys[*source].skip = !column.categories.empty();
-    plan.sources.push_back(*source);
+  std::vector<const ColumnSurvey*> numeric;
+  for (std::size_t i = 0; i < roles.size(); ++i) {
+    if (roles[i] == Role::numbers || i == plan.weight) numeric.push_back(&survey.columns[i]);
+    // A column that one file lacks may only seem constant.
+    if (is_feature(roles[i]) || roles[i] == Role::constant) table.require_in_all(i);
+    if (is_feature(roles[i]))
+      plan.add(i, typed_column(table.names()[i], *roles[i], survey.columns[i]));
   }
-  if (!absent.empty()) {
-    fail("{} lacks {} that the model needs: {}. Line {} gives the columns {}.{}", table.file(),
-         count_of(absent.size(), "column"), excerpts(absent), table.layout().first_line,
-         excerpts(table.names()), header_hint(table));
-  }
-  plan.rows = survey_columns(table, Blanks(schema.missing), surveys, false);
-  plan.decimal = find_decimal(table, options, plan, surveys, data);
+  note_roles(table, roles, plan.columns.empty() && !options.graph, data);
+  if (plan.label) data.schema.label = table.names()[*plan.label];
+  data.schema.missing = options.missing;
+  data.schema.literal = options.literal;
+  plan.decimal =
+      options.decimal ? *options.decimal : decimal_mark(numeric, table.layout().delimiter, data);
   return plan;
 }
 

@@ -1,4 +1,4 @@
-#include "io/cell_text.hpp"
+#include "table/cell_text.hpp"
 
 #include <fmt/format.h>
 #include <utf8proc.h>
@@ -51,16 +51,6 @@ std::string composed(std::string_view text, int options = 0) {
   return size < 0 ? std::string(text) : std::string(mapped, mapped + size);
 }
 
-std::size_t leading_digits(std::string_view text) {
-  return std::min(text.find_first_not_of("0123456789"), text.size());
-}
-
-bool drop_prefix(std::string_view& text, std::string_view prefix) {
-  if (!text.starts_with(prefix)) return false;
-  text.remove_prefix(prefix.size());
-  return true;
-}
-
 bool drop_suffix(std::string_view& text, std::string_view suffix) {
   if (!text.ends_with(suffix)) return false;
   text.remove_suffix(suffix.size());
@@ -91,6 +81,11 @@ bool is_text(std::string_view bytes) {
 }
 
 std::string folded(std::string_view text) {
+  if (is_ascii_text(text)) {
+    std::string lower(text);
+    for (char& letter : lower) letter += letter >= 'A' && letter <= 'Z' ? 'a' - 'A' : 0;
+    return lower;
+  }
   return composed(text, UTF8PROC_CASEFOLD | UTF8PROC_COMPAT | UTF8PROC_IGNORE);
 }
 
@@ -130,17 +125,19 @@ std::optional<double> read_number(std::string_view text, char decimal) {
   return (negative ? -*size : *size) / (percent ? 100 : 1);
 }
 
-bool is_date_or_time(std::string_view text) {
-  const auto drop_digits = [&](std::size_t most) {
-    const std::size_t count = leading_digits(text);
-    text.remove_prefix(count);
-    return count >= 1 && count <= most;
-  };
-  if (!drop_digits(4) || text.find_first_of("-/.:") != 0) return false;
-  const std::string_view mark = text.substr(0, 1);
-  text.remove_prefix(1);
-  if (mark == ":") return leading_digits(text) == 2;
-  return drop_digits(2) && drop_prefix(text, mark) && drop_digits(4);
+bool read_list(std::string_view text, std::vector<double>& numbers) {
+  if (!drop_prefix(text, "[") || !drop_suffix(text, "]")) return false;
+  numbers.clear();
+  const std::string_view marks = text.find(',') != std::string_view::npos ? "," : " \n";
+  while (text = trim(text), !text.empty()) {
+    const std::string_view item = trim(text.substr(0, text.find_first_of(marks)));
+    const std::optional<double> number = parse_number(item);
+    if (!number && item != "nan" && item != "None" && item != "null") return false;
+    numbers.push_back(number.value_or(NAN));
+    text = trim(text.substr(item.size()));
+    drop_prefix(text, ",");
+  }
+  return true;
 }
 
 bool has_unit(std::string_view text) {
@@ -153,14 +150,20 @@ bool has_unit(std::string_view text) {
          (read_number(number, '.') || read_number(number, ','));
 }
 
-Blanks::Blanks(const std::vector<std::string>& own) {
-  for (const std::string& text : own) own_.push_back(canonical(trim(text)));
+Blanks::Blanks(const std::vector<std::string>& own, std::vector<std::string> literal)
+    : literal_(std::move(literal)) {
+  for (const std::string& text : own) {
+    own_.push_back(canonical(trim(text)));
+    if (const std::optional<double> number = parse_number(own_.back()))
+      own_numbers_.push_back(*number);
+  }
 }
 
-bool Blanks::is_usual(std::string_view text) {
-  static constexpr std::array<std::string_view, 10> usual{"",     "?",    "NA",  "N/A", "n/a",
-                                                          "#N/A", "<NA>", "NaN", "nan", "NULL"};
-  return std::ranges::find(usual, text) != usual.end();
+bool Blanks::is_usual(std::string_view text) const {
+  static constexpr std::array<std::string_view, 9> usual{"?",    "NA",  "N/A", "n/a", "#N/A",
+                                                         "<NA>", "NaN", "nan", "NULL"};
+  return text.empty() ||
+         (std::ranges::count(usual, text) > 0 && std::ranges::count(literal_, text) == 0);
 }
 
 bool Blanks::find_own(std::string_view text) const {

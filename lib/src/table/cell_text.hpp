@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstdint>
@@ -11,6 +12,17 @@
 // What the text of one cell means.
 
 namespace semisup {
+
+inline std::size_t leading_digits(std::string_view text) {
+  return std::ranges::find_if(text, [](char c) { return c < '0' || c > '9'; }) - text.begin();
+}
+
+/// Takes the prefix off the text, if it is there.
+inline bool drop_prefix(std::string_view& text, std::string_view prefix) {
+  if (!text.starts_with(prefix)) return false;
+  text.remove_prefix(prefix.size());
+  return true;
+}
 
 /// Valid UTF-8 with no zero byte.
 bool is_text(std::string_view bytes);
@@ -50,8 +62,8 @@ inline double short_decimal(std::string_view text, char decimal) {
 /// thousands, and a percent or currency sign.
 std::optional<double> read_number(std::string_view text, char decimal);
 
-/// Whether it starts like 2024-01-31, 31.1.24 or 12:30.
-bool is_date_or_time(std::string_view text);
+/// Whether it is a list of numbers as Python writes it, [1.5, 2] or [1.5 2]. Sets `numbers`.
+bool read_list(std::string_view text, std::vector<double>& numbers);
 
 /// Whether it is like "39.1 mm".
 bool has_unit(std::string_view text);
@@ -59,16 +71,20 @@ bool has_unit(std::string_view text);
 /// The texts that stand for no value: an empty cell, ?, NA and the like, and the caller's own.
 class Blanks {
  public:
-  explicit Blanks(const std::vector<std::string>& own);
+  /// The texts in `literal` are values after all.
+  explicit Blanks(const std::vector<std::string>& own, std::vector<std::string> literal = {});
 
   bool contains(std::string_view text) const { return is_usual(text) || is_own(text); }
   bool is_own(std::string_view text) const { return !own_.empty() && find_own(text); }
-  static bool is_usual(std::string_view text);
+  bool is_own(double number) const { return std::ranges::count(own_numbers_, number) > 0; }
+  bool is_usual(std::string_view text) const;
 
  private:
   bool find_own(std::string_view text) const;
 
   std::vector<std::string> own_;
+  std::vector<double> own_numbers_;
+  std::vector<std::string> literal_;
 };
 
 /// A user's text for a message: in quotes, on one line, and cut short if it is long.

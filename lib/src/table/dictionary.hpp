@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace semisup {
+
+/// Many texts in one buffer.
+class TextList {
+ public:
+  void push_back(std::string_view text) { starts_.push_back(bytes_.append(text).size()); }
+  std::size_t size() const { return starts_.size() - 1; }
+  std::string_view operator[](std::size_t i) const {
+    return {bytes_.data() + starts_[i], starts_[i + 1] - starts_[i]};
+  }
+
+ private:
+  std::string bytes_;
+  std::vector<std::size_t> starts_{0};
+};
+
+/// The number of a text in a list of different ones.
+using Code = std::uint32_t;
+
+/// Numbers different texts in the order in which they first appear.
+class Dictionary {
+ public:
+  Code add(std::string_view text);
+  std::size_t size() const { return texts_.size(); }
+  std::string_view operator[](std::size_t code) const { return texts_[code]; }
+
+  /// The texts in the order of their bytes. Sets places[code] to each one's place among them.
+  std::vector<std::string> sorted(std::vector<Code>& places) const;
+
+ private:
+  struct Slot {
+    std::uint32_t hash = 0;
+    /// One more than the code; 0 in a free slot.
+    Code number = 0;
+  };
+
+  void grow();
+
+  TextList texts_;
+  /// Open addressing, at most half full. The size is a power of two.
+  std::vector<Slot> slots_ = std::vector<Slot>(16);
+};
+
+}  // namespace semisup

@@ -1,0 +1,226 @@
+#include "table/encoder.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "core/fail.hpp"
+#include "core/memory.hpp"
+#include "core/parallel.hpp"
+#include "core/text.hpp"
+#include "table/cell_text.hpp"
+
+namespace semisup {
+namespace {
+
+constexpr Code unknown_code = -1;
+
+Code place_among(const std::vector<std::string>& sorted, const std::string& text) {
+  const auto found = std::ranges::lower_bound(sorted, text);
+  return found != sorted.end() && *found == text ? found - sorted.begin() : unknown_code;
+}
+
+Code find_category(const std::vector<std::string>& categories, const std::string& value) {
+  Code place = place_among(categories, value);
+  // Each program spells truth values in its own way.
+  for (const auto& spellings : {std::array{"true", "True", "TRUE"}, {"false", "False", "FALSE"}}) {
+    if (std::ranges::count(spellings, value) == 0) continue;
+    for (const char* other : spellings) {
+      if (place == unknown_code) place = place_among(categories, other);
+    }
+  }
+  return place;
+}
+
+/// Makes the features of one column.
+class ColumnEncoder {
+ public:
+  ColumnEncoder(const TypedTable& table, std::size_t j, const Schema& schema, std::size_t first)
+      : numbers_(table.numbers.dense()),
+        typed_(table.columns[j]),
+        column_(schema.columns[j]),
+        first_(first),
+        sparse_(schema.sparse) {
+    for (const std::string& term : typed_.bags.terms()) {
+      places_.push_back(place_among(column_.terms, term));
+    }
+    for (const std::string& value : typed_.values) {
+      places_.push_back(find_category(column_.categories, value));
+      if (places_.back() != unknown_code || value.empty()) continue;
+      unseen_.push_back(value);
+      places_.back() = place_among(column_.categories, "");
+    }
+  }
+
+  /// Calls put(feature, value) for the row's features that are not 0, in their order.
+  template <class Put>
+  void visit(std::size_t row, const Put& put) const {
+    if (typed_.kind == ColumnKind::text) return visit_text(row, put);
+    if (typed_.kind == ColumnKind::category) return visit_category(row, put);
+    const double* values = numbers_.colptr(row) + typed_.first;
+    for (std::size_t i = 0; i < typed_.width; ++i) {
+      if (const double value = values[i] * column_.scale; value != 0) put(first_ + i, value);
+    }
+    if (column_.marks_gaps && std::isnan(values[0])) put(first_ + typed_.width, 1.0);
+  }
+
+  /// How often visit() calls `put`.
+  std::size_t count(std::size_t row) const {
+    std::size_t total = 0;
+    if (typed_.kind == ColumnKind::text) {
+      for_each_term(row, [&](Code, std::size_t) { ++total; });
+    } else {
+      visit(row, [&](std::size_t, double) { ++total; });
+    }
+    return total;
+  }
+
+  void warn(std::vector<std::string>& warnings) const {
+    if (!unseen_.empty()) {
+      warnings.push_back(
+          fmt::format("the column {} holds {}, which the model has not seen and takes as missing",
+                      excerpt(column_.name), excerpts(unseen_)));
+    }
+  }
+
+ private:
+  template <class Put>
+  void visit_category(std::size_t row, const Put& put) const {
+    const Code place = places_[typed_.codes[row]];
+    const std::size_t width = column_.dimensions();
+    if (place == unknown_code) {
+      for (std::size_t i = 0; i < width && (!sparse_ || width == 1); ++i) put(first_ + i, NAN);
+    } else if (width > 1 || place == 1) {
+      put(first_ + (width > 1 ? place : 0), 1.0);
+    }
+  }
+
+  /// Visits the row's known terms, each with its count.
+  template <class Visit>
+  void for_each_term(std::size_t row, const Visit& visit_term) const {
+    const std::span<const Code> bag = typed_.bags[row];
+    for (std::size_t begin = 0, end = 0; begin < bag.size(); begin = end) {
+      while (end < bag.size() && bag[end] == bag[begin]) ++end;
+      if (const Code place = places_[bag[begin]]; place != unknown_code) {
+        visit_term(place, end - begin);
+      }
+    }
+  }
+
+  /// TF-IDF: (1 + ln count) × idf, and then the whole brought to the length `scale`.
+  template <class Put>
+  void visit_text(std::size_t row, const Put& put) const {
+    const auto weight = [&](Code term, std::size_t times) {
+      return column_.idf[term] * (times == 1 ? 1 : 1 + std::log(times));
+    };
+    double squares = 0;
+    for_each_term(row, [&](Code term, std::size_t times) {
+      const double value = weight(term, times);
+      squares += value * value;
+    });
+    const double factor = column_.scale / std::sqrt(squares);
+    for_each_term(row, [&](Code term, std::size_t times) {
+      put(first_ + term, factor * weight(term, times));
+    });
+  }
+
+  const arma::mat& numbers_;
+  const TypedColumn& typed_;
+  const Column& column_;
+  std::size_t first_;
+  bool sparse_;
+  /// For each of the table's categories or terms, its place among the schema's.
+  std::vector<Code> places_;
+  std::vector<std::string> unseen_;
+};
+
+constexpr std::string_view encoding_remedy =
+    "fit on a sample of the rows, then predict the rest in parts";
+
+arma::mat encode_dense(const std::vector<ColumnEncoder>& encoders, std::size_t dimensions,
+                       Blocks rows, const Context& context) {
+  require_memory(8.0 * dimensions * rows.total, "encoding the table", encoding_remedy);
+  arma::mat features(dimensions, rows.total);
+  parallel_for(context, rows, [&](Block block) {
+    for (std::size_t row = block.begin; row < block.end; ++row) {
+      const auto put = [&](std::size_t feature, double value) {
+        features.at(feature, row) = value;
+      };
+      for (const ColumnEncoder& encoder : encoders) encoder.visit(row, put);
+    }
+  });
+  return features;
+}
+
+arma::sp_mat encode_sparse(const std::vector<ColumnEncoder>& encoders, std::size_t dimensions,
+                           Blocks rows, const Context& context) {
+  arma::sp_mat features(dimensions, rows.total);
+  // The arrays are filled in place, as each of Armadillo's constructors would copy them.
+  arma::uword* const starts = arma::access::rwp(features.col_ptrs);
+  parallel_for(context, rows, [&](Block block) {
+    for (std::size_t row = block.begin; row < block.end; ++row) {
+      for (const ColumnEncoder& encoder : encoders) starts[row + 1] += encoder.count(row);
+    }
+  });
+  std::partial_sum(starts, starts + rows.total + 1, starts);
+  require_memory(16.0 * starts[rows.total], "encoding the table", encoding_remedy);
+  features.mem_resize(starts[rows.total]);
+  arma::uword* const indices = arma::access::rwp(features.row_indices);
+  double* const values = arma::access::rwp(features.values);
+  parallel_for(context, rows, [&](Block block) {
+    std::size_t at = starts[block.begin];
+    const auto put = [&](std::size_t feature, double value) {
+      indices[at] = feature;
+      values[at++] = value;
+    };
+    for (std::size_t row = block.begin; row < block.end; ++row) {
+      for (const ColumnEncoder& encoder : encoders) encoder.visit(row, put);
+    }
+  });
+  return features;
+}
+
+}  // namespace
+
+ColumnKind Column::kind() const {
+  if (!categories.empty()) return ColumnKind::category;
+  if (!terms.empty()) return ColumnKind::text;
+  return length > 0 ? ColumnKind::embedding : ColumnKind::number;
+}
+
+std::size_t Column::dimensions() const {
+  if (!categories.empty()) return categories.size() > 2 ? categories.size() : 1;
+  if (!terms.empty()) return terms.size();
+  return std::max<std::size_t>(length, 1) + (marks_gaps ? 1 : 0);
+}
+
+Features encode(const TypedTable& table, const Schema& schema, const Context& context,
+                std::vector<std::string>& warnings) {
+  const auto is_as_read = [](const Column& column) {
+    return column.categories.empty() && column.terms.empty() && !column.marks_gaps &&
+           column.scale == 1;
+  };
+  if (std::ranges::all_of(schema.columns, is_as_read)) return table.numbers;
+  std::vector<ColumnEncoder> encoders;
+  for (std::size_t j = 0, first = 0; j < schema.columns.size(); ++j) {
+    encoders.emplace_back(table, j, schema, first).warn(warnings);
+    first += schema.columns[j].dimensions();
+  }
+  const Blocks rows{table.rows(), 2048};
+  if (schema.sparse) return encode_sparse(encoders, schema.dimensions, rows, context);
+  return encode_dense(encoders, schema.dimensions, rows, context);
+}
+
+std::vector<ColumnSpan> column_spans(const Schema& schema) {
+  std::vector<ColumnSpan> spans;
+  std::size_t first = 0;
+  for (const Column& column : schema.columns) {
+    const std::size_t count = column.dimensions() - (column.marks_gaps ? 1 : 0);
+    spans.push_back({column.name, column.kind(), first, count});
+    if (column.marks_gaps) spans.push_back({column.name, ColumnKind::gap, first + count, 1});
+    first += column.dimensions();
+  }
+  return spans;
+}
+
+}  // namespace semisup

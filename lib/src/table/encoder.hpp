@@ -1,0 +1,18 @@
+#pragma once
+
+#include <semisup/dataset.hpp>
+#include <string>
+#include <vector>
+
+#include "table/typed_table.hpp"
+
+namespace semisup {
+
+/// The features of a table whose columns are the schema's. Warns of values that it does not know.
+Features encode(const TypedTable& table, const Schema& schema, const Context& context,
+                std::vector<std::string>& warnings);
+
+/// Which features the schema makes of each column.
+std::vector<ColumnSpan> column_spans(const Schema& schema);
+
+}  // namespace semisup

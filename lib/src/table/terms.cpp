@@ -1,0 +1,194 @@
+#include "table/terms.hpp"
+
+#include <utf8proc.h>
+
+#include <algorithm>
+#include <array>
+
+#include "core/parallel.hpp"
+#include "table/cell_text.hpp"
+
+namespace semisup {
+namespace {
+
+enum class Glyph : unsigned char {
+  separator,
+  /// A letter or a digit.
+  letter,
+  /// A letter of a script that puts no spaces between words.
+  unspaced,
+  /// An accent or a joiner, which belongs to what it follows.
+  mark,
+  /// A word by itself.
+  symbol,
+};
+
+constexpr std::array<Glyph, 128> ascii_glyphs = [] {
+  std::array<Glyph, 128> glyphs{};
+  for (int i = 0; i < 26; ++i) glyphs['a' + i] = glyphs['A' + i] = Glyph::letter;
+  for (int i = 0; i < 10; ++i) glyphs['0' + i] = Glyph::letter;
+  glyphs['?'] = glyphs['!'] = glyphs['$'] = Glyph::symbol;
+  return glyphs;
+}();
+
+/// Thai, Lao, Myanmar and Khmer.
+bool is_unspaced_alphabet(std::int32_t point) {
+  return (point >= 0x0E00 && point <= 0x0EFF) || (point >= 0x1000 && point <= 0x109F) ||
+         (point >= 0x1780 && point <= 0x17FF);
+}
+
+/// Kana and Han.
+bool is_ideographic(std::int32_t point) {
+  return (point >= 0x3005 && point <= 0x30FF) || (point >= 0x3400 && point <= 0x9FFF) ||
+         (point >= 0xF900 && point <= 0xFAFF) || (point >= 0xFF66 && point <= 0xFF9F) ||
+         (point >= 0x20000 && point <= 0x3FFFF);
+}
+
+struct CodePoint {
+  std::int32_t value;
+  std::size_t bytes;
+};
+
+CodePoint first_point(std::string_view text) {
+  utf8proc_int32_t point = 0;
+  const auto bytes =
+      utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), text.size(), &point);
+  return bytes > 0 ? CodePoint{point, static_cast<std::size_t>(bytes)} : CodePoint{' ', 1};
+}
+
+Glyph glyph_of(std::int32_t point) {
+  if (point < 128) return ascii_glyphs[point];
+  constexpr std::int32_t zero_width_space = 0x200B;
+  const utf8proc_category_t kind = utf8proc_category(point);
+  if (kind == UTF8PROC_CATEGORY_SC || kind == UTF8PROC_CATEGORY_SO) return Glyph::symbol;
+  if (kind == UTF8PROC_CATEGORY_CF && point != zero_width_space) return Glyph::mark;
+  // The categories start with those of letters, marks and numbers, in that order.
+  if (kind < UTF8PROC_CATEGORY_LU || kind > UTF8PROC_CATEGORY_NO) return Glyph::separator;
+  if (kind >= UTF8PROC_CATEGORY_MN && kind <= UTF8PROC_CATEGORY_ME) return Glyph::mark;
+  return is_ideographic(point) || is_unspaced_alphabet(point) ? Glyph::unspaced : Glyph::letter;
+}
+
+/// Visits each word, symbol or run of unspaced letters, as it is written.
+template <class Visit>
+void for_each_token(std::string_view text, const Visit& visit) {
+  constexpr std::size_t longest = 600;  // Longer ones are cut, so that folded() takes them.
+  const auto is_ascii_letter = [&](std::size_t at) {
+    const auto byte = static_cast<unsigned char>(text[at]);
+    return byte < 128 && ascii_glyphs[byte] == Glyph::letter;
+  };
+  const auto next = [&](std::size_t at) -> std::pair<Glyph, std::size_t> {
+    const auto byte = static_cast<unsigned char>(text[at]);
+    if (byte < 128) return {ascii_glyphs[byte], 1};
+    const CodePoint point = first_point(text.substr(at));
+    return {glyph_of(point.value), point.bytes};
+  };
+  for (std::size_t begin = 0, end = 0; begin < text.size(); begin = end) {
+    const auto [kind, bytes] = next(begin);
+    end += bytes;
+    if (kind == Glyph::separator || kind == Glyph::mark) continue;
+    const std::size_t limit = kind == Glyph::symbol ? end : std::min(text.size(), begin + longest);
+    while (kind == Glyph::letter && end < limit && is_ascii_letter(end)) ++end;
+    while (end < limit) {
+      const auto [following, size] = next(end);
+      if (following != kind && following != Glyph::mark) break;
+      end += size;
+    }
+    visit(std::string_view(text.data() + begin, end - begin));
+  }
+}
+
+/// Appends the codes of a token's terms.
+void add_terms(std::string_view token, Dictionary& terms, std::vector<Code>& codes) {
+  const auto add = [&](std::string_view term) { codes.push_back(terms.add(term)); };
+  const std::string word = folded(token);
+  const std::string_view whole = word;
+  if (whole.empty()) return;
+  if (glyph_of(first_point(token).value) == Glyph::unspaced) {
+    for (std::size_t last = 0, at = 0; at < whole.size();) {
+      const std::size_t end = at + first_point(whole.substr(at)).bytes;
+      add(whole.substr(at, end - at));
+      if (at > 0) add(whole.substr(last, end - last));
+      last = std::exchange(at, end);
+    }
+    return;
+  }
+  add(whole);
+  if (whole.find_first_not_of("0123456789") == std::string_view::npos) {
+    return add(std::string(whole.size(), '#'));
+  }
+  constexpr std::size_t stem_letters = 4;
+  std::size_t end = 0;
+  for (std::size_t letters = 0; letters < stem_letters; ++letters) {
+    if (end == whole.size()) return;
+    end += first_point(whole.substr(end)).bytes;
+  }
+  add(word.substr(0, end) + '-');
+}
+
+}  // namespace
+
+// Texts repeat their tokens, so the terms of each different token are worked out once.
+TermBags::TermBags(const TextList& texts, const Context& context) {
+  const Blocks blocks{texts.size(), block_rows};
+  blocks_.resize(blocks.count());
+  std::vector<Dictionary> own_tokens(blocks.count());
+  parallel_for(context, blocks.count(), [&](std::size_t i) {
+    CodeLists lists;
+    Dictionary tokens;
+    for (std::size_t row = blocks[i].begin; row < blocks[i].end; ++row) {
+      for_each_token(texts[row],
+                     [&](std::string_view token) { lists.codes.push_back(tokens.add(token)); });
+      lists.end_list();
+    }
+    blocks_[i] = std::move(lists);
+    own_tokens[i] = std::move(tokens);
+  });
+
+  Dictionary tokens;
+  Dictionary terms;
+  CodeLists terms_of_token;
+  std::vector<std::vector<Code>> shared_codes(blocks.count());
+  for (std::size_t i = 0; i < blocks.count(); ++i) {
+    const Dictionary own = std::move(own_tokens[i]);
+    for (std::size_t code = 0; code < own.size(); ++code) {
+      if (shared_codes[i].emplace_back(tokens.add(own[code])) < terms_of_token.size()) continue;
+      add_terms(own[code], terms, terms_of_token.codes);
+      terms_of_token.end_list();
+    }
+  }
+  std::vector<Code> places;
+  terms_ = terms.sorted(places);
+  for (Code& code : terms_of_token.codes) code = places[code];
+
+  parallel_for(context, blocks.count(), [&](std::size_t i) {
+    CodeLists bags;
+    bags.codes.reserve(2 * blocks_[i].codes.size());
+    for (std::size_t row = 0; row < blocks_[i].size(); ++row) {
+      for (const Code token : blocks_[i][row]) {
+        for (const Code term : terms_of_token[shared_codes[i][token]]) bags.codes.push_back(term);
+      }
+      std::sort(bags.codes.begin() + bags.starts.back(), bags.codes.end());
+      bags.end_list();
+    }
+    blocks_[i] = std::move(bags);
+  });
+}
+
+WordCount count_words(std::string_view text) {
+  WordCount count;
+  for (bool after_space = true; !text.empty();) {
+    const auto [point, bytes] = first_point(text);
+    text.remove_prefix(bytes);
+    const utf8proc_category_t kind = utf8proc_category(point);
+    const bool letter = kind >= UTF8PROC_CATEGORY_LU && kind <= UTF8PROC_CATEGORY_LO;
+    double words = letter && after_space ? 1 : 0;
+    if (letter && is_ideographic(point)) words = 0.5;
+    if (letter && is_unspaced_alphabet(point)) words = 0.2;
+    count.all += words;
+    count.plain += kind == UTF8PROC_CATEGORY_LU ? 0 : words;
+    after_space = kind == UTF8PROC_CATEGORY_ZS || point == '\n';
+  }
+  return count;
+}
+
+}  // namespace semisup

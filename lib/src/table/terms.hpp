@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstddef>
+#include <semisup/context.hpp>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "table/dictionary.hpp"
+
+// A text's terms are its words, without letter case; the first four letters of each, which join
+// "refund" and "refunded"; the length of each number; symbols such as ? and €; and, in a script
+// that has no spaces, each letter and each pair of letters. Saved models depend on these rules.
+
+namespace semisup {
+
+/// Lists of codes, end to end.
+struct CodeLists {
+  std::vector<Code> codes{};
+  std::vector<std::size_t> starts{0};
+
+  void end_list() { starts.push_back(codes.size()); }
+  std::size_t size() const { return starts.size() - 1; }
+  std::span<const Code> operator[](std::size_t i) const {
+    return std::span(codes).subspan(starts[i], starts[i + 1] - starts[i]);
+  }
+};
+
+/// The terms of many texts.
+class TermBags {
+ public:
+  TermBags() = default;
+  TermBags(const TextList& texts, const Context& context);
+
+  /// All different, in the order of their bytes.
+  const std::vector<std::string>& terms() const { return terms_; }
+  /// A text's terms as places in terms(), ascending, each as often as it occurs.
+  std::span<const Code> operator[](std::size_t row) const {
+    return blocks_[row / block_rows][row % block_rows];
+  }
+
+ private:
+  static constexpr std::size_t block_rows = 16'384;
+
+  std::vector<std::string> terms_;
+  std::vector<CodeLists> blocks_;
+};
+
+/// How much a text reads like prose. In a script with no spaces, words are estimated from letters.
+struct WordCount {
+  double all = 0;
+  /// Those that do not start with a capital, as a name's words do.
+  double plain = 0;
+};
+
+WordCount count_words(std::string_view text);
+
+}  // namespace semisup
