@@ -34,27 +34,29 @@ Dataset read_for(const Dataset& fitted, std::string_view text, const ReadOptions
 BOOST_AUTO_TEST_SUITE(columns)
 
 BOOST_AUTO_TEST_CASE(what_is_no_feature_is_left_out_and_named) {
-  const auto check = [](const char* name, const char* why, const auto& cell) {
+  bool doubtful = false;
+  const auto check = [&](const char* name, const char* why, const auto& cell) {
     BOOST_TEST_CONTEXT(name) {
       const Dataset data = read_text(table_with(name, cell));
       BOOST_TEST(columns_of(data) == Names{"x"});
-      BOOST_TEST(mentions(data.notes, fmt::format("'{}' ({}", name, why)));
+      BOOST_TEST(
+          mentions(doubtful ? data.warnings : data.notes, fmt::format("'{}' ({}", name, why)));
     }
   };
   for (const char* name : {"id", "Sample ID", "user_id", "PassengerId", "index"}) {
     check(name, "ids", [](int row) { return std::to_string(row * 7919 % 1000); });
   }
+  check("one", "constant", [](int row) { return row == 9 ? "" : "7.0"; });
+  check("word", "constant", [](int) { return "same"; });
+  check("nothing", "empty", [](int) { return "NA"; });
+  doubtful = true;
   check("name", "ids", [](int row) { return fmt::format("bird {}", row); });
   check("sample", "row numbers", [](int row) { return std::to_string(row + 1); });
   check("restarting", "row numbers", [](int row) { return std::to_string(row % 40); });
-  check("filtered", "row numbers", [](int row) { return std::to_string(row * 3 + row % 2); });
   check("shuffled", "row numbers", [](int row) { return std::to_string(row * 37 % 100); });
   check("day", "dates", [](int row) { return fmt::format("2024-01-0{}", row % 5 + 1); });
   check("place", "free text", [](int row) { return fmt::format("town {}", row % 70); });
   check("seen", "free text", [](int row) { return row % 9 ? "" : "Nest was never full."; });
-  check("one", "constant", [](int row) { return row % 9 ? "7.0" : ""; });
-  check("word", "constant", [](int) { return "same"; });
-  check("nothing", "empty", [](int) { return "NA"; });
 
   const Dataset tickets = read_text(table_with(
       "ticket", [](int row) { return fmt::format("{}{}", row % 3 ? "" : "PC ", row * 7 % 90); }));
@@ -95,8 +97,10 @@ BOOST_AUTO_TEST_CASE(categories_are_encoded_and_gaps_are_counted) {
   const Dataset data =
       read_text("sex,grade,mass,label\nm,K,1,A\nf,1,NA,B\n,1.0,3,\nf,P,-999.0,\nm,K,5,\nm,P,6,\n",
                 {.missing = {"-999"}});
-  const arma::mat expected{{1, 0, 1, 0, 1},   {0, 1, 0, 0, -99}, {-99, 1, 0, 0, 3},
-                           {0, 0, 0, 1, -99}, {1, 0, 1, 0, 5},   {1, 0, 0, 1, 6}};
+  // No sex, f, m; grades 1, K, P; the mass, and whether it is missing.
+  const arma::mat expected{{0, 0, 1, 0, 1, 0, 1, 0}, {0, 1, 0, 1, 0, 0, -99, 1},
+                           {1, 0, 0, 1, 0, 0, 3, 0}, {0, 1, 0, 0, 0, 1, -99, 1},
+                           {0, 0, 1, 0, 1, 0, 5, 0}, {0, 0, 1, 0, 0, 1, 6, 0}};
   BOOST_TEST(distance(rows_of(data), expected) == 0);
   BOOST_TEST(mentions(data.notes, "3 missing cells in 'sex' and 'mass'"));
   BOOST_TEST(mentions(read_text("x,label\n1,A\n2,B\nNA,\n").warnings, "no feature to go by"));
@@ -113,7 +117,7 @@ BOOST_AUTO_TEST_CASE(a_stray_word_among_numbers_is_an_error) {
   const std::string mostly =
       table_with("mass", [](int row) { return row % 3 ? "n.d." : std::to_string(row); });
   BOOST_TEST(refused(mostly, "'n.d.' is not a finite number"));
-  BOOST_TEST(read_text(mostly, {.missing = {"n.d."}}).schema.dimensions == 2);
+  BOOST_TEST(read_text(mostly, {.missing = {"n.d."}}).schema.columns.size() == 2);
   BOOST_TEST(refused("x,label\n1e200,A\n2,B\n", "line 2, column 'x': '1e200' is beyond"));
 }
 

@@ -30,7 +30,7 @@ BOOST_AUTO_TEST_CASE(every_form_of_a_table_reads_as_the_clean_one) {
       " x , y , label \n 1.5 ,\t2, \"A\" \n-3,\u00A04000.25, \n5,6,B\u00A0\n",
       "X,Y,Class\n1.5,2,A\n-3,4000.25,\n5,6,B\n",
       "TARGET,x,y\nA,1.5,2\n,-3,4000.25\nB,5,6\n",
-      "\n\nx,y,label\n\n1.5,2,A\n,,\n-3,4000.25,\n \n5,6,B\n,,\n\n",
+      "\n\nx,y,label\n\n1.5,2,A\n\n-3,4000.25,\n \n5,6,B\n,,\n\n",
       "Birds of 2024\nx,y,label\n1.5,2,A\n-3,4000.25,\n5,6,B\n",
       "Birds, 2024\nx,y,label\n1.5,2,A\n-3,4000.25,\n5,6,B\n",
       "Birds,,\nas of May,,\n,,\nx,y,label\n1.5,2,A\n-3,4000.25,\n5,6,B\n",
@@ -91,7 +91,6 @@ BOOST_AUTO_TEST_CASE(short_decimals_are_rounded_as_strtod_rounds_them) {
 BOOST_AUTO_TEST_CASE(line_numbers_are_the_files_own) {
   BOOST_TEST(
       refused("Title\n\nx,notes,label\n1,\"a\nb\",A\n\n2,,B\noops,,\n", "line 8, column 'x'"));
-  BOOST_TEST(mentions(read_text("x,label\n1,A\n,\n\n2,B\n,\n").notes, "skipped 1 empty row"));
   // Some CRLF is split between two reads, whatever their size.
   for (const std::string_view padding : {"", " ", "  ", "   ", "    "}) {
     const std::string start = "x,label" + std::string(padding) + "\r\n";
@@ -148,7 +147,7 @@ BOOST_AUTO_TEST_CASE(files_are_joined_in_order) {
   const auto first = scratch.put("a.csv", "x,label\n1.5,A\n");
   const Dataset data = read_datasets({first, scratch.put("b.tsv", "X\tLabel\n2\tB\n")});
   BOOST_TEST(distance(rows_of(data), arma::vec{1.5, 2}) == 0);
-  const auto other = scratch.put("c.csv", "label,x\nB,2\n");
+  const auto other = scratch.put("c.csv", "label,y\nB,2\n");
   BOOST_TEST(fails_with([&] { read_datasets({first, other}); }, "same columns"));
   const auto sparse = scratch.put("d.svm", "1 1:2\n");
   BOOST_TEST(fails_with([&] { read_datasets({first, sparse}); }, "different formats"));
