@@ -31,4 +31,35 @@ std::vector<Fold> label_folds(const Labels& labels, std::size_t count, Random& r
   return folds;
 }
 
+std::vector<Fold> label_folds(const Labels& labels, const Units& units, std::size_t count,
+                              Random& random) {
+  if (units.single_rows()) return label_folds(labels, count, random);
+  const arma::uvec labeled = labels.labeled_rows();
+  std::vector<std::vector<arma::uword>> members(units.count);
+  // Units are dealt by their class. Those with several classes are dealt as one more.
+  std::vector<Label> kinds(units.count);
+  for (std::size_t i = 0; i < labeled.n_elem; ++i) {
+    const std::size_t unit = units.of_labeled[i];
+    const Label label = labels[labeled[i]];
+    kinds[unit] = members[unit].empty() || kinds[unit] == label ? label : labels.classes();
+    members[unit].push_back(labeled[i]);
+  }
+
+  std::vector<Fold> folds;
+  for (const Fold& dealt : label_folds(kinds, count, random)) {
+    arma::uvec left = labels.counts();
+    arma::uvec hidden(labels.rows());
+    for (const std::size_t unit : dealt.held_out) {
+      const arma::uvec rows(members[unit]);
+      const arma::uvec taken = labels.select(rows).counts();
+      if (arma::any(taken > 0 && taken == left)) continue;
+      left -= taken;
+      hidden(rows).ones();
+    }
+    if (!arma::any(hidden)) continue;
+    folds.push_back({arma::find(hidden), labels.keep(arma::find(hidden == 0))});
+  }
+  return folds;
+}
+
 }  // namespace semisup

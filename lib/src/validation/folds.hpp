@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/random.hpp"
+#include "validation/units.hpp"
 
 namespace semisup {
 
@@ -18,5 +19,9 @@ struct Fold {
 /// Deals each class's labeled rows to at most `count` ≥ 2 folds, none of them empty. A class's
 /// only label is never held out, so every fold can be fitted; if all are such, there is no fold.
 std::vector<Fold> label_folds(const Labels& labels, std::size_t count, Random& random);
+
+/// The same with each unit kept in one fold. Every class keeps a label in each fold's training.
+std::vector<Fold> label_folds(const Labels& labels, const Units& units, std::size_t count,
+                              Random& random);
 
 }  // namespace semisup

@@ -13,7 +13,7 @@ arma::mat held_out_probabilities(const Learner& learner, const Problem& problem,
                                  const Context& context) {
   const Labels& labels = problem.labels;
   Random random(context.seed, "folds");
-  const std::vector<Fold> dealt = label_folds(labels, folds, random);
+  const std::vector<Fold> dealt = label_folds(labels, units_of(problem), folds, random);
   arma::mat held_out(labels.classes(), labels.labeled_rows().n_elem);
   for (std::size_t done = 0; const Fold& fold : dealt) {
     report_progress(context, {"holding out labels", done++, dealt.size()});

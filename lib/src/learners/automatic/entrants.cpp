@@ -69,7 +69,7 @@ std::vector<Entrant> judged_entrants(const Problem& problem, const AutoOptions& 
   const arma::uvec rows = judged_rows(problem, context);
   const Labels labels = problem.labels.select(rows);
   Random random(context.seed, "folds");
-  const std::vector<Fold> folds = label_folds(labels, options.folds, random);
+  const std::vector<Fold> folds = label_folds(labels, units_of(problem), options.folds, random);
   std::vector<Entrant> entrants = entrants_with_views(
       problem, folds.size() * rows.n_elem + problem.labels.rows(), options.max_work, context);
 
