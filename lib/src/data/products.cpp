@@ -65,17 +65,21 @@ arma::mat weighted_sums(const arma::mat& weights, const Features& features,
   });
 }
 
-arma::mat scatter(const Features& features, const arma::vec& center, const Context& context) {
+arma::mat scatter(const Features& features, const arma::vec& center, const Context& context,
+                  const arma::vec& weights) {
   const std::size_t d = features.dimensions();
   const Context fewer =
       within_memory(context, 16.0 * d * d, 16.0 * d * d, "the features' covariance matrix",
                     "reduce them first, with --represent pca");
-  return parallel_sum(fewer, Blocks{features.rows(), 1024}, arma::mat(d, d),
-                      [&](Block block, arma::mat& sum) {
-                        arma::mat centered = to_dense(row_range(features, block.begin, block.end));
-                        centered.each_col() -= center;
-                        sum += centered * centered.t();
-                      });
+  return parallel_sum(
+      fewer, Blocks{features.rows(), 1024}, arma::mat(d, d), [&](Block block, arma::mat& sum) {
+        arma::mat centered = to_dense(row_range(features, block.begin, block.end));
+        centered.each_col() -= center;
+        if (!weights.empty()) {
+          centered.each_row() %= arma::sqrt(weights.subvec(block.begin, block.last())).t();
+        }
+        sum += centered * centered.t();
+      });
 }
 
 arma::mat squared_distances(const Features& a, const Features& b) {

@@ -14,8 +14,9 @@ arma::mat project(const arma::mat& weights, const Features& features, const Cont
 /// R Xᵀ, for R of any height × rows: weighted sums of the rows, as in a gradient.
 arma::mat weighted_sums(const arma::mat& weights, const Features& features, const Context& context);
 
-/// Σ (x − center)(x − center)ᵀ.
-arma::mat scatter(const Features& features, const arma::vec& center, const Context& context);
+/// Σ (x − center)(x − center)ᵀ, with each row counted by its weight if there are any.
+arma::mat scatter(const Features& features, const arma::vec& center, const Context& context,
+                  const arma::vec& weights = {});
 
 /// ‖a_i − b_j‖², a.rows() × b.rows(). It is serial: call it on blocks of `b`.
 arma::mat squared_distances(const Features& a, const Features& b);

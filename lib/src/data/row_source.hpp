@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <semisup/problem.hpp>
 #include <semisup/team.hpp>
 #include <vector>
@@ -19,6 +20,8 @@ class RowSource {
   virtual std::size_t rows() const = 0;
   virtual arma::mat samples(Block block) const = 0;
   virtual std::vector<int> labels(Block block) const = 0;
+  /// Empty if each row counts 1.
+  virtual arma::vec weights(Block /*block*/) const { return {}; }
 
   // The rest is about the whole team's rows, and is the same for every member.
 
@@ -29,26 +32,32 @@ class RowSource {
   virtual arma::mat scatter(const Context& context) const = 0;
   /// The rows that sampled_rows() names.
   virtual arma::mat sample() const = 0;
+  /// Their weights, or nothing.
+  virtual arma::vec sample_weights() const { return {}; }
 };
 
 class ProblemRows final : public RowSource {
  public:
-  ProblemRows(Features features, const Labels& labels);
+  ProblemRows(Features features, const Labels& labels, arma::vec weights = {});
 
   std::size_t rows() const override { return features_.rows(); }
   arma::mat samples(Block block) const override;
   std::vector<int> labels(Block block) const override;
+  arma::vec weights(Block block) const override;
 
   const Team& team() const override { return alone_; }
   std::size_t classes() const override { return classes_; }
   const ColumnStatistics& statistics(const Context& context) const override;
   arma::mat scatter(const Context& context) const override;
   arma::mat sample() const override;
+  arma::vec sample_weights() const override;
 
  private:
   Features features_;
   std::vector<int> labels_;
   std::size_t classes_;
+  arma::vec weights_;
+  mutable std::optional<ColumnStatistics> weighted_statistics_;
   Team alone_;
 };
 

@@ -3,15 +3,27 @@
 #include <cmath>
 #include <numbers>
 
+#include "core/fail.hpp"
+
 namespace semisup {
 namespace {
 
+template <class Triangle>
+arma::mat substituted(const Triangle& triangle, const arma::mat& points) {
+  arma::mat solution;
+  if (!arma::solve(solution, triangle, points,
+                   arma::solve_opts::fast + arma::solve_opts::no_approx)) {
+    fail<NumericalError>("the covariance is singular; raise shrinkage");
+  }
+  return solution;
+}
+
 arma::mat whitened(const arma::mat& factor, const arma::mat& points) {
-  return arma::solve(arma::trimatl(factor), points, arma::solve_opts::fast);
+  return substituted(arma::trimatl(factor), points);
 }
 
 arma::mat times_precision(const arma::mat& factor, const arma::mat& points) {
-  return arma::solve(arma::trimatu(factor.t()), whitened(factor, points), arma::solve_opts::fast);
+  return substituted(arma::trimatu(factor.t()), whitened(factor, points));
 }
 
 arma::vec bias_of(const Mixture& mixture, const arma::mat& weights) {

@@ -57,12 +57,13 @@ class PosteriorPass {
     }
   }
 
-  void add_tile(const double* rows, std::span<const int> labels) {
+  void add_tile(const double* rows, std::span<const int> labels, const double* factors) {
     center(rows, labels.size());
     ahead_ = rows + tile_rows * task_.dimensions;
     std::fill_n(scores_, tile_rows, task_.bias[0]);
     score<3>(1);
     confine(labels);
+    for (std::size_t i = 0; factors && i < labels.size(); ++i) row_weights_[i] *= factors[i];
     for (std::size_t row = 0; row < tile_rows; row += lanes) normalize(row);
     accumulate<5>(0);
   }
@@ -219,11 +220,12 @@ class PosteriorPass {
 };
 
 double add_all_rows(const PosteriorTask& task, const double* rows, std::span<const int> labels,
-                    double* counts, double* sums) {
+                    const double* factors, double* counts, double* sums) {
   PosteriorPass pass(task);
   for (std::size_t row = 0; row < labels.size(); row += tile_rows) {
     pass.add_tile(rows + row * task.dimensions,
-                  labels.subspan(row, std::min(tile_rows, labels.size() - row)));
+                  labels.subspan(row, std::min(tile_rows, labels.size() - row)),
+                  factors ? factors + row : nullptr);
   }
   return pass.finish(counts, sums);
 }
@@ -237,8 +239,9 @@ namespace semisup {
 HWY_EXPORT(add_all_rows);
 
 double add_posterior_sums(const PosteriorTask& task, const double* rows,
-                          std::span<const int> labels, double* counts, double* sums) {
-  return HWY_DYNAMIC_DISPATCH(add_all_rows)(task, rows, labels, counts, sums);
+                          std::span<const int> labels, const double* factors, double* counts,
+                          double* sums) {
+  return HWY_DYNAMIC_DISPATCH(add_all_rows)(task, rows, labels, factors, counts, sums);
 }
 
 }  // namespace semisup

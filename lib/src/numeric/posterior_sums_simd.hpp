@@ -22,8 +22,10 @@ struct PosteriorTask {
 
 /// In one pass over the rows, adds their weighted posteriors r to `counts` and r · (x − center) to
 /// `sums`, and returns the weighted sum of their log Σ exp(scores). A row's label, unless it is
-/// negative, confines it to its class's components and gives it weight 1.
+/// negative, confines it to its class's components and gives it weight 1. `factors`
+/// multiply the rows' weights, or are null.
 double add_posterior_sums(const PosteriorTask& task, const double* rows,
-                          std::span<const int> labels, double* counts, double* sums);
+                          std::span<const int> labels, const double* factors, double* counts,
+                          double* sums);
 
 }  // namespace semisup

@@ -53,17 +53,18 @@ void describe_clusters(ClusterThenLabelOptions& options, OptionTable& table) {
 template <class Options>
 Fit fit_classes(Options& options, const Problem& problem, const Context& context) {
   return fit_narrowed(problem, context, [&](const Features& features) {
-    return fit_gaussians(options, ProblemRows(features, problem.labels), context);
+    return fit_gaussians(options, ProblemRows(features, problem.labels, problem.weights), context);
   });
 }
 
 /// classes × clusters. Each label votes by its posteriors. The label nearest to a cluster's mean
 /// adds a small vote, which decides for a cluster that holds none.
-arma::mat cluster_votes(const MixtureModel& clusters, const Features& labeled,
-                        const Labels& labels) {
+arma::mat cluster_votes(const MixtureModel& clusters, const Features& labeled, const Labels& labels,
+                        const arma::vec& weights) {
   const arma::mat targets = one_hot(labels);
   const arma::urowvec nearest = arma::index_min(squared_distances(labeled, clusters.means()), 0);
-  const arma::mat votes = targets * clusters.posteriors(to_dense(labeled)).t();
+  const arma::mat votes =
+      (targets.each_row() % weights.t()) * clusters.posteriors(to_dense(labeled)).t();
   return arma::normalise(votes + 0.01 * targets.cols(nearest), 1);
 }
 
@@ -81,10 +82,11 @@ Fit fit_clusters(ClusterThenLabelOptions& options, const Problem& problem, const
   const Labels none(std::vector<Label>(problem.labels.rows()), 1);
   const arma::uvec rows = problem.labels.labeled_rows();
   return fit_narrowed(problem, context, [&](const Features& features) {
-    GaussianFit fit = fit_gaussians(em, ProblemRows(features, none), context);
+    GaussianFit fit = fit_gaussians(em, ProblemRows(features, none, problem.weights), context);
     options.shrinkage = em.shrinkage;
-    fit.model = fit.model->with_votes(
-        cluster_votes(*fit.model, features.select(rows), problem.labels.select(rows)));
+    fit.model = fit.model->with_votes(cluster_votes(*fit.model, features.select(rows),
+                                                    problem.labels.select(rows),
+                                                    problem.row_weights()(rows)));
     return fit;
   });
 }

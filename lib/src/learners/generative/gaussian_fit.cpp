@@ -39,7 +39,8 @@ class GaussianFitter {
                    "the mixture", "use fewer components, or --represent pca");
     labeled_ = labeled_moments(source, per_class, context);
 
-    double rows = source.rows();
+    const arma::vec weights = source.weights({0, source.rows()});
+    double rows = weights.empty() ? source.rows() : arma::accu(weights);
     source.team().sum({&rows, 1});
     const double labels = arma::accu(labeled_.counts);
     const double weight =
@@ -95,7 +96,7 @@ class GaussianFitter {
 
   Densities regular_densities(const Mixture& mixture) const {
     if (auto densities = densities_if_regular(mixture)) return std::move(*densities);
-    fail(
+    fail<NumericalError>(
         "the covariance is singular: there are too few rows, or a column follows from the others "
         "or from the class; raise shrinkage above {}",
         *options_.shrinkage);
@@ -104,7 +105,8 @@ class GaussianFitter {
   Mixture start(std::size_t attempt) const {
     Random random(context_.seed, fmt::format("em start {}", attempt));
     const auto sample = [&]() -> arma::mat {
-      return (source_.sample().each_col() - statistics_.mean).eval().rows(varying_);
+      const arma::mat centered = source_.sample().each_col() - statistics_.mean;
+      return resampled(centered.rows(varying_), source_.sample_weights());
     };
     if (options_.init == Init::random) {
       return random_mixture(source_.classes() * options_.components, covariances(), sample(),
@@ -210,7 +212,7 @@ class GaussianFitter {
 }  // namespace
 
 double default_unlabeled_weight(double labeled, double rows, std::size_t classes) {
-  return std::min(1.0, (labeled + 10.0 * classes) / std::max(1.0, rows - labeled));
+  return std::min(1.0, (labeled + 10.0 * classes) / std::max(1e-300, rows - labeled));
 }
 
 GaussianFit fit_gaussians(GaussianEmOptions& options, const RowSource& source,

@@ -14,6 +14,11 @@ Moments zero_moments(std::size_t dimensions, std::size_t components, std::size_t
           std::vector(scatters, arma::mat(dimensions, dimensions))};
 }
 
+arma::vec weights_of(const RowSource& source, Block block) {
+  const arma::vec weights = source.weights(block);
+  return weights.empty() ? arma::ones(block.size()) : weights;
+}
+
 template <class Add>
 Moments sum_moments(const RowSource& source, const Moments& zero, const Context& context,
                     const Add& add) {
@@ -62,9 +67,10 @@ Moments linear_expectation(const RowSource& source, const Densities& densities,
                            .hard = hard};
   Moments moments = sum_moments(
       source, zero_moments(weights.n_rows, components, 0), context, [&](Block block, Moments& sum) {
-        sum.log_sum +=
-            add_posterior_sums(task, source.samples(block).memptr(), source.labels(block),
-                               sum.counts.memptr(), sum.sums.memptr());
+        const arma::vec factors = source.weights(block);
+        sum.log_sum += add_posterior_sums(
+            task, source.samples(block).memptr(), source.labels(block),
+            factors.empty() ? nullptr : factors.memptr(), sum.counts.memptr(), sum.sums.memptr());
       });
   moments.sums = arma::mat(moments.sums.rows(statistics.varying()));
   return moments;
@@ -80,9 +86,9 @@ Moments quadratic_expectation(const RowSource& source, const Densities& densitie
     const arma::mat centered = centered_varying(source.samples(block), statistics);
     const std::vector<int> labels = source.labels(block);
     arma::mat scores = densities.scores(centered);
-    arma::rowvec weights(block.size());
+    arma::rowvec weights = weights_of(source, block).t();
     for (std::size_t i = 0; i < block.size(); ++i) {
-      weights[i] = labels[i] < 0 ? unlabeled_weight : 1;
+      if (labels[i] < 0) weights[i] *= unlabeled_weight;
       for (std::size_t c = 0; labels[i] >= 0 && c < components; ++c) {
         if (std::cmp_not_equal(c / per_class, labels[i])) scores(c, i) = -arma::datum::inf;
       }
@@ -117,7 +123,9 @@ Moments labeled_moments(const RowSource& source, bool scatter_per_class, const C
     const arma::uvec labeled = arma::find(labels >= 0);
     if (labeled.empty()) return;
     arma::mat targets(classes, labeled.n_elem);
-    for (std::size_t i = 0; i < labeled.n_elem; ++i) targets(labels[labeled[i]], i) = 1;
+    const arma::vec weights = weights_of(source, block);
+    for (std::size_t i = 0; i < labeled.n_elem; ++i)
+      targets(labels[labeled[i]], i) = weights[labeled[i]];
     const arma::mat samples = source.samples(block);
     add_weighted(centered_varying(samples.cols(labeled), statistics), targets, sum);
   });

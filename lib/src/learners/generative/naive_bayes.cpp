@@ -2,6 +2,8 @@
 
 #include <semisup/naive_bayes.hpp>
 
+#include <algorithm>
+
 #include "core/fail.hpp"
 #include "core/progress.hpp"
 #include "data/products.hpp"
@@ -28,11 +30,20 @@ void describe_naive_bayes(NaiveBayesOptions& options, OptionTable& table) {
 }
 
 /// What counts as one occurrence: the median nonzero value in a sample of the rows.
-double count_unit(const Features& features) {
-  const Features sample = features.select(sampled_rows(features.rows()));
-  const arma::vec values = sample.is_sparse() ? arma::vec(arma::nonzeros(sample.sparse()))
-                                              : arma::vec(arma::nonzeros(sample.dense()));
-  return values.empty() ? 1 : arma::median(values);
+double count_unit(const Features& features, const arma::vec& row_weights) {
+  const arma::uvec rows = sampled_rows(features.rows());
+  const Features sample = features.select(rows);
+  const arma::sp_mat counts = sample.is_sparse() ? sample.sparse() : arma::sp_mat(sample.dense());
+  if (counts.n_nonzero == 0) return 1;
+  const arma::vec values = arma::nonzeros(counts);
+  arma::vec weights(values.n_elem);
+  for (auto entry = counts.begin(); entry != counts.end(); ++entry) {
+    weights[entry.pos()] = row_weights[rows[entry.col()]];
+  }
+  const arma::uvec order = arma::sort_index(values);
+  const arma::vec ends = arma::cumsum(weights(order));
+  const auto [low, high] = std::ranges::equal_range(ends, ends.back() / 2);
+  return (values[order[low - ends.begin()]] + values[order[high - ends.begin()]]) / 2;
 }
 
 Fit fit_naive_bayes(NaiveBayesOptions& options, const Problem& problem, const Context& context) {
@@ -44,17 +55,24 @@ Fit fit_naive_bayes(NaiveBayesOptions& options, const Problem& problem, const Co
          statistics.min.index_min(), statistics.min.min());
   }
   const arma::uvec varying = statistics.varying();
-  const double unit = count_unit(features);
+  const arma::vec row_weights = problem.row_weights();
+  const double unit = count_unit(features, row_weights);
   const arma::uvec labeled = labels.labeled_rows();
-  const arma::mat targets = one_hot(labels.select(labeled));
+  const arma::mat targets =
+      one_hot(labels.select(labeled)).eval().each_row() % row_weights(labeled).t();
+  const arma::vec shares = problem.shares.empty()
+                               ? arma::vec(arma::normalise(arma::sum(targets, 1), 1))
+                               : problem.shares;
+  const bool fixed_priors = options.fixed_priors || !problem.shares.empty();
   const double weight = options.unlabeled_weight.value_or(
-      default_unlabeled_weight(labeled.n_elem, labels.rows(), labels.classes()));
+      default_unlabeled_weight(arma::accu(targets), arma::accu(row_weights), labels.classes()));
   options.unlabeled_weight = weight;
 
   Fit fit;
   Descent ascent{.converged = false};
   Affine scores{arma::mat(labels.classes(), features.dimensions()), {}};
-  arma::mat posteriors = one_hot(labels);
+  arma::mat posteriors(labels.classes(), labels.rows());
+  posteriors.cols(labeled) = targets;
   for (std::size_t iteration = 0; !ascent.converged && iteration <= options.max_iterations;
        ++iteration) {
     report_progress(context, {"EM", iteration, options.max_iterations});
@@ -62,19 +80,18 @@ Fit fit_naive_bayes(NaiveBayesOptions& options, const Problem& problem, const Co
                        options.smoothing;
     const arma::mat log_rates = arma::log(arma::normalise(counts, 1, 1));
     scores.weights.cols(varying) = log_rates / unit;
-    scores.bias = arma::log(options.fixed_priors ? label_shares(labels)
-                                                 : arma::normalise(arma::sum(posteriors, 1), 1));
+    scores.bias = arma::log(fixed_priors ? shares : arma::normalise(arma::sum(posteriors, 1), 1));
 
     arma::mat probabilities = scores(features, context);
     const double of_labels = arma::dot(arma::mat(probabilities.cols(labeled)), targets);
     arma::rowvec log_sums = softmax_in_place(probabilities);
     log_sums.cols(labeled).zeros();
-    ascent.trace.push_back(of_labels + weight * arma::accu(log_sums) +
+    ascent.trace.push_back(of_labels + weight * arma::dot(log_sums, row_weights) +
                            options.smoothing * arma::accu(log_rates));
     ascent.converged =
         iteration > 0 && arma::abs(probabilities - fit.probabilities).max() < options.tolerance;
     fit.probabilities = std::move(probabilities);
-    posteriors = weight * fit.probabilities;
+    posteriors = fit.probabilities.each_row() % (weight * row_weights.t());
     posteriors.cols(labeled) = targets;
   }
   record_stop(fit.summary, std::move(ascent));

@@ -1,5 +1,8 @@
 #include "learners/generative/starts.hpp"
 
+#include <algorithm>
+#include <cmath>
+
 #include "numeric/kmeans.hpp"
 
 namespace semisup {
@@ -13,6 +16,19 @@ arma::mat padded_centers(const arma::mat& centers, std::size_t count) {
 }
 
 }  // namespace
+
+arma::mat resampled(const arma::mat& sample, arma::vec weights) {
+  if (weights.empty()) weights.ones(sample.n_cols);
+  const arma::uvec order = arma::stable_sort_index(arma::sum(arma::square(sample), 0));
+  const arma::vec ends = arma::cumsum(weights(order));
+  const double count = std::max<double>(sample.n_cols, std::min(std::round(ends.back()), 4096.0));
+  arma::uvec drawn(static_cast<std::size_t>(count));
+  for (std::size_t i = 0; i < drawn.n_elem; ++i) {
+    drawn[i] =
+        order[std::ranges::lower_bound(ends, (i + 0.5) * ends.back() / count) - ends.begin()];
+  }
+  return sample.cols(drawn);
+}
 
 Mixture split_classes(const Mixture& classes, const Densities& densities, std::size_t per_class,
                       const arma::mat& sample, Random& random, const Context& context) {

@@ -9,6 +9,10 @@
 
 namespace semisup {
 
+/// The rows by their distance from the center, each as often as its weight says. So a start does
+/// not depend on the rows' order, and is the same for a weight as for copies.
+arma::mat resampled(const arma::mat& sample, arma::vec weights);
+
 /// Gives each class `per_class` components, by k-means on the rows that `classes` assigns to it.
 Mixture split_classes(const Mixture& classes, const Densities& densities, std::size_t per_class,
                       const arma::mat& sample, Random& random, const Context& context);
