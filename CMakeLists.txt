@@ -24,6 +24,7 @@ add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers
 
 include(GNUInstallDirs)
 include(lib/cmake/dependencies.cmake)
+include(lib/cmake/parquet.cmake)
 
 if(SEMISUP_BUILD_TESTS)
   enable_testing()

@@ -20,7 +20,7 @@ target_link_libraries(semisup
   PUBLIC semisup::armadillo
   PRIVATE ${SEMISUP_openblas_LIBRARY} Boost::headers fmt::fmt nlohmann_json::nlohmann_json
           OpenMP::OpenMP_CXX ZLIB::ZLIB semisup::hwy semisup::lbfgs semisup::utf8proc
-          semisup::xxhash)
+          semisup::xxhash ${CMAKE_DL_LIBS})
 target_precompile_headers(semisup PRIVATE
   <armadillo> <filesystem> <functional> <optional> <span> <stop_token> <variant> <fmt/format.h>)
 
@@ -44,6 +44,10 @@ list(FILTER sources INCLUDE REGEX "_simd\\.cpp$")
 set_source_files_properties(${sources} PROPERTIES
   SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O3
   COMPILE_DEFINITIONS "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+
+if(SEMISUP_HAS_PARQUET)
+  add_subdirectory(parquet)
+endif()
 
 if(SEMISUP_INSTALL)
   include(CMakePackageConfigHelpers)

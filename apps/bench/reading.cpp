@@ -11,7 +11,8 @@ int main(int count, char** arguments) {
   const semisup::Stopwatch stopwatch;
   const semisup::Dataset data = semisup::read_dataset(arguments[1], {}, {.threads = 1});
   const double seconds = stopwatch.seconds();
-  const arma::mat& matrix = data.problem.features.dense();
-  fmt::print("{{\"seconds\": {}, \"values\": {}, \"sum\": {}}}\n", seconds, matrix.n_elem,
-             arma::accu(matrix));
+  const semisup::Features& features = data.problem.features;
+  fmt::print("{{\"seconds\": {}, \"values\": {}, \"sum\": {}}}\n", seconds,
+             features.rows() * features.dimensions(),
+             features.is_sparse() ? arma::accu(features.sparse()) : arma::accu(features.dense()));
 }

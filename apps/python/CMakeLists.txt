@@ -6,9 +6,9 @@ find_package(pybind11 2.12 REQUIRED CONFIG HINTS ${pybind11_hint})
 # The package is put together here, so that it can be imported without being installed.
 set(package ${PROJECT_BINARY_DIR}/python/semisup)
 
-pybind11_add_module(semisup_python_core NO_EXTRAS core.cpp)
+pybind11_add_module(semisup_python_core NO_EXTRAS core.cpp frames.cpp)
 target_include_directories(semisup_python_core PRIVATE ${PROJECT_SOURCE_DIR}/lib/src)
-target_link_libraries(semisup_python_core PRIVATE semisup)
+target_link_libraries(semisup_python_core PRIVATE semisup fmt::fmt-header-only)
 # The work is done in the library; light optimization builds faster.
 target_compile_options(semisup_python_core PRIVATE -O1)
 set_target_properties(semisup_python_core PROPERTIES

@@ -1,34 +1,22 @@
 // semisup._core: the library's calls on NumPy arrays. semisup/_core.pyi gives their Python types.
 
-#include <pybind11/numpy.h>
-#include <pybind11/pybind11.h>
-#include <pybind11/stl.h>
 #include <pybind11/stl/filesystem.h>
 
-#include <future>
 #include <semisup/advice.hpp>
 #include <semisup/experiment.hpp>
 #include <semisup/model_file.hpp>
 #include <semisup/summary_file.hpp>
 #include <semisup/version.hpp>
 
-#include "core/parallel.hpp"
-#include "table/cell_text.hpp"
+#include "binding.hpp"
+#include "frames.hpp"
+#include "table/encoder.hpp"
+#include "table/typed_table.hpp"
 
 namespace semisup::python {
 namespace {
 
-namespace py = pybind11;
 using py::literals::operator""_a;
-
-template <class Number>
-using Array = py::array_t<Number, py::array::c_style | py::array::forcecast>;
-
-template <class Number>
-arma::Col<Number> to_vector(const py::object& values) {
-  const Array<Number> array(values);
-  return {array.data(), static_cast<arma::uword>(array.size())};
-}
 
 // A row-major array and a column-major matrix with the same bytes are each other's transpose,
 // which is just how NumPy's rows become the library's columns.
@@ -76,27 +64,13 @@ Dataset to_dataset(const py::object& problem) {
   if (const py::object weights = problem.attr("weights"); !weights.is_none()) {
     data.problem.weights = to_vector<double>(weights);
   }
+  data.problem.columns = column_spans(data.schema);
+  data.notes = problem.attr("notes").cast<std::vector<std::string>>();
+  if (const py::object table = problem.attr("table"); !table.is_none()) {
+    data.table = table.cast<std::shared_ptr<TypedTable>>();
+  }
   data.schema.dimensions = data.problem.features.dimensions();
   return data;
-}
-
-/// Runs `task` without the GIL. Python runs signal handlers only on its main thread, so the task
-/// gets a thread of its own, and is stopped if a handler raises, as Ctrl-C's does.
-template <class Task>
-auto interruptibly(Context context, const Task& task) {
-  std::stop_source stop;
-  context.stop = stop.get_token();
-  // OpenMP's limit, which threadpoolctl sets, belongs to the calling thread.
-  context.threads = thread_count(context);
-  const py::gil_scoped_release release;
-  auto result = std::async(std::launch::async, task, context);
-  while (result.wait_for(std::chrono::milliseconds(50)) != std::future_status::ready) {
-    const py::gil_scoped_acquire acquire;
-    if (PyErr_CheckSignals() == 0) continue;
-    stop.request_stop();
-    throw py::error_already_set();
-  }
-  return result.get();
 }
 
 py::tuple fit(const std::string& spec, const py::object& problem, const Context& context) {
@@ -233,24 +207,6 @@ void bind_settings(py::module_& core) {
 }
 
 void bind_model(py::module_& core) {
-  using Texts = std::vector<std::string>;
-  using Columns = std::vector<std::pair<std::string, Texts>>;
-  py::class_<Schema>(core, "Schema")
-      .def(py::init([](Texts classes, const Columns& columns, std::optional<std::string> label) {
-        Schema schema{.classes = std::move(classes), .label = std::move(label)};
-        for (const auto& [name, categories] : columns) schema.columns.push_back({name, categories});
-        return schema;
-      }))
-      .def_readonly("classes", &Schema::classes)
-      .def_readonly("missing", &Schema::missing)
-      .def_readonly("dimensions", &Schema::dimensions)
-      .def_property_readonly("columns", [](const Schema& schema) {
-        Columns columns;
-        for (const Column& column : schema.columns)
-          columns.emplace_back(column.name, column.categories);
-        return columns;
-      });
-
   const auto applying = [](auto member, auto convert) {
     return [=](const SavedModel& saved, const py::object& rows, const Context& context) {
       const Features features = to_features(rows);
@@ -277,12 +233,11 @@ PYBIND11_MODULE(_core, core) {
   py::register_exception<OptionError>(core, "OptionError", error);
   py::register_exception<DataError>(core, "DataError", error);
   bind_settings(core);
+  bind_frames(core);
   bind_model(core);
   core.def("version", version);
   core.def("methods", method_list);
   core.def("pipeline_settings", pipeline_settings);
-  core.def("canonical", canonical);
-  core.def("is_blank", [](std::string_view text) { return Blanks({}).is_usual(text); });
   core.def("fit", fit);
   core.def("suggest", suggest_rows);
   core.def("suspects", suspect_rows);

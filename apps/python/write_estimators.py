@@ -19,7 +19,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from ._classifier import Classifier
-from ._settings import RandomState, Scale
+from ._settings import Names, RandomState, Scale
 '''
 
 SHARED = {
@@ -29,6 +29,9 @@ SHARED = {
     "unlabeled": 'float | str | None = "auto"',
     "random_state": "RandomState = 0",
     "n_jobs": "int | None = -1",
+    "text": "Names = ()",
+    "numeric": "Names = ()",
+    "literal": "Names = ()",
 }
 
 

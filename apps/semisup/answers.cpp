@@ -8,7 +8,7 @@ namespace semisup::cli {
 
 void AnswerFlags::add_to(CommandLine& command, ReadOptions& reading) {
   command.section("Predictions");
-  command.add("out", "FILE", out, "Where they go, as CSV (default: standard output)");
+  command.add("out", "FILE", out, "Where they go, as CSV or .parquet (default: standard output)");
   command.add("append", reading.keep_cells, "Start each line with all the input's columns");
   command.add("min-confidence", "P", "Give no class to rows that are less sure than this",
               [this](const std::string& text) {

@@ -9,6 +9,7 @@
 #include "core/fail.hpp"
 #include "core/text.hpp"
 #include "io/output_file.hpp"
+#include "io/parquet.hpp"
 #include "launch.hpp"
 #include "terminal.hpp"
 
@@ -229,6 +230,7 @@ void check_outputs(const std::vector<std::filesystem::path>& outputs,
           "another name",
           output.string());
     }
+    if (names_parquet(output)) parquet_module(output);
     // A draft that is never committed. Opening a pipe would end it for its reader.
     if (!std::filesystem::is_fifo(output)) const OutputFile trial(output);
     inputs.push_back(output);

@@ -140,6 +140,12 @@ BOOST_AUTO_TEST_CASE(defaults_are_printed_as_a_spec_takes_them) {
              std::string::npos);
 }
 
+BOOST_AUTO_TEST_CASE(a_flag_is_not_taken_as_another_flags_value) {
+  put("x.csv", "x,label\n1,A\n--append,\n2,B\n");
+  BOOST_TEST(run("semisup label x.csv --missing --append").ended(2, "--missing needs a value"));
+  BOOST_TEST(run("semisup label x.csv --missing=--append --method knn").ended(0, "1 missing cell"));
+}
+
 BOOST_AUTO_TEST_CASE(a_wrong_command_line_has_status_2_and_a_hint) {
   for (const auto& [arguments, words] : std::vector<std::pair<const char*, const char*>>{
            {"", "Usage"},

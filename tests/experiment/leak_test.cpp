@@ -87,4 +87,48 @@ BOOST_DATA_TEST_CASE(changing_test_rows_changes_no_inductive_model, methods_for_
   BOOST_TEST(difference(first, witness(spec, {moved, truth.labels}, trial)) > 0);
 }
 
+BOOST_AUTO_TEST_CASE(words_categories_and_gaps_are_learned_from_training_rows_alone) {
+  const TrialFolder folder;
+  Experiment trial{
+      .budgets = {.labels_per_class = {2}}, .repeats = 1, .test_fraction = 0.25, .seed = 0};
+  const auto seen_by_fit = [&](const arma::uvec& changed, arma::uvec& scored) {
+    std::string text = "message,city,x,w,label\n";
+    for (std::size_t row = 0; row < 40; ++row) {
+      text += arma::any(changed == row)
+                  ? "w0 novel,elsewhere,"
+                  : fmt::format("w{} v{},c{},{}.5", row % 5, row % 3, row % 4, row % 7);
+      text += fmt::format(",{},{}\n", 1 + row % 3, row % 2);
+    }
+    trial.data = {{.files = {folder.put("data.csv", text)}, .reading = {.weight = "w"}}};
+    scored = experiment::Protocol(trial.data[0].load({}).problem.labels, trial.budgets, trial)
+                 .split(0, 0)
+                 .scored;
+    arma::mat features;
+    trial.methods = {watched("logistic", [&](const Problem& problem, const Context&, Fit&) {
+      features = arma::mat(problem.features.sparse());
+      BOOST_TEST(problem.weights.max() == 3);
+    })};
+    BOOST_TEST(run_experiment(trial, {}, {.threads = 1}).scores.front().failed == 0);
+    return features;
+  };
+  arma::uvec scored;
+  const arma::mat first = seen_by_fit({}, scored);
+  BOOST_TEST(first.n_cols == 30);
+  BOOST_TEST(distance(first, seen_by_fit(arma::uvec(scored), scored)) == 0);
+}
+
+BOOST_AUTO_TEST_CASE(a_hash_from_the_first_release_does_not_refuse_a_table_with_gaps) {
+  const TrialFolder folder;
+  const auto file = folder.put("data.csv", "x,label\n1,a\n,a\n2,a\n5,b\n,b\n7,b\n");
+  Experiment trial{.data = {{.files = {file}}},
+                   .methods = contenders("knn"),
+                   .budgets = {.labels_per_class = {1}},
+                   .repeats = 1};
+  trial.data[0].hash = "b04afcfb5ffb4933";
+  run_experiment(trial, folder / "results");
+  BOOST_TEST(holds(folder.text("results/results.json"), "cannot be checked"));
+  trial.data[0].hash += "-2";
+  BOOST_CHECK_THROW(run_experiment(trial, {}), DataError);
+}
+
 BOOST_AUTO_TEST_SUITE_END()

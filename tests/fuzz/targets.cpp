@@ -53,6 +53,30 @@ void fuzz_table(std::string_view bytes) {
   read_twice(file_with("data.csv", bytes), options);
 }
 
+/// As the cell of a column of each kind.
+void fuzz_cell(std::string_view bytes) {
+  std::string cell = "\"";
+  for (const char letter : bytes) cell.append(letter == '"' ? 2 : 1, letter);
+  const std::filesystem::path file =
+      file_with("cell.csv", "x,label\n" + cell + "\",A\n" + cell + "\",B\n");
+  read_twice(file, {.text = {"x"}});
+  read_twice(file, {.numeric = {"x"}});
+}
+
+void fuzz_arff(std::string_view bytes) {
+  read_twice(file_with("data", bytes), {.format = Format::arff, .keep_cells = true});
+}
+
+void fuzz_parquet(std::string_view bytes) {
+  read_twice(file_with("data", bytes), {.format = Format::parquet, .keep_cells = true});
+}
+
+void fuzz_labels(std::string_view bytes) {
+  static const std::filesystem::path rows =
+      file_with("rows.csv", "id,x,label\na,1,A\nb,2,\n3,4,\n");
+  check_dataset(read_dataset(rows, {.label_files = {file_with("labels.csv", bytes)}}, one_thread));
+}
+
 void fuzz_libsvm(std::string_view bytes) {
   read_twice(file_with("data", bytes), {.format = Format::libsvm});
 }
@@ -120,6 +144,10 @@ void allowing_refusal(std::string_view bytes) {
 const std::map<std::string, FuzzTarget>& fuzz_targets() {
   static const std::map<std::string, FuzzTarget> targets{
       {"table", allowing_refusal<fuzz_table>},
+      {"cell", allowing_refusal<fuzz_cell>},
+      {"arff", allowing_refusal<fuzz_arff>},
+      {"parquet", allowing_refusal<fuzz_parquet>},
+      {"labels", allowing_refusal<fuzz_labels>},
       {"libsvm", allowing_refusal<fuzz_libsvm>},
       // One reader, led into each of its two parsers by the corpus.
       {"npy", allowing_refusal<read_array>},

@@ -10,15 +10,6 @@ using namespace semisup::testing;
 
 namespace {
 
-/// 100 rows of a real feature x, and of a column whose cells the function gives.
-std::string table_with(std::string_view name, const std::function<std::string(int)>& cell) {
-  std::string text = fmt::format("{},x,label\n", name);
-  for (int row = 0; row < 100; ++row) {
-    text += fmt::format("{},{},{}\n", cell(row), row * 0.37, row % 2 == 0 ? "A" : "B");
-  }
-  return text;
-}
-
 std::string table_of_labels(const Names& labels) {
   std::string text = "x,label\n";
   for (std::size_t i = 0; i < labels.size(); ++i) text += fmt::format("{}.5,{}\n", i, labels[i]);

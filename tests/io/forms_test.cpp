@@ -19,6 +19,8 @@ BOOST_AUTO_TEST_CASE(every_form_of_a_table_reads_as_the_clean_one) {
       "x\ty\tlabel\n1.5\t2\tA\n-3\t4000.25\t\n5\t6\tB\n",
       "x|y|label\n1.5|2|A\n-3|4000.25|?\n5|6|B\n",
       "x  y  label\n 1.5  2 A\n-3 4000.25  NA\n5 6 B \n",
+      "label     x        y  \nA       1.5        2  \n?        -3  4000.25  \nB         5        "
+      "6  \n",
       "x;y;label\n1.5;2;A\n-3;4000.25;\n5;6;B\n",
       "x;y;label\n1,5;2,0;A\n-3,0;4000,25;\n5,0;6,0;B\n",
       "sep=;\nx;y;label\n1,5;2;A\n−3;4.000,25;\n5;6;B\n",
@@ -53,6 +55,16 @@ BOOST_AUTO_TEST_CASE(every_form_of_a_table_reads_as_the_clean_one) {
       BOOST_TEST(labels_of(data) == (Names{"A", "?", "B"}));
       BOOST_TEST(data.ids.empty());
     }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(the_header_of_numpy_savetxt_is_read) {
+  for (const char* form :
+       {"# label x y\n0 1.5e+00 2\nnan 3 4\n", "# birds\n# label,x,y\n0,1.5,2\nnan,3,4\n"}) {
+    const Dataset data = read_text(form);
+    BOOST_TEST(columns_of(data) == (Names{"x", "y"}));
+    BOOST_TEST(distance(rows_of(data), {{1.5, 2}, {3, 4}}) == 0);
+    BOOST_TEST(labels_of(data) == (Names{"0", "?"}));
   }
 }
 

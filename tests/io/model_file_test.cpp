@@ -58,6 +58,15 @@ BOOST_AUTO_TEST_CASE(each_kind_of_model_in_format_1_still_predicts_as_it_did) {
   }
 }
 
+// format-2.csv holds what `semisup predict` said of orders.csv, which has every kind of column.
+BOOST_AUTO_TEST_CASE(a_model_of_format_2_still_predicts_as_it_did) {
+  const SavedModel saved = read_model("tests/io/samples/format-2.model");
+  const Dataset rows = read_new_rows({"tests/io/samples/orders.csv"}, saved.schema);
+  BOOST_TEST(columns_of(rows) == (Names{"message", "amount", "zone", "day", "place"}));
+  BOOST_TEST(distance(saved.model->predict(rows.problem.features),
+                      read_numbers("tests/io/samples/format-2.csv", 4, 2)) < 1e-9);
+}
+
 BOOST_AUTO_TEST_CASE(a_model_without_names_takes_columns_in_order) {
   const Fit fit =
       Pipeline({.method = make_learner("lda")}).fit({arma::mat{{0, 1}, {5, 7}}, {0, 1}});

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <fmt/format.h>
 #include <zlib.h>
 
 #include <algorithm>
@@ -48,6 +49,15 @@ inline Names columns_of(const Dataset& data) {
 inline bool mentions(const Names& remarks, std::string_view words) {
   return std::ranges::any_of(
       remarks, [&](const std::string& remark) { return remark.find(words) != std::string::npos; });
+}
+
+/// 100 rows of a real feature x, and of a column whose cells the function gives.
+inline std::string table_with(std::string_view name, const std::function<std::string(int)>& cell) {
+  std::string text = fmt::format("{},x,label\n", name);
+  for (int row = 0; row < 100; ++row) {
+    text += fmt::format("{},{},{}\n", cell(row), row * 0.37, row % 2 == 0 ? "A" : "B");
+  }
+  return text;
 }
 
 inline std::string repeated(std::string_view text, std::size_t count) {

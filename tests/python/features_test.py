@@ -78,8 +78,9 @@ def test_a_new_category_is_a_gap(penguins):
 def test_ids_and_dates_are_left_out_with_a_warning(penguins):
     X, y = penguins
     more = X.assign(name=[f"bird {i}" for i in X.index], seen=pd.Timestamp("2020-01-01"))
-    with pytest.warns(semisup.DataWarning, match="left out 'name', 'seen'"):
+    with pytest.warns(semisup.DataWarning, match="left out") as caught:
         model = semisup.Em().fit(more, y)
+    assert [str(warning.message).split()[2] for warning in caught] == ["'name'", "'seen'"]
     assert np.array_equal(model.predict_proba(more), semisup.Em().fit(X, y).predict_proba(X))
 
 

@@ -16,10 +16,11 @@ from sklearn.utils import Tags, check_consistent_length
 from sklearn.utils.validation import check_is_fitted
 
 from . import _core
-from ._features import Features, Matrix, as_features, encode, is_table, needs_encoding
+from ._features import Features, Matrix, as_features
+from ._frames import Reading, encode_for, is_table
 from ._labels import Classes, Labels, Target, Unlabeled, classes_named, name_of, read_labels
 from ._problem import Problem, read_problem, read_weights
-from ._settings import RandomState, Scale, context, spec
+from ._settings import Names, RandomState, Scale, context, spec
 from ._warnings import warn
 
 
@@ -55,6 +56,12 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         The seed of all random choices.
     n_jobs : int or None, default=-1
         The number of threads; -1 is one for each core. Results do not depend on it.
+    text : name or names of columns, default=()
+        Take these as free text. A column of prose is taken so anyway.
+    numeric : name or names of columns, default=()
+        Take these as numbers, or as dates, which are otherwise left out.
+    literal : text or texts, default=()
+        Take "NA" or the like as a real class or category, not as a gap.
 
     Attributes
     ----------
@@ -76,6 +83,10 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     # A subclass's method, and its options: the library's name, the parameter's, and the default.
     _name: ClassVar[str] = ""
     _options: ClassVar[tuple[tuple[str, str, object], ...]] = ()
+    # For pickles from before these were parameters.
+    text: Names = ()
+    numeric: Names = ()
+    literal: Names = ()
 
     def __init__(
         self,
@@ -87,6 +98,9 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         unlabeled: Unlabeled = "auto",
         random_state: RandomState = 0,
         n_jobs: int | None = -1,
+        text: Names = (),
+        numeric: Names = (),
+        literal: Names = (),
     ) -> None:
         self.method = method
         self.scale = scale
@@ -95,6 +109,9 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.unlabeled = unlabeled
         self.random_state = random_state
         self.n_jobs = n_jobs
+        self.text = text
+        self.numeric = numeric
+        self.literal = literal
 
     def fit(
         self,
@@ -106,12 +123,14 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     ) -> Self:
         """Learn from the labeled and the unlabeled rows.
 
-        X is an array, a sparse matrix or a data frame, and may have gaps. `graph` is a symmetric
-        matrix of weights between the rows; with one, a graph method needs no X. A row with a
-        `sample_weight` of 3 counts as three copies of it.
+        X is an array, a sparse matrix or a frame of pandas, polars or pyarrow, and may have gaps.
+        `graph` is a symmetric matrix of weights between the rows; with one, a graph method needs
+        no X. A row with a `sample_weight` of 3 counts as three copies of it.
         """
-        labels = read_labels(y, self.unlabeled)
-        problem = read_problem(X, y, labels, graph)
+        labels = read_labels(y, self.unlabeled, self.literal)
+        reading = Reading(self.text, self.numeric, self.literal)
+        problem = read_problem(X, y, labels, graph, reading, context(0, self.n_jobs))
+        problem = replace(problem, table=None)
         if sample_weight is not None:
             problem = replace(problem, weights=read_weights(sample_weight, len(labels.codes)))
         pipeline = self._pipeline_spec()
@@ -119,8 +138,8 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             pipeline, problem, self._context()
         )
         self._adopt(model, labels.classes)
-        if problem.columns and isinstance(X, pd.DataFrame):
-            self._name_features([str(name) for name in X.columns])
+        if problem.names:
+            self._name_features(problem.names)
         self._training = Training(pipeline, problem, model, probabilities, held_out, unreached)
         self.label_distributions_ = probabilities
         self.transduction_ = _transduction(labels, probabilities, unreached)
@@ -149,7 +168,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """The accuracy on the labeled rows of X."""
         best = self.predict_proba(X).argmax(axis=1)
         # The fit has settled what -1 means.
-        labels = read_labels(y, -1 if self.unlabeled == "auto" else self.unlabeled)
+        labels = read_labels(y, -1 if self.unlabeled == "auto" else self.unlabeled, self.literal)
         check_consistent_length(best, labels.codes, sample_weight)
         labeled = labels.codes >= 0
         if not labeled.any():
@@ -236,17 +255,18 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         check_is_fitted(self)
         schema = self._model.schema
         columns = schema.columns
-        if isinstance(X, pd.DataFrame) and is_table(X):
+        threads = context(0, self.n_jobs)
+        if is_table(X):
             if columns:
-                return encode(X, columns, schema.missing)
+                return encode_for(X, schema, threads)
             warn("the model has no column names, so the columns are taken in order")
         elif columns:
             warn("X has no column names, so its columns are taken in order")
-            if len(columns) < self.n_features_in_ or needs_encoding(columns, schema.missing):
-                frame = pd.DataFrame(np.asarray(X, dtype=object))
+            if len(columns) < self.n_features_in_ or not schema.is_plain:
+                frame = pd.DataFrame(np.asarray(X, dtype=object)).infer_objects()
                 self._check_width(frame.shape[1])
                 frame.columns = pd.Index(self.feature_names_in_)
-                return encode(frame, columns, schema.missing)
+                return encode_for(frame, schema, threads)
         features = as_features(X)
         self._check_width(features.shape[1])
         return features
@@ -294,7 +314,8 @@ def load(file: str | PathLike[str]) -> Classifier:
             classifier = Classifier(method, scale=scale, represent=represent, calibrate=calibrate)
     if "-1" in map(name_of, model.schema.classes):
         classifier.unlabeled = None
+    classifier.literal = tuple(model.schema.literal)
     classifier._adopt(model, classes_named(model.schema.classes))
     if model.schema.columns:
-        classifier._name_features([name for name, _ in model.schema.columns])
+        classifier._name_features(model.schema.columns)
     return classifier

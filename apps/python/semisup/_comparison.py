@@ -10,9 +10,10 @@ import pandas as pd
 from . import _core
 from ._classifier import Classifier, nested_spec
 from ._features import Matrix
+from ._frames import Reading
 from ._labels import Target, Unlabeled, read_labels
 from ._problem import read_problem
-from ._settings import RandomState, Scale, context, spec
+from ._settings import Names, RandomState, Scale, context, spec
 from ._warnings import warn
 
 
@@ -51,6 +52,9 @@ def compare(
     unlabeled: Unlabeled = "auto",
     random_state: RandomState = 0,
     n_jobs: int | None = -1,
+    text: Names = (),
+    numeric: Names = (),
+    literal: Names = (),
 ) -> Comparison:
     """Hide labels, fit each method and its supervised counterpart, and score what was hidden.
 
@@ -71,6 +75,8 @@ def compare(
         A folder for the results and an HTML report. An interrupted run resumes from it.
     X, y, graph, scale, represent, calibrate, unlabeled, random_state, n_jobs
         As for `Classifier`.
+    text, numeric, literal
+        As for `Classifier`.
     """
     budgets = _core.Budgets()
     budgets.labels_per_class = _counts("labels_per_class", labels_per_class)
@@ -81,7 +87,14 @@ def compare(
     lines, findings, table = _core.compare(
         [nested_spec(method) for method in listed],
         spec("pipeline", {"scale": scale, "represent": represent, "calibrate": calibrate}),
-        read_problem(X, y, read_labels(y, unlabeled), graph),
+        read_problem(
+            X,
+            y,
+            read_labels(y, unlabeled, literal),
+            graph,
+            Reading(text, numeric, literal),
+            context(0, n_jobs),
+        ),
         budgets,
         _counts("repeats", repeats)[0],
         test_fraction,

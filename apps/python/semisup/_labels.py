@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.utils import column_or_1d
 
 from . import _core
+from ._settings import Names, listed
 from ._warnings import warn
 
 Target: TypeAlias = ArrayLike | Sequence[float | str | None]
@@ -27,6 +28,10 @@ class Labels:
     classes: Classes
     # Each row's place in `classes`, or -1.
     codes: NDArray[np.intp]
+    # How the rows without a label were marked, apart from the caller's marker.
+    blanks: list[str]
+    # The caller's marker, if no row has it.
+    unmatched: str | None
 
 
 def name_of(value: object) -> str:
@@ -46,15 +51,19 @@ def classes_named(names: list[str]) -> Classes:
     return np.array(names, dtype=object)
 
 
-def read_labels(y: Target | None, unlabeled: Unlabeled) -> Labels:
+def read_labels(y: Target | None, unlabeled: Unlabeled, literal: Names = ()) -> Labels:
     if y is None:
         raise _core.DataError("semisup requires y to be passed, but the target y is None")
+    if isinstance(y, np.ma.MaskedArray):
+        y = np.where(np.ma.getmaskarray(y), np.array(None), y.data.astype(object))
     # pandas' own types keep their integers and gaps only as objects.
     as_objects = isinstance(getattr(y, "dtype", None), pd.api.extensions.ExtensionDtype)
     given = column_or_1d(np.asarray(y, dtype=object if as_objects else None), warn=True)
     codes, values = pd.factorize(given)
     names = [name_of(value) for value in values]
-    is_class = np.array([not _core.is_blank(name) for name in names], dtype=bool)
+    blanks = [name for name in names if _core.is_blank(name) and name not in listed(literal)]
+    is_class = np.array([name not in blanks for name in names], dtype=bool)
+    unmatched = None
     if unlabeled is not None:
         marker = "-1" if unlabeled == "auto" else name_of(unlabeled)
         is_marker = np.array([name == marker for name in names], dtype=bool)
@@ -62,13 +71,17 @@ def read_labels(y: Target | None, unlabeled: Unlabeled) -> Labels:
             others = [name for name, keep in zip(names, is_class & ~is_marker, strict=True) if keep]
             has_gaps = bool((codes < 0).any() or not is_class.all())
             _check_minus_one(others, has_gaps, float(np.mean(codes == is_marker.argmax())))
+        if unlabeled != "auto" and not is_marker.any() and not _core.is_blank(marker):
+            unmatched = marker
         is_class &= ~is_marker
 
     classes, places = np.unique(_of_one_type(values[is_class]), return_inverse=True)
     # The extra last entry serves the code -1, which factorize gives to a gap.
     renumbered = np.full(len(values) + 1, -1, dtype=np.intp)
     renumbered[np.flatnonzero(is_class)] = places
-    return Labels(given, classes, renumbered[codes])
+    # NumPy spells NaN as "nan" among texts.
+    blanks = [name for name in blanks if name != "nan"] + [""] * bool((codes < 0).any())
+    return Labels(given, classes, renumbered[codes], blanks, unmatched)
 
 
 def _check_minus_one(classes: list[str], has_gaps: bool, share: float) -> None:

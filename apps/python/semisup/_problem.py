@@ -1,6 +1,6 @@
 """What a learner may see."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
@@ -8,7 +8,8 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
 from . import _core
-from ._features import Column, Features, Matrix, as_features, encode, is_table, plan_columns
+from ._features import Features, Matrix, as_features
+from ._frames import Reading, encode
 from ._labels import Labels, Target, name_of
 from ._warnings import warn
 
@@ -18,30 +19,32 @@ class Problem:
     features: Features | None
     labels: NDArray[np.intp]
     graph: sparse.csr_array | None
-    classes: list[str]
-    columns: list[Column]
-    label_name: str | None
+    schema: _core.Schema
+    # The columns of X, if it was a data frame.
+    names: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    # With it, a comparison learns categories and words from each split's training rows.
+    table: _core.Table | None = None
     weights: NDArray[np.float64] | None = None
 
-    @property
-    def schema(self) -> _core.Schema:
-        return _core.Schema(self.classes, self.columns, self.label_name)
 
-
-def read_problem(X: Matrix | None, y: Target, labels: Labels, graph: Matrix | None) -> Problem:
+def read_problem(
+    X: Matrix | None,
+    y: Target,
+    labels: Labels,
+    graph: Matrix | None,
+    reading: Reading,
+    context: _core.Context,
+) -> Problem:
     """`labels` is what was read from `y`, which adds only its name and index."""
-    label_name = y.name if isinstance(y, pd.Series) and isinstance(y.name, str) else None
     if isinstance(X, pd.DataFrame) and isinstance(y, pd.Series) and _reordered(X.index, y.index):
         warn("X and y have one index in different orders, but are matched by position")
-    columns: list[Column] = []
-    features: Features | None = None
-    if isinstance(X, pd.DataFrame) and is_table(X):
-        if label_name is not None and label_name in X.columns:
-            raise _core.DataError(f"X holds the labels' own column, {label_name!r}; drop it")
-        columns = plan_columns(X)
-        features = encode(X, columns)
-    elif X is not None:
-        features = as_features(X)
+    encoded = encode(X, reading, context)
+    features, schema = encoded.features, encoded.schema
+    if isinstance(name := getattr(y, "name", None), str) and name:
+        if name in encoded.names:
+            raise _core.DataError(f"X holds the labels' own column, {name!r}; drop it")
+        schema.label = name
     if features is not None and features.shape[0] != len(labels.codes):
         raise _core.DataError(f"X has {features.shape[0]} rows, but y has {len(labels.codes)}")
 
@@ -49,13 +52,16 @@ def read_problem(X: Matrix | None, y: Target, labels: Labels, graph: Matrix | No
     if len(set(classes)) < len(classes):
         twins = [str(v) for v in labels.classes if classes.count(name_of(v)) > 1]
         raise _core.DataError(f"y spells one class in several ways: {twins}")
+    schema.classes = classes
+    _warn_of_labels(labels, classes)
     return Problem(
         features,
         labels.codes,
         None if graph is None else sparse.csr_array(as_features(graph)),
-        classes,
-        columns,
-        label_name,
+        schema,
+        encoded.names,
+        encoded.notes,
+        encoded.table,
     )
 
 
@@ -64,6 +70,16 @@ def read_weights(sample_weight: ArrayLike, rows: int) -> NDArray[np.float64]:
     if weights.shape not in ((), (rows,)):
         raise _core.DataError(f"sample_weight has the shape {weights.shape}, but y has {rows} rows")
     return np.broadcast_to(weights, rows)
+
+
+def _warn_of_labels(labels: Labels, classes: list[str]) -> None:
+    counts = np.bincount(labels.codes[labels.codes >= 0], minlength=len(classes))
+    for message in _core.label_warnings(classes, counts, len(labels.codes), labels.blanks):
+        # The caller has already said what -1 means.
+        if not message.startswith("'-1'"):
+            warn(message)
+    if labels.unmatched not in (None, "-1"):
+        warn(f"no row has the label {labels.unmatched!r}, which unlabeled names")
 
 
 def _reordered(first: pd.Index, second: pd.Index) -> bool:

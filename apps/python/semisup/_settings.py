@@ -1,6 +1,6 @@
 """Python's parameters in the library's terms."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Literal, TypeAlias
 
 import numpy as np
@@ -10,6 +10,8 @@ from sklearn.utils import check_random_state
 from . import _core
 
 Scale: TypeAlias = Literal["auto", "none", "standard"]
+# One name, or several.
+Names: TypeAlias = str | Sequence[str]
 RandomState: TypeAlias = int | np.random.RandomState | None
 
 
@@ -39,3 +41,7 @@ def context(random_state: RandomState, n_jobs: int | None) -> _core.Context:
     else:
         seed = int(check_random_state(random_state).randint(2**31))
     return _core.Context(seed, None if n_jobs == -1 else effective_n_jobs(n_jobs))
+
+
+def listed(names: Names) -> list[str]:
+    return [names] if isinstance(names, str) else [str(name) for name in names]

@@ -46,7 +46,7 @@ Predictions predict(const Model& model, const Features& features, double min_con
                     const Context& context = {});
 
 /// Writes predictions as CSV, block by block. The file appears, whole, at commit(); "-" is
-/// standard output, and a name that ends in .gz is compressed.
+/// standard output. A name that ends in .gz is compressed, and one in .parquet is Parquet.
 class PredictionWriter {
  public:
   /// `data` gives the class names, and the id column or the kept header.
@@ -58,12 +58,17 @@ class PredictionWriter {
   void commit();
 
  private:
+  void write_csv(const Predictions& predictions, const Dataset& data);
+  void write_parquet(const Predictions& predictions, const Dataset& data);
+
   std::unique_ptr<class OutputFile> file_;
   Context context_;
   std::vector<std::string> classes_;
   bool with_ids_;
   bool with_cells_;
   std::size_t rows_ = 0;
+  std::vector<std::string> names_;
+  std::unique_ptr<class ParquetWriter> parquet_;
 };
 
 /// Writes all rows at once.

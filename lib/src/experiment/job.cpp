@@ -7,6 +7,8 @@
 #include "core/hash.hpp"
 #include "core/progress.hpp"
 #include "experiment/plane.hpp"
+#include "table/encoder.hpp"
+#include "table/encoding.hpp"
 
 namespace semisup::experiment {
 namespace {
@@ -15,6 +17,18 @@ struct Prediction {
   arma::mat probabilities;
   arma::uvec answered;
 };
+
+/// The data with the categories, words and gaps of the rows that the fit sees, and no others.
+Problem as_learned_from(const Dataset& data, const arma::uvec& seen, const Context& context) {
+  if (!data.table || seen.n_elem == data.problem.labels.rows() || needs_no_encoding(data.schema)) {
+    return data.problem;
+  }
+  Schema schema = data.schema;
+  learn_encoding(*data.table, seen, schema);
+  std::vector<std::string> unseen;
+  return data.problem.with_features(encode(*data.table, schema, context, unseen),
+                                    column_spans(schema));
+}
 
 Prediction predict_scored(const Fit& fit, const Problem& truth, const Split& split,
                           const Context& context) {
@@ -56,8 +70,9 @@ void add_details(Run& run, const Plan& plan, const Fit& fit, const Context& cont
 
 void fit_and_score(Run& run, const Plan& plan, const Context& context) {
   const Job& job = run.job;
-  const Problem& truth = plan.truth(job.data);
   const Split split = plan.protocols[job.data].split(job.setting, job.split);
+  const Problem truth =
+      as_learned_from(*plan.experiment.data[job.data].dataset, split.seen, context);
   const Fit fit = plan.learners[job.method]->fit(problem_of(truth, split), context);
   const Summary& summary = fit.summary;
   run.spec = summary.method;

@@ -37,6 +37,15 @@ void check_truth(const Problem& truth, double test_fraction) {
   }
 }
 
+bool read_otherwise_at_first(const Dataset& data) {
+  const auto is_new = [](const Column& column) {
+    return column.marks_gaps || !column.terms.empty() || column.length > 0 ||
+           column.categories.size() > 100 || std::ranges::count(column.categories, "") > 0;
+  };
+  // Blank rows and rising columns, which were dropped, now get a warning.
+  return std::ranges::any_of(data.schema.columns, is_new) || (data.table && !data.warnings.empty());
+}
+
 /// All but the settings' sizes and the picture.
 DataRecord record_of(const DataSource& source, const Protocol& protocol, const Lineup& lineup) {
   const Features& features = source.dataset->problem.features;
@@ -50,10 +59,17 @@ DataRecord record_of(const DataSource& source, const Protocol& protocol, const L
                     .warnings = source.dataset->warnings,
                     .settings = protocol.settings(),
                     .featured = protocol.featured()};
-  if (!source.hash.empty() && source.hash != record.hash) {
+  // A hash is of the features. Release 0.1.0 made others of some tables, and had no such mark.
+  const bool marked = read_otherwise_at_first(*source.dataset);
+  const bool same = source.hash.empty() || source.hash.starts_with(record.hash);
+  if (!same && marked && !source.hash.ends_with("-2")) {
+    record.warnings.emplace_back(
+        "its \"hash\" cannot be checked, as release 0.1.0 read such a table in another way");
+  } else if (!same) {
     fail(
         "it is not the data that the experiment was made with; to run anyway, remove its \"hash\"");
   }
+  if (marked) record.hash += "-2";
   while (record.classes.size() < labels.classes()) {
     record.classes.push_back(std::to_string(record.classes.size()));
   }
@@ -172,7 +188,9 @@ namespace semisup {
 
 Dataset DataSource::load(const Context& context) const {
   if (dataset) return *dataset;
-  if (!generated) return read_datasets(files, reading, context);
+  ReadOptions keeping = reading;
+  keeping.keep_table = true;
+  if (!generated) return read_datasets(files, keeping, context);
   Dataset data{.problem = generate(generated->shape, generated->options)};
   data.schema.dimensions = data.problem.features.dimensions();
   for (std::size_t k = 0; k < data.problem.labels.classes(); ++k) {

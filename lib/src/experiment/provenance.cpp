@@ -49,7 +49,8 @@ std::string data_hash(const Problem& problem) {
   for (std::size_t row = 0; row < labels.n_elem; ++row) {
     labels[row] = problem.labels[row].value_or(problem.labels.classes());
   }
-  const std::uint64_t table = rows_hash(labels, fingerprint(problem.features));
+  std::uint64_t table = rows_hash(labels, fingerprint(problem.features));
+  if (!problem.weights.empty()) table = hash(problem.weights, table);
   return fmt::format("{:016x}", problem.graph ? hash(problem.graph->weights(), table) : table);
 }
 

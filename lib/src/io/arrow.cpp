@@ -14,15 +14,6 @@
 namespace semisup {
 namespace {
 
-/// Releases one of Arrow's structs when it goes out of scope.
-template <class Struct>
-auto releasing(Struct& held) {
-  const auto release = [](Struct* it) {
-    if (it->release != nullptr) it->release(it);
-  };
-  return std::unique_ptr<Struct, decltype(release)>(&held, release);
-}
-
 /// The whole number at the start of a part of a format, such as the 3 of "+w:3".
 int format_number(std::string_view text) {
   int number = 0;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 
 // The structs of the Arrow C data and stream interfaces, whose layout their specification fixes.
 // It asks each user to declare them, under these guards.
@@ -48,3 +49,16 @@ struct ArrowArrayStream {
 
 #endif
 // NOLINTEND(readability-identifier-naming)
+
+namespace semisup {
+
+/// Releases one of Arrow's structs when it goes out of scope.
+template <class Struct>
+auto releasing(Struct& held) {
+  const auto release = [](Struct* it) {
+    if (it->release != nullptr) it->release(it);
+  };
+  return std::unique_ptr<Struct, decltype(release)>(&held, release);
+}
+
+}  // namespace semisup

@@ -45,6 +45,8 @@ bool reads_as_no_label(const std::string& name) {
 /// Whether class k is probably the data's way of saying "no label".
 bool means_unlabeled(const std::vector<std::string>& names, const arma::uvec& counts, std::size_t k,
                      std::size_t rows, bool all_labeled) {
+  // NA is a class only if the caller has said so.
+  if (Blanks({}).is_usual(names[k])) return false;
   if (reads_as_no_label(names[k])) return true;
   if (!all_labeled) return false;
   const std::string key = canonical(names[k]);

@@ -16,7 +16,9 @@ bool is_among(const std::string& name, std::initializer_list<std::string_view> n
 /// id, "Sample ID", user_id, id_number, PassengerId, and the index that pandas and R write.
 bool named_as_id(std::string_view name, bool is_first) {
   std::string lower = folded(name);
-  if ((is_first && lower.empty()) || lower.starts_with("unnamed: 0")) return true;
+  if ((is_first && lower.empty()) || lower.starts_with("unnamed: 0") ||
+      lower.starts_with("__index_level_"))
+    return true;
   std::ranges::replace_if(lower, [](char c) { return c == '_' || c == '.' || c == '-'; }, ' ');
   const bool camel = name.size() > 2 && (name.ends_with("Id") || name.ends_with("ID")) &&
                      std::islower(static_cast<unsigned char>(name[name.size() - 3])) != 0;

@@ -27,6 +27,7 @@ class InputFile {
   /// At most `count` bytes from the start. Memory grows only with what the file holds.
   std::string start(std::size_t count);
 
+  std::size_t stored_bytes() const { return stored_bytes_; }
   /// No more bytes than this can be read.
   std::size_t most_bytes() const;
   /// How much of the file has been read, from 0 to 1.

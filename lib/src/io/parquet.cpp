@@ -1,10 +1,94 @@
+#include "io/parquet.hpp"
+
+#include <dlfcn.h>
+
+#include <algorithm>
+#include <charconv>
+
 #include "core/fail.hpp"
+#include "core/memory.hpp"
+#include "core/text.hpp"
+#include "io/arrow_abi.hpp"
 #include "io/frame.hpp"
+#include "table/cell_text.hpp"
 
 namespace semisup {
+namespace {
+
+std::optional<std::int64_t> exact_integer(std::string_view text) {
+  std::int64_t value = 0;
+  std::from_chars(text.data(), text.data() + text.size(), value);
+  return std::to_string(value) == text ? std::optional(value) : std::nullopt;
+}
+
+/// Codes such as 007, and ids of more digits than a float keeps, are not numbers.
+std::optional<double> exact_number(std::string_view text) {
+  const std::size_t digits = leading_digits(text);
+  return digits > 15 || (digits > 1 && text[0] == '0') ? std::nullopt : parse_number(text);
+}
+
+}  // namespace
+
+const ParquetModule& parquet_module(const std::string& file) {
+  static const char here = 0;
+  Dl_info library{};
+  dladdr(&here, &library);
+  const auto path =
+      std::filesystem::path(library.dli_fname).replace_filename("libsemisup_parquet.so");
+  if (!std::filesystem::exists(path)) {
+    fail(
+        "{} is a Parquet file, and this semisup was built without Arrow's library for those. Use "
+        "CSV, or build it with `./run parquet`, or with libparquet and -DParquet_ROOT=PREFIX",
+        file);
+  }
+  void* const handle = dlopen(path.c_str(), RTLD_LAZY | RTLD_LOCAL);
+  const void* const module = handle != nullptr ? dlsym(handle, "semisup_parquet") : nullptr;
+  if (module == nullptr)
+    fail("cannot load Parquet for {}: {}", file,
+         dlerror());  // NOLINT(concurrency-mt-unsafe): glibc's is safe
+  return *static_cast<const ParquetModule*>(module);
+}
+
+bool names_parquet(const std::filesystem::path& file) {
+  return folded(file.extension().string()) == ".parquet";
+}
 
 std::unique_ptr<Source> parquet_source(InputFile& file) {
-  fail("{} is a Parquet file; save it as CSV", file.name());
+  const ParquetModule& module = parquet_module(file.name());
+  const std::string work = "reading " + file.name();
+  require_memory(file.stored_bytes(), work, "fit on a sample of the rows");
+  std::string bytes = file.start(file.most_bytes());
+  ArrowArrayStream stream{};
+  ParquetSize size;
+  try {
+    size = module.open(std::move(bytes), stream);
+  } catch (const std::exception& error) {
+    fail("{} is cut off, damaged or not a Parquet file: {}", file.name(), error.what());
+  }
+  const auto owner = releasing(stream);
+  // A few bytes can stand for billions of equal values, so the promise is checked first.
+  require_room(file.name(), size.rows, 0);
+  require_memory(16 * size.values + size.expanded_bytes, work, "fit on a sample of the rows");
+  return frame_source(import_arrow(stream, file.name(), file.context()), file.context());
+}
+
+ParquetColumn parquet_column(std::string name, const std::vector<std::string_view>& texts,
+                             const std::vector<std::string_view>& pattern) {
+  const auto fits = [&](auto read) {
+    return !std::ranges::all_of(pattern, &std::string_view::empty) &&
+           std::ranges::all_of(pattern,
+                               [&](std::string_view text) { return text.empty() || read(text); });
+  };
+  const auto column = [&](auto read) -> ParquetColumn {
+    std::vector<decltype(read(""))> cells(texts.size());
+    std::ranges::transform(texts, cells.begin(), read);
+    return {std::move(name), std::move(cells)};
+  };
+  if (fits(exact_integer)) return column(exact_integer);
+  if (fits(exact_number)) return column(exact_number);
+  return column([](std::string_view text) {
+    return text.empty() ? std::nullopt : std::optional<std::string>(text);
+  });
 }
 
 }  // namespace semisup

@@ -9,6 +9,7 @@
 #include "core/progress.hpp"
 #include "io/csv_cell.hpp"
 #include "io/output_file.hpp"
+#include "io/parquet.hpp"
 
 namespace semisup {
 namespace {
@@ -38,24 +39,23 @@ void append_probability(std::string& text, double probability) {
   text.append(digits.data(), written.ptr);
 }
 
-std::string predictions_header(const Dataset& data) {
+std::vector<std::string> output_names(const Dataset& data) {
   std::vector<std::string> own{"predicted", "confidence", "status"};
   for (const std::string& name : data.schema.classes) own.push_back("p_" + name);
   std::set<std::string> taken(own.begin(), own.end());
   std::vector<std::string> names = data.header;
-  std::string text;
-  if (names.empty()) {
-    text = "row,";
+  const bool numbered = names.empty();
+  if (numbered) {
     taken.insert("row");
     if (data.schema.id) names.push_back(*data.schema.id);
   }
   // Scripts find our columns by name, so it is the input's that give way.
-  for (const std::string& name : names) {
-    text += csv_cell(taken.contains(name) ? "input_" + name : name) + ',';
+  for (std::string& name : names) {
+    if (taken.contains(name)) name.insert(0, "input_");
   }
-  for (const std::string& name : own) text += csv_cell(name) + ',';
-  text.back() = '\n';
-  return text;
+  if (numbered) names.insert(names.begin(), "row");
+  names.insert(names.end(), own.begin(), own.end());
+  return names;
 }
 
 }  // namespace
@@ -99,9 +99,18 @@ PredictionWriter::PredictionWriter(const std::filesystem::path& file, const Data
     : file_(std::make_unique<OutputFile>(file)),
       context_(std::move(context)),
       with_ids_(data.header.empty() && data.schema.id),
-      with_cells_(!data.header.empty()) {
+      with_cells_(!data.header.empty()),
+      names_(output_names(data)) {
+  if (names_parquet(file)) {
+    classes_ = data.schema.classes;
+    parquet_ = parquet_module(file).writer([this](std::string_view bytes) { file_->write(bytes); });
+    return;
+  }
   for (const std::string& name : data.schema.classes) classes_.push_back(csv_cell(name));
-  file_->write(predictions_header(data));
+  std::string header;
+  for (const std::string& name : names_) header += csv_cell(name) + ',';
+  header.back() = '\n';
+  file_->write(header);
 }
 
 PredictionWriter::~PredictionWriter() = default;
@@ -112,6 +121,47 @@ void PredictionWriter::write(const Predictions& predictions, const Dataset& data
       (with_ids_ && data.ids.size() != rows) || (with_cells_ && data.cells.size() != rows)) {
     fail("the predictions do not have the rows and classes of the data");
   }
+  parquet_ ? write_parquet(predictions, data) : write_csv(predictions, data);
+  rows_ += rows;
+}
+
+void PredictionWriter::write_parquet(const Predictions& predictions, const Dataset& data) {
+  const std::size_t rows = predictions.status.size();
+  std::vector<ParquetColumn> columns;
+  const auto cells = [&]<class Cell>(const auto& cell, std::vector<Cell> list) {
+    for (std::size_t row = 0; row < rows; ++row) list.push_back(cell(row));
+    return list;
+  };
+  const auto add_texts = [&](const auto& cell, const std::vector<std::string_view>& pattern = {}) {
+    const auto texts = cells(cell, std::vector<std::string_view>());
+    columns.push_back(
+        parquet_column(names_[columns.size()], texts, pattern.empty() ? texts : pattern));
+  };
+  const auto add = [&]<class Value>(Value /*type*/, const auto& cell) {
+    columns.push_back({names_[columns.size()], cells(cell, ParquetColumn::Cells<Value>())});
+  };
+  for (std::size_t j = 0; with_cells_ && j < names_.size() - classes_.size() - 3; ++j) {
+    add_texts([&](std::size_t row) -> std::string_view { return data.cells[row].at(j); });
+  }
+  if (!with_cells_) add(std::int64_t{}, [&](std::size_t row) { return rows_ + row; });
+  if (with_ids_) add_texts([&](std::size_t row) -> std::string_view { return data.ids[row]; });
+  const auto predicted = [&](std::size_t row) {
+    const Label label = predictions.predicted.at(row);
+    return label ? std::string_view(classes_.at(*label)) : std::string_view();
+  };
+  add_texts(predicted, {classes_.begin(), classes_.end()});
+  add(0.0, [&](std::size_t row) {
+    const bool reached = predictions.status[row] != Status::unreached;
+    return reached ? std::optional(predictions.confidence(row)) : std::nullopt;
+  });
+  add_texts([&](std::size_t row) { return to_string(predictions.status[row]); });
+  for (std::size_t k = 0; k < classes_.size(); ++k) {
+    add(0.0, [&](std::size_t row) { return predictions.probabilities(k, row); });
+  }
+  parquet_->write(columns);
+}
+
+void PredictionWriter::write_csv(const Predictions& predictions, const Dataset& data) {
   const auto append_row = [&](std::string& text, std::size_t row) {
     if (with_cells_) {
       for (const std::string& cell : data.cells[row]) text += csv_cell(cell) + ',';
@@ -129,17 +179,17 @@ void PredictionWriter::write(const Predictions& predictions, const Dataset& data
     }
     text += '\n';
   };
-  const Blocks blocks{rows, 32'768 / (classes_.size() + 1) + 1};
+  const Blocks blocks{predictions.status.size(), 32'768 / (classes_.size() + 1) + 1};
   parallel_in_order(context_, blocks.count(), [&](std::size_t i) -> std::function<void()> {
     std::string text;
     for (std::size_t row = blocks[i].begin; row < blocks[i].end; ++row) append_row(text, row);
     return [this, lines = std::move(text)] { file_->write(lines); };
   });
-  rows_ += rows;
 }
 
 void PredictionWriter::commit() {
   check_stop(context_);
+  if (parquet_) parquet_->close();
   file_->commit();
 }
 

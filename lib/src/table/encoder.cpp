@@ -76,6 +76,18 @@ class ColumnEncoder {
   }
 
   void warn(std::vector<std::string>& warnings) const {
+    const auto is_known = [&](Code code) { return places_[code] != unknown_code; };
+    std::size_t foreign = 0;
+    for (std::size_t row = 0; typed_.kind == ColumnKind::text && row < numbers_.n_cols; ++row) {
+      foreign +=
+          !typed_.bags[row].empty() && std::ranges::none_of(typed_.bags[row], is_known) ? 1 : 0;
+    }
+    // A few such rows are usual.
+    if (20 * foreign > numbers_.n_cols) {
+      warnings.push_back(fmt::format("in the column {}, {} no word that the model knows",
+                                     excerpt(column_.name),
+                                     count_of(foreign, "row has", "rows have")));
+    }
     if (!unseen_.empty()) {
       warnings.push_back(
           fmt::format("the column {} holds {}, which the model has not seen and takes as missing",
@@ -194,13 +206,16 @@ std::size_t Column::dimensions() const {
   return std::max<std::size_t>(length, 1) + (marks_gaps ? 1 : 0);
 }
 
-Features encode(const TypedTable& table, const Schema& schema, const Context& context,
-                std::vector<std::string>& warnings) {
-  const auto is_as_read = [](const Column& column) {
+bool needs_no_encoding(const Schema& schema) {
+  return std::ranges::all_of(schema.columns, [](const Column& column) {
     return column.categories.empty() && column.terms.empty() && !column.marks_gaps &&
            column.scale == 1;
-  };
-  if (std::ranges::all_of(schema.columns, is_as_read)) return table.numbers;
+  });
+}
+
+Features encode(const TypedTable& table, const Schema& schema, const Context& context,
+                std::vector<std::string>& warnings) {
+  if (needs_no_encoding(schema)) return table.numbers;
   std::vector<ColumnEncoder> encoders;
   for (std::size_t j = 0, first = 0; j < schema.columns.size(); ++j) {
     encoders.emplace_back(table, j, schema, first).warn(warnings);

@@ -12,6 +12,9 @@ namespace semisup {
 Features encode(const TypedTable& table, const Schema& schema, const Context& context,
                 std::vector<std::string>& warnings);
 
+/// Whether each column's numbers are its features, as they are.
+bool needs_no_encoding(const Schema& schema);
+
 /// Which features the schema makes of each column.
 std::vector<ColumnSpan> column_spans(const Schema& schema);
 
