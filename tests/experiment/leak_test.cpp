@@ -99,7 +99,8 @@ BOOST_AUTO_TEST_CASE(words_categories_and_gaps_are_learned_from_training_rows_al
                   : fmt::format("w{} v{},c{},{}.5", row % 5, row % 3, row % 4, row % 7);
       text += fmt::format(",{},{}\n", 1 + row % 3, row % 2);
     }
-    trial.data = {{.files = {folder.put("data.csv", text)}, .reading = {.weight = "w"}}};
+    trial.data = {
+        {.files = {folder.put("data.csv", text)}, .reading = {.text = {"message"}, .weight = "w"}}};
     scored = experiment::Protocol(trial.data[0].load({}).problem.labels, trial.budgets, trial)
                  .split(0, 0)
                  .scored;

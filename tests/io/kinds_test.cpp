@@ -2,6 +2,7 @@
 
 #include <semisup/pipeline.hpp>
 
+#include "core/random.hpp"
 #include "io/reading.hpp"
 #include "table/dates.hpp"
 
@@ -33,8 +34,19 @@ BOOST_AUTO_TEST_CASE(learners_are_told_where_features_came_from) {
   BOOST_TEST(spans_of(data) == (Names{"x number 0 1", "x gap 1 1", "c category 2 3", "t text 5 3",
                                       "v embedding 8 2"}));
   BOOST_TEST(distance(data.problem.weights, arma::vec{2, 0, 1.5, 1}) == 0);
-  // The list has the variance of the number and the category together.
-  BOOST_TEST(std::abs(arma::accu(arma::var(rows_of(data).tail_cols(2), 1)) - 2) < 1e-12);
+}
+
+BOOST_AUTO_TEST_CASE(a_list_beside_numbers_weighs_as_they_do_in_any_unit_and_row_order) {
+  const arma::mat values = Random(0).normal(4, 600);
+  const auto scale = [&](const arma::mat& rows) {
+    std::string text = "x,y,v,label\n";
+    rows.each_col([&](const arma::vec& row) {
+      text += fmt::format("{},{},[{} {}],A\n", row[0], row[1], 5e3 + 50 * row[2], 50 * row[3]);
+    });
+    return read_text(text).schema.columns[2].scale;
+  };
+  BOOST_TEST(std::abs(50 * scale(values) - 1) < 0.1);
+  BOOST_TEST(scale(arma::fliplr(values)) == scale(values));
 }
 
 BOOST_AUTO_TEST_CASE(a_weight_is_a_number_that_is_not_negative) {

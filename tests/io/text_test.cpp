@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <map>
 #include <semisup/model_file.hpp>
 #include <semisup/pipeline.hpp>
 
@@ -46,6 +47,31 @@ BOOST_AUTO_TEST_CASE(terms_are_words_stems_and_symbols_in_any_script) {
   BOOST_TEST(terms_in("退款了。ok") == sorted_names({"退", "款", "了", "退款", "款了", "ok"}));
   BOOST_TEST(terms_in("हिंदी").size() == 2);
   BOOST_TEST(terms_in(" .,- ").empty());
+}
+
+BOOST_AUTO_TEST_CASE(words_are_counted_as_a_map_counts_them) {
+  Random random(3);
+  TextList texts;
+  std::vector<std::map<std::string, std::size_t>> expected(300);
+  for (auto& counts : expected) {
+    std::string text;
+    for (std::size_t words = random.below(200); words > 0; --words) {
+      // Words of every length, which differ in one letter at any place.
+      std::string word(1 + random.below(20), 'a');
+      word[random.below(word.size())] += random.below(3);
+      text += word + ' ';
+      ++counts[word];
+      if (word.size() >= 4) ++counts[word.substr(0, 4) + '-'];
+    }
+    texts.push_back(text);
+  }
+  const TermBags bags(texts, {});
+  for (std::size_t row = 0; row < texts.size(); ++row) {
+    BOOST_TEST(
+        std::ranges::equal(bags[row], expected[row], [&](TermCount found, const auto& entry) {
+          return bags.terms()[found.term] == entry.first && found.count == entry.second;
+        }));
+  }
 }
 
 BOOST_AUTO_TEST_CASE(weights_are_tf_idf_of_length_one) {

@@ -24,7 +24,7 @@ Problem as_learned_from(const Dataset& data, const arma::uvec& seen, const Conte
     return data.problem;
   }
   Schema schema = data.schema;
-  learn_encoding(*data.table, seen, schema);
+  learn_encoding(*data.table, seen, context, schema);
   std::vector<std::string> unseen;
   return data.problem.with_features(encode(*data.table, schema, context, unseen),
                                     column_spans(schema));

@@ -279,7 +279,7 @@ TextList read_table(Table& table, const ReadOptions& options, Purpose purpose,
   const auto typed = std::make_shared<const TypedTable>(columns.finish(context, data));
   totals.report(data);
   if (purpose != Purpose::predict) {
-    learn_encoding(*typed, arma::regspace<arma::uvec>(0, plan.rows - 1), data.schema);
+    learn_encoding(*typed, arma::regspace<arma::uvec>(0, plan.rows - 1), context, data.schema);
     require_room(table.file(), 1, data.schema.dimensions);
     warn_of_twin_categories(data.schema, data);
   }

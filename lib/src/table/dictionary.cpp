@@ -1,25 +1,52 @@
 #include "table/dictionary.hpp"
 
 #include <algorithm>
-#include <numeric>
+#include <cstring>
+#include <utility>
 
 #include "core/fail.hpp"
 #include "core/hash.hpp"
 
 namespace semisup {
 
+namespace {
+
+constexpr std::size_t longest_own_key = 11;
+
+}  // namespace
+
+// Overlapping pieces of fixed sizes cover a text of any short length without a loop.
+Dictionary::Slot Dictionary::key_of(std::string_view text) {
+  const auto size = static_cast<std::uint32_t>(text.size());
+  if (size > longest_own_key) return {hash(text), longest_own_key + 1};
+  const auto four = [&](std::size_t at) {
+    std::uint32_t bytes = 0;
+    std::memcpy(&bytes, text.data() + at, sizeof bytes);
+    return bytes;
+  };
+  const auto one = [&](std::size_t at) -> std::uint32_t {
+    return static_cast<unsigned char>(text[at]);
+  };
+  if (size == 0) return {};
+  const std::uint32_t tail = size | one(size - 1) << 8 | one(size - 1 - (size > 1 ? 1 : 0)) << 16 |
+                             one(size - std::min(size, 3U)) << 24;
+  if (size < 4) return {0, tail};
+  return {four(0) | std::uint64_t{four(std::min(size - 4, 4U))} << 32, tail};
+}
+
 Code Dictionary::add(std::string_view text) {
-  const auto key = static_cast<std::uint32_t>(hash(text));
+  const Slot key = key_of(text);
   const std::size_t mask = slots_.size() - 1;
-  std::size_t at = key & mask;
+  std::size_t at = key.hash() & mask;
   for (; slots_[at].number != 0; at = (at + 1) & mask) {
-    const Code code = slots_[at].number - 1;
-    if (slots_[at].hash == key && texts_[code] == text) return code;
+    const Slot& slot = slots_[at];
+    if (slot.head != key.head || slot.tail != key.tail) continue;
+    if (text.size() <= longest_own_key || texts_[slot.number - 1] == text) return slot.number - 1;
   }
   constexpr std::size_t most = 2'000'000'000;
   if (size() == most) fail("a column has more different words than the limit, {}", most);
   texts_.push_back(text);
-  slots_[at] = {key, static_cast<Code>(size())};
+  slots_[at] = {key.head, key.tail, static_cast<Code>(size())};
   if (2 * size() > slots_.size()) grow();
   return size() - 1;
 }
@@ -29,20 +56,29 @@ void Dictionary::grow() {
   const std::size_t mask = slots_.size() - 1;
   for (const Slot slot : old) {
     if (slot.number == 0) continue;
-    std::size_t at = slot.hash & mask;
+    std::size_t at = slot.hash() & mask;
     while (slots_[at].number != 0) at = (at + 1) & mask;
     slots_[at] = slot;
   }
 }
 
 std::vector<std::string> Dictionary::sorted(std::vector<Code>& places) const {
-  std::vector<Code> order(size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::sort(order, {}, [&](Code code) { return texts_[code]; });
+  // The first eight bytes, as a number, settle most comparisons.
+  std::vector<std::pair<std::uint64_t, Code>> order(size());
+  for (Code code = 0; code < size(); ++code) {
+    const std::string_view text = texts_[code];
+    std::uint64_t start = 0;
+    for (std::size_t i = 0; i < 8; ++i)
+      start = start << 8 | (i < text.size() ? static_cast<unsigned char>(text[i]) : 0);
+    order[code] = {start, code};
+  }
+  std::ranges::sort(order, [&](const auto& a, const auto& b) {
+    return a.first != b.first ? a.first < b.first : texts_[a.second] < texts_[b.second];
+  });
   std::vector<std::string> texts;
   texts.reserve(size());
   places.resize(size());
-  for (const Code code : order) {
+  for (const auto& [start, code] : order) {
     places[code] = texts.size();
     texts.emplace_back(texts_[code]);
   }

@@ -36,12 +36,19 @@ class Dictionary {
   std::vector<std::string> sorted(std::vector<Code>& places) const;
 
  private:
+  /// A short text is its own key, so that finding it touches only its slot.
   struct Slot {
-    std::uint32_t hash = 0;
+    std::uint64_t head = 0;
+    std::uint32_t tail = 0;
     /// One more than the code; 0 in a free slot.
     Code number = 0;
+
+    std::size_t hash() const {
+      return (head ^ (head >> 29) ^ tail * 0xD6E8FEB86659FD93) * 0x9E3779B97F4A7C15 >> 32;
+    }
   };
 
+  static Slot key_of(std::string_view text);
   void grow();
 
   TextList texts_;

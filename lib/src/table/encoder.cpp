@@ -15,6 +15,13 @@ namespace {
 
 constexpr Code unknown_code = -1;
 
+/// 1 + ln count.
+const std::array<double, 32> damped_counts = []() noexcept {
+  std::array<double, 32> values{};
+  for (std::size_t count = 1; count < values.size(); ++count) values[count] = 1 + std::log(count);
+  return values;
+}();
+
 Code place_among(const std::vector<std::string>& sorted, const std::string& text) {
   const auto found = std::ranges::lower_bound(sorted, text);
   return found != sorted.end() && *found == text ? found - sorted.begin() : unknown_code;
@@ -41,8 +48,13 @@ class ColumnEncoder {
         column_(schema.columns[j]),
         first_(first),
         sparse_(schema.sparse) {
+    // Both lists of terms are sorted.
+    auto known = column_.terms.begin();
     for (const std::string& term : typed_.bags.terms()) {
-      places_.push_back(place_among(column_.terms, term));
+      while (known != column_.terms.end() && *known < term) ++known;
+      const bool found = known != column_.terms.end() && *known == term;
+      places_.push_back(found ? known - column_.terms.begin() : unknown_code);
+      idf_.push_back(found ? column_.idf[places_.back()] : 0);
     }
     for (const std::string& value : typed_.values) {
       places_.push_back(find_category(column_.categories, value));
@@ -66,21 +78,23 @@ class ColumnEncoder {
 
   /// How often visit() calls `put`.
   std::size_t count(std::size_t row) const {
-    std::size_t total = 0;
     if (typed_.kind == ColumnKind::text) {
-      for_each_term(row, [&](Code, std::size_t) { ++total; });
-    } else {
-      visit(row, [&](std::size_t, double) { ++total; });
+      return std::ranges::count_if(typed_.bags[row],
+                                   [&](TermCount entry) { return is_known(entry); });
     }
+    std::size_t total = 0;
+    visit(row, [&](std::size_t, double) { ++total; });
     return total;
   }
 
   void warn(std::vector<std::string>& warnings) const {
-    const auto is_known = [&](Code code) { return places_[code] != unknown_code; };
     std::size_t foreign = 0;
     for (std::size_t row = 0; typed_.kind == ColumnKind::text && row < numbers_.n_cols; ++row) {
-      foreign +=
-          !typed_.bags[row].empty() && std::ranges::none_of(typed_.bags[row], is_known) ? 1 : 0;
+      foreign += !typed_.bags[row].empty() &&
+                         std::ranges::none_of(typed_.bags[row],
+                                              [&](TermCount entry) { return is_known(entry); })
+                     ? 1
+                     : 0;
     }
     // A few such rows are usual.
     if (20 * foreign > numbers_.n_cols) {
@@ -107,33 +121,22 @@ class ColumnEncoder {
     }
   }
 
-  /// Visits the row's known terms, each with its count.
-  template <class Visit>
-  void for_each_term(std::size_t row, const Visit& visit_term) const {
-    const std::span<const Code> bag = typed_.bags[row];
-    for (std::size_t begin = 0, end = 0; begin < bag.size(); begin = end) {
-      while (end < bag.size() && bag[end] == bag[begin]) ++end;
-      if (const Code place = places_[bag[begin]]; place != unknown_code) {
-        visit_term(place, end - begin);
-      }
-    }
-  }
+  bool is_known(TermCount entry) const { return places_[entry.term] != unknown_code; }
 
   /// TF-IDF: (1 + ln count) × idf, and then the whole brought to the length `scale`.
   template <class Put>
   void visit_text(std::size_t row, const Put& put) const {
-    const auto weight = [&](Code term, std::size_t times) {
-      return column_.idf[term] * (times == 1 ? 1 : 1 + std::log(times));
+    const auto weight = [&](TermCount entry) {
+      const bool usual = entry.count < damped_counts.size();
+      return idf_[entry.term] * (usual ? damped_counts[entry.count] : 1 + std::log(entry.count));
     };
+    const std::span<const TermCount> bag = typed_.bags[row];
     double squares = 0;
-    for_each_term(row, [&](Code term, std::size_t times) {
-      const double value = weight(term, times);
-      squares += value * value;
-    });
+    for (const TermCount entry : bag) squares += weight(entry) * weight(entry);
     const double factor = column_.scale / std::sqrt(squares);
-    for_each_term(row, [&](Code term, std::size_t times) {
-      put(first_ + term, factor * weight(term, times));
-    });
+    for (const TermCount entry : bag) {
+      if (is_known(entry)) put(first_ + places_[entry.term], factor * weight(entry));
+    }
   }
 
   const arma::mat& numbers_;
@@ -143,6 +146,8 @@ class ColumnEncoder {
   bool sparse_;
   /// For each of the table's categories or terms, its place among the schema's.
   std::vector<Code> places_;
+  /// For each of the table's terms; 0 if the schema lacks it.
+  std::vector<double> idf_;
   std::vector<std::string> unseen_;
 };
 

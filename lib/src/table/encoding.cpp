@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "table/balance.hpp"
+
 namespace semisup {
 namespace {
 
@@ -19,10 +21,7 @@ void learn_vocabulary(const TermBags& bags, const arma::uvec& rows, Column& colu
   constexpr std::size_t most_terms = 100'000;
   std::vector<std::size_t> counts(bags.terms().size());
   for (const std::size_t row : rows) {
-    const std::span<const Code> bag = bags[row];
-    for (std::size_t i = 0; i < bag.size(); ++i) {
-      counts[bag[i]] += static_cast<std::size_t>(i == 0 || bag[i] != bag[i - 1]);
-    }
+    for (const TermCount entry : bags[row]) ++counts[entry.term];
   }
   // A term of one row links it to no other, so it counts only if no term does better.
   const bool shared = std::ranges::any_of(counts, [](std::size_t count) { return count > 1; });
@@ -49,41 +48,14 @@ std::size_t count_gaps(const Features& numbers, std::size_t feature, const arma:
   return std::ranges::count_if(rows, [&](auto row) { return std::isnan(values.at(feature, row)); });
 }
 
-/// The root of the summed variances of a list's numbers.
-double list_spread(const arma::mat& numbers, const TypedColumn& typed, const arma::uvec& rows) {
-  arma::running_stat_vec<arma::vec> statistics;
-  for (const std::size_t row : rows) {
-    const arma::vec list(numbers.colptr(row) + typed.first, typed.width);
-    if (!list.has_nan()) statistics(list);
-  }
-  const double spread = statistics.count() > 1 ? std::sqrt(arma::accu(statistics.var(1))) : 0;
-  return spread > 0 ? spread : 1;
-}
-
-/// A standardized number has the variance 1, and so has, at most, a category or a text of length 1.
-/// But a text or a list says as much as many numbers do, so each gets the variance of all the
-/// numbers and categories together.
-void balance(const TypedTable& table, const arma::uvec& rows, std::vector<Column>& columns) {
-  if (columns.size() < 2) return;
-  const auto is_wide = [](const Column& column) {
-    return !column.terms.empty() || column.length > 0;
-  };
-  const double narrow = columns.size() - std::ranges::count_if(columns, is_wide);
-  for (std::size_t j = 0; j < columns.size(); ++j) {
-    if (!is_wide(columns[j])) continue;
-    columns[j].scale = std::sqrt(std::max(narrow, 1.0));
-    if (columns[j].length == 0) continue;
-    columns[j].scale /= list_spread(table.numbers.dense(), table.columns[j], rows);
-  }
-}
-
 }  // namespace
 
 bool gaps_are_informative(std::size_t gaps, std::size_t rows) {
   return gaps >= std::clamp<std::size_t>(rows / 100, 2, 20) && gaps < rows;
 }
 
-void learn_encoding(const TypedTable& table, const arma::uvec& rows, Schema& schema) {
+void learn_encoding(const TypedTable& table, const arma::uvec& rows, const Context& context,
+                    Schema& schema) {
   std::vector<arma::uword> filled;
   std::ranges::set_difference(rows, table.blank_rows, std::back_inserter(filled));
   const arma::uvec taught(filled);
@@ -103,9 +75,9 @@ void learn_encoding(const TypedTable& table, const arma::uvec& rows, Schema& sch
     most_in_row += typed.kind == ColumnKind::category ? 1 : column.dimensions();
     has_text = has_text || typed.kind == ColumnKind::text;
   }
-  balance(table, taught, schema.columns);
   // Dense features are faster for most learners, until nearly all of them are zeros.
   schema.sparse = has_text || schema.dimensions > std::max<std::size_t>(256, 8 * most_in_row);
+  balance_columns(table, taught, context, schema);
 }
 
 }  // namespace semisup

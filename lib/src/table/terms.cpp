@@ -6,6 +6,7 @@
 #include <array>
 
 #include "core/parallel.hpp"
+#include "core/progress.hpp"
 #include "table/cell_text.hpp"
 
 namespace semisup {
@@ -125,52 +126,91 @@ void add_terms(std::string_view token, Dictionary& terms, std::vector<Code>& cod
   add(word.substr(0, end) + '-');
 }
 
+/// A text has few terms, in no order, so comparing all pairs in vector code beats any branching.
+void sort_codes(std::vector<Code>& codes) {
+  constexpr std::size_t lanes = 16;
+  constexpr std::size_t most = 16 * lanes;
+  const std::size_t size = codes.size();
+  if (size > most) return std::sort(codes.begin(), codes.end());
+  std::array<std::int32_t, most> values;
+  std::fill_n(std::copy(codes.begin(), codes.end(), values.begin()), (most - size) % lanes, 0);
+  std::ranges::fill(codes, 0);
+  for (std::size_t first = 0; first < size; first += lanes) {
+    std::array<std::int32_t, lanes> ranks{};
+    for (std::size_t j = 0; j < size; ++j) {
+#pragma omp simd
+      for (std::size_t i = 0; i < lanes; ++i) ranks[i] += values[j] < values[first + i] ? 1 : 0;
+    }
+    for (std::size_t i = 0; i < std::min(lanes, size - first); ++i)
+      codes[ranks[i]] = values[first + i];
+  }
+  // Equal codes share a rank, and leave zeros after it.
+  for (std::size_t i = 1; i < size; ++i) codes[i] = std::max(codes[i], codes[i - 1]);
+}
+
+/// Some of the texts, as the codes of their tokens.
+struct TokenizedTexts {
+  Dictionary tokens{};
+  Lists<Code> texts{};
+  Lists<Code> terms_of_token{};
+};
+
+Lists<TermCount> count_terms(const TokenizedTexts& part, const Context& context) {
+  Lists<TermCount> bags;
+  bags.items.reserve(2 * part.texts.items.size());
+  std::vector<Code> terms;
+  for (std::size_t row = 0; row < part.texts.size(); ++row) {
+    if (row % 4096 == 0) check_stop(context);
+    terms.clear();
+    for (const Code token : part.texts[row]) {
+      for (const Code term : part.terms_of_token[token]) terms.push_back(term);
+    }
+    sort_codes(terms);
+    std::size_t end = bags.items.size();
+    bags.items.resize(end + terms.size());
+    for (std::size_t i = 0; i < terms.size(); ++i) {
+      end += static_cast<std::size_t>(i == 0 || terms[i] != terms[i - 1]);
+      bags.items[end - 1] = {terms[i], bags.items[end - 1].count + 1};
+    }
+    bags.items.resize(end);
+    bags.end_list();
+  }
+  return bags;
+}
+
 }  // namespace
 
-// Texts repeat their tokens, so the terms of each different token are worked out once.
-TermBags::TermBags(const TextList& texts, const Context& context) {
-  const Blocks blocks{texts.size(), block_rows};
-  blocks_.resize(blocks.count());
-  std::vector<Dictionary> own_tokens(blocks.count());
+// Texts repeat their tokens, so each thread's different tokens are turned into terms only once.
+// The terms are then sorted, which leaves no trace of how the texts were shared out.
+TermBags::TermBags(const TextList& texts, const Context& context)
+    : block_rows_(std::max<std::size_t>(texts.size() / thread_count(context) + 1, 8192)) {
+  const Blocks blocks{texts.size(), block_rows_};
+  std::vector<TokenizedTexts> parts(blocks.count());
   parallel_for(context, blocks.count(), [&](std::size_t i) {
-    CodeLists lists;
-    Dictionary tokens;
+    TokenizedTexts part;
     for (std::size_t row = blocks[i].begin; row < blocks[i].end; ++row) {
-      for_each_token(texts[row],
-                     [&](std::string_view token) { lists.codes.push_back(tokens.add(token)); });
-      lists.end_list();
+      if (row % 4096 == 0) check_stop(context);
+      for_each_token(texts[row], [&](std::string_view token) {
+        part.texts.items.push_back(part.tokens.add(token));
+      });
+      part.texts.end_list();
     }
-    blocks_[i] = std::move(lists);
-    own_tokens[i] = std::move(tokens);
+    parts[i] = std::move(part);
   });
 
-  Dictionary tokens;
   Dictionary terms;
-  CodeLists terms_of_token;
-  std::vector<std::vector<Code>> shared_codes(blocks.count());
-  for (std::size_t i = 0; i < blocks.count(); ++i) {
-    const Dictionary own = std::move(own_tokens[i]);
-    for (std::size_t code = 0; code < own.size(); ++code) {
-      if (shared_codes[i].emplace_back(tokens.add(own[code])) < terms_of_token.size()) continue;
-      add_terms(own[code], terms, terms_of_token.codes);
-      terms_of_token.end_list();
+  for (TokenizedTexts& part : parts) {
+    for (std::size_t code = 0; code < part.tokens.size(); ++code) {
+      add_terms(part.tokens[code], terms, part.terms_of_token.items);
+      part.terms_of_token.end_list();
     }
   }
   std::vector<Code> places;
   terms_ = terms.sorted(places);
-  for (Code& code : terms_of_token.codes) code = places[code];
-
-  parallel_for(context, blocks.count(), [&](std::size_t i) {
-    CodeLists bags;
-    bags.codes.reserve(2 * blocks_[i].codes.size());
-    for (std::size_t row = 0; row < blocks_[i].size(); ++row) {
-      for (const Code token : blocks_[i][row]) {
-        for (const Code term : terms_of_token[shared_codes[i][token]]) bags.codes.push_back(term);
-      }
-      std::sort(bags.codes.begin() + bags.starts.back(), bags.codes.end());
-      bags.end_list();
-    }
-    blocks_[i] = std::move(bags);
+  blocks_.resize(parts.size());
+  parallel_for(context, parts.size(), [&](std::size_t i) {
+    for (Code& code : parts[i].terms_of_token.items) code = places[code];
+    blocks_[i] = count_terms(std::exchange(parts[i], {}), context);
   });
 }
 

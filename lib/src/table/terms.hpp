@@ -15,16 +15,23 @@
 
 namespace semisup {
 
-/// Lists of codes, end to end.
-struct CodeLists {
-  std::vector<Code> codes{};
+/// Lists, end to end.
+template <class Item>
+struct Lists {
+  std::vector<Item> items{};
   std::vector<std::size_t> starts{0};
 
-  void end_list() { starts.push_back(codes.size()); }
+  void end_list() { starts.push_back(items.size()); }
   std::size_t size() const { return starts.size() - 1; }
-  std::span<const Code> operator[](std::size_t i) const {
-    return std::span(codes).subspan(starts[i], starts[i + 1] - starts[i]);
+  std::span<const Item> operator[](std::size_t i) const {
+    return {items.data() + starts[i], items.data() + starts[i + 1]};
   }
+};
+
+struct TermCount {
+  /// Its place in TermBags::terms().
+  Code term;
+  std::uint32_t count;
 };
 
 /// The terms of many texts.
@@ -35,16 +42,15 @@ class TermBags {
 
   /// All different, in the order of their bytes.
   const std::vector<std::string>& terms() const { return terms_; }
-  /// A text's terms as places in terms(), ascending, each as often as it occurs.
-  std::span<const Code> operator[](std::size_t row) const {
-    return blocks_[row / block_rows][row % block_rows];
+  /// A text's terms, ascending.
+  std::span<const TermCount> operator[](std::size_t row) const {
+    return blocks_[row / block_rows_][row % block_rows_];
   }
 
  private:
-  static constexpr std::size_t block_rows = 16'384;
-
   std::vector<std::string> terms_;
-  std::vector<CodeLists> blocks_;
+  std::size_t block_rows_ = 1;
+  std::vector<Lists<TermCount>> blocks_;
 };
 
 /// How much a text reads like prose. In a script with no spaces, words are estimated from letters.
