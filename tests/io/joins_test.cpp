@@ -35,6 +35,7 @@ BOOST_AUTO_TEST_CASE(labels_join_by_id_or_row_and_may_be_few) {
   }
   BOOST_TEST(labels_of(with_label_files({"row,label\n1,C\n"}, "x,label\n1,A\n2,B\n4,\n")) ==
              (Names{"A", "C", "?"}));
+  BOOST_TEST(labels_of(with_label_files({"class 1\nclass 2\nclass 1\n"}))[0] == "class 1");
   const auto fails = [](const Names& files, const char* words) {
     return fails_with([&] { with_label_files(files); }, words);
   };
@@ -85,7 +86,8 @@ BOOST_AUTO_TEST_CASE(edges_as_snap_and_matrix_market_write_them) {
   for (const std::string& edges :
        Names{"# Undirected graph: toy.txt\n# Nodes: 3 Edges: 2\n# FromNodeId\tToNodeId\n1\t2\n# "
              "more\n2\t3\n",
-             "% sym unweighted\n1 2\n3 2\n", banner + "pattern symmetric\n%\n3 3 2\n2 1\n3 2\n",
+             "% sym unweighted\n1 2\n3 2\n", "1,2,\n3,2,\n",
+             banner + "pattern symmetric\n%\n3 3 2\n2 1\n3 2\n",
              banner + "real general\r\n% a, b\r\n\r\n 3  3  4\r\n 2  1  1.0e0\r\n1 2 1\r\n3 2 "
                       "1\r\n2 3 1\r\n"}) {
     BOOST_TEST(distance(links_of(edges), path) == 0, edges);

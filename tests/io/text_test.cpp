@@ -140,7 +140,7 @@ BOOST_AUTO_TEST_CASE(a_saved_model_classifies_a_raw_message) {
   const Fit fit = Pipeline({.method = make_learner("logistic")}).fit(data.problem);
   const SavedModel saved = decode_model(encode_model({fit.model, data.schema}));
   const Dataset rows = read_new_rows(
-      {Scratch().put("new.csv", "message\nREFUND my invoices\n\nzzz\nlost parcels\n")},
+      {Scratch().put("new.csv", "message\nREFUND my invoices\n\nzzz\n2 lost parcels\n")},
       saved.schema);
   const auto found = winners(saved.model->predict(rows.problem.features));
   BOOST_REQUIRE(found.size() == 4);

@@ -72,13 +72,6 @@ EdgeColumns find_edge_columns(const Table& table, bool has_header, Dataset& data
   fail("{} needs the columns source and target, but has {}", table.file(), excerpts(table.names()));
 }
 
-char weights_decimal(Table& table, std::size_t column, Dataset& data) {
-  std::vector<ColumnSurvey> surveys(table.names().size(), {.skip = true});
-  surveys[column].skip = false;
-  survey_columns(table, Blanks({}), surveys, false);
-  return decimal_mark({&surveys[column]}, table.layout().delimiter, data);
-}
-
 /// An edge may be listed again, in either direction, but only with the same weight.
 void drop_repeats(std::vector<ListedEdge>& edges, const std::string& file) {
   std::ranges::sort(edges);
@@ -201,10 +194,18 @@ EdgeList read_edge_list(InputFile& file, const ReadOptions& options, Dataset& da
                                   ? std::pair(open_source(file, format, {}), true)
                                   : open_edge_text(file, start.find_first_of("#%") == 0);
   Table table(std::move(source));
-  const EdgeColumns columns = find_edge_columns(table, has_header, data);
-  const char decimal = !columns.weight   ? '.'
-                       : options.decimal ? *options.decimal
-                                         : weights_decimal(table, *columns.weight, data);
+  EdgeColumns columns = find_edge_columns(table, has_header, data);
+  std::vector<ColumnSurvey> surveys(table.names().size(), {.skip = true});
+  if (columns.weight) {
+    surveys[*columns.weight].skip = false;
+    survey_columns(table, Blanks({}), surveys, false);
+    // Each line may end in a delimiter.
+    if (!has_header && surveys[*columns.weight].present() == 0) columns.weight.reset();
+  }
+  const char decimal =
+      !columns.weight   ? '.'
+      : options.decimal ? *options.decimal
+                        : decimal_mark({&surveys[*columns.weight]}, table.layout().delimiter, data);
   const RowNames nodes = node_names(options, data);
   EdgeList list;
   table.for_each_row([&](const Row& row) {

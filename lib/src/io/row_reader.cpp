@@ -49,12 +49,16 @@ Row* RowReader::next() {
   std::optional<std::string_view> line = lines_.next();
   while (line && line->substr(0, 1).find_first_of(comment_marks_) == 0) line = lines_.next();
   if (!line) return nullptr;
+  constexpr std::size_t long_cell = 24;
+  const bool has_long_cells = line->size() > long_cell * row_.cells.size();
   row_.cells.clear();
   row_.place = lines_.place();
   // A short line cannot pass a limit.
   const bool is_short = line->size() < std::min(max_cell_bytes, max_table_columns);
   if (!is_short || delimiter_ == ' ' || line->find('"') != std::string_view::npos) {
     split_any(*line);
+  } else if (has_long_cells) {
+    split_long(*line);
   } else {
     split_plain(*line);
   }
@@ -68,6 +72,13 @@ void RowReader::check_size(std::size_t cell, std::size_t bytes) const {
   if (bytes > max_cell_bytes) {
     fail("{}, column {}: the cell is longer than the limit, {} bytes; is a quote left open?",
          row_.place.text(), cell + 1, max_cell_bytes);
+  }
+}
+
+void RowReader::split_long(std::string_view line) {
+  for (std::size_t end = 0; end != std::string_view::npos; line.remove_prefix(end + 1)) {
+    end = line.find(delimiter_);
+    row_.cells.push_back(without_spaces(line.substr(0, end)));
   }
 }
 

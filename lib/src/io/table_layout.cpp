@@ -75,11 +75,20 @@ TableSample sample_table(InputFile& file, char delimiter, std::size_t first_line
 /// Whether spaces part columns here, and not the words of one column.
 bool spaces_part_columns(const TableSample& spaced) {
   if (spaced.support() == 0) return false;
-  if (read_number(spaced.rows.back().cells[0], '.')) return true;
-  const std::vector<std::string>& header = spaced.rows[0].cells;
-  return header.size() > 1 &&
-         (std::ranges::any_of(header, is_label_name) ||
-          (spaced.regular == spaced.rows.size() && spaced.rows.back().has_number()));
+  const SampleRow& first = spaced.rows.front();
+  const SampleRow& last = spaced.rows.back();
+  const auto is_number = [](const std::string& cell) { return read_number(cell, '.').has_value(); };
+  // One word above sentences is a header, and one word above numbers a title.
+  if (first.cells.size() == 1)
+    return 2 * std::ranges::count_if(last.cells, is_number) >= std::ssize(last.cells) &&
+           is_number(last.cells[0]);
+  if (is_number(last.cells[0])) return true;
+  const auto names_labels = [](const SampleRow& row) {
+    return std::ranges::any_of(row.cells, is_label_name);
+  };
+  if (names_labels(first))
+    return spaced.rows.size() > 1 && std::ranges::count_if(spaced.rows, names_labels) == 1;
+  return spaced.regular == spaced.rows.size() && last.has_number();
 }
 
 /// The delimiter that gives the most rows of one width. A comma loses ties, as it may be a decimal

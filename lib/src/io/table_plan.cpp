@@ -262,6 +262,7 @@ TablePlan plan_table(Table& table, const ReadOptions& options, Purpose purpose, 
   std::vector<const ColumnSurvey*> numeric;
   for (std::size_t i = 0; i < roles.size(); ++i) {
     if (roles[i] == Role::numbers || i == plan.weight) numeric.push_back(&survey.columns[i]);
+    plan.bytes.push_back(survey.columns[i].bytes);
     // A column that one file lacks may only seem constant.
     if (is_feature(roles[i]) || roles[i] == Role::constant) table.require_in_all(i);
     if (is_feature(roles[i]))

@@ -19,6 +19,8 @@ struct TablePlan {
   /// The columns that become features, as yet without values, and the table's column for each.
   std::vector<TypedColumn> columns{};
   std::vector<std::size_t> sources{};
+  /// For each of the table's columns, about how much text it holds; or none.
+  std::vector<std::size_t> bytes{};
   char decimal = '.';
   /// In a table of labels alone, a blank line is an unlabeled row, even at the end.
   bool with_last_blanks = false;

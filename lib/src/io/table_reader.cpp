@@ -26,6 +26,7 @@ class ColumnReader {
         typed_{plan.columns},
         numbers_(plan.width(), plan.rows, arma::fill::none),
         gaps_(plan.columns.size()) {
+    prefer_huge_pages(numbers_.memptr(), numbers_.n_elem);
     for (std::size_t j = 0; j < plan.columns.size(); ++j) {
       const TypedColumn& column = plan.columns[j];
       if (column.kind == ColumnKind::number && !column.dates) {
@@ -33,6 +34,8 @@ class ColumnReader {
       } else {
         others_.push_back({j});
       }
+      if (column.kind == ColumnKind::text && !plan.bytes.empty())
+        others_.back().texts.reserve(plan.bytes[plan.sources[j]]);
     }
   }
 

@@ -34,8 +34,15 @@ Dictionary::Slot Dictionary::key_of(std::string_view text) {
   return {four(0) | std::uint64_t{four(std::min(size - 4, 4U))} << 32, tail};
 }
 
-Code Dictionary::add(std::string_view text) {
-  const Slot key = key_of(text);
+void Dictionary::add_all(std::span<const std::string_view> texts, std::vector<Code>& codes) {
+  keys_.clear();
+  for (const std::string_view text : texts) {
+    __builtin_prefetch(&slots_[keys_.emplace_back(key_of(text)).hash() & (slots_.size() - 1)]);
+  }
+  for (std::size_t i = 0; i < texts.size(); ++i) codes.push_back(add(texts[i], keys_[i]));
+}
+
+Code Dictionary::add(std::string_view text, Slot key) {
   const std::size_t mask = slots_.size() - 1;
   std::size_t at = key.hash() & mask;
   for (; slots_[at].number != 0; at = (at + 1) & mask) {

@@ -2,16 +2,21 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "table/huge_pages.hpp"
 
 namespace semisup {
 
 /// Many texts in one buffer.
 class TextList {
  public:
+  void reserve(std::size_t bytes) { reserve_huge(bytes_, bytes); }
   void push_back(std::string_view text) { starts_.push_back(bytes_.append(text).size()); }
+  std::size_t bytes() const { return bytes_.size(); }
   std::size_t size() const { return starts_.size() - 1; }
   std::string_view operator[](std::size_t i) const {
     return {bytes_.data() + starts_[i], starts_[i + 1] - starts_[i]};
@@ -28,7 +33,9 @@ using Code = std::uint32_t;
 /// Numbers different texts in the order in which they first appear.
 class Dictionary {
  public:
-  Code add(std::string_view text);
+  Code add(std::string_view text) { return add(text, key_of(text)); }
+  /// Appends each one's code. This is faster, as their slots are fetched side by side.
+  void add_all(std::span<const std::string_view> texts, std::vector<Code>& codes);
   std::size_t size() const { return texts_.size(); }
   std::string_view operator[](std::size_t code) const { return texts_[code]; }
 
@@ -49,11 +56,14 @@ class Dictionary {
   };
 
   static Slot key_of(std::string_view text);
+  Code add(std::string_view text, Slot key);
   void grow();
 
   TextList texts_;
   /// Open addressing, at most half full. The size is a power of two.
   std::vector<Slot> slots_ = std::vector<Slot>(16);
+  /// Room for add_all().
+  std::vector<Slot> keys_;
 };
 
 }  // namespace semisup

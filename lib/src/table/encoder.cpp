@@ -184,6 +184,8 @@ arma::sp_mat encode_sparse(const std::vector<ColumnEncoder>& encoders, std::size
   features.mem_resize(starts[rows.total]);
   arma::uword* const indices = arma::access::rwp(features.row_indices);
   double* const values = arma::access::rwp(features.values);
+  prefer_huge_pages(indices, features.n_nonzero);
+  prefer_huge_pages(values, features.n_nonzero);
   parallel_for(context, rows, [&](Block block) {
     std::size_t at = starts[block.begin];
     const auto put = [&](std::size_t feature, double value) {

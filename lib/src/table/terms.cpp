@@ -8,6 +8,7 @@
 #include "core/parallel.hpp"
 #include "core/progress.hpp"
 #include "table/cell_text.hpp"
+#include "table/sort_simd.hpp"
 
 namespace semisup {
 namespace {
@@ -126,28 +127,6 @@ void add_terms(std::string_view token, Dictionary& terms, std::vector<Code>& cod
   add(word.substr(0, end) + '-');
 }
 
-/// A text has few terms, in no order, so comparing all pairs in vector code beats any branching.
-void sort_codes(std::vector<Code>& codes) {
-  constexpr std::size_t lanes = 16;
-  constexpr std::size_t most = 16 * lanes;
-  const std::size_t size = codes.size();
-  if (size > most) return std::sort(codes.begin(), codes.end());
-  std::array<std::int32_t, most> values;
-  std::fill_n(std::copy(codes.begin(), codes.end(), values.begin()), (most - size) % lanes, 0);
-  std::ranges::fill(codes, 0);
-  for (std::size_t first = 0; first < size; first += lanes) {
-    std::array<std::int32_t, lanes> ranks{};
-    for (std::size_t j = 0; j < size; ++j) {
-#pragma omp simd
-      for (std::size_t i = 0; i < lanes; ++i) ranks[i] += values[j] < values[first + i] ? 1 : 0;
-    }
-    for (std::size_t i = 0; i < std::min(lanes, size - first); ++i)
-      codes[ranks[i]] = values[first + i];
-  }
-  // Equal codes share a rank, and leave zeros after it.
-  for (std::size_t i = 1; i < size; ++i) codes[i] = std::max(codes[i], codes[i - 1]);
-}
-
 /// Some of the texts, as the codes of their tokens.
 struct TokenizedTexts {
   Dictionary tokens{};
@@ -156,21 +135,39 @@ struct TokenizedTexts {
 };
 
 Lists<TermCount> count_terms(const TokenizedTexts& part, const Context& context) {
+  // Nearly every token has one term or two, which are copied without a branch.
+  struct Brief {
+    std::array<Code, 2> terms{};
+    std::uint32_t count = 0;
+  };
+  std::vector<Brief> briefs(part.terms_of_token.size());
+  for (std::size_t token = 0; token < briefs.size(); ++token) {
+    const std::span<const Code> own = part.terms_of_token[token];
+    briefs[token].count = own.size();
+    if (own.size() <= 2) std::ranges::copy(own, briefs[token].terms.begin());
+  }
   Lists<TermCount> bags;
-  bags.items.reserve(2 * part.texts.items.size());
+  reserve_huge(bags.items, 2 * part.texts.items.size());
   std::vector<Code> terms;
   for (std::size_t row = 0; row < part.texts.size(); ++row) {
     if (row % 4096 == 0) check_stop(context);
-    terms.clear();
+    std::size_t size = 0;
     for (const Code token : part.texts[row]) {
-      for (const Code term : part.terms_of_token[token]) terms.push_back(term);
+      const Brief& brief = briefs[token];
+      if (terms.size() < size + brief.count + 2) terms.resize(size + brief.count + 2);
+      std::tie(terms[size], terms[size + 1]) = std::pair(brief.terms[0], brief.terms[1]);
+      if (brief.count > 2) std::ranges::copy(part.terms_of_token[token], &terms[size]);
+      size += brief.count;
     }
-    sort_codes(terms);
+    sort_codes({terms.data(), size});
     std::size_t end = bags.items.size();
-    bags.items.resize(end + terms.size());
-    for (std::size_t i = 0; i < terms.size(); ++i) {
-      end += static_cast<std::size_t>(i == 0 || terms[i] != terms[i - 1]);
-      bags.items[end - 1] = {terms[i], bags.items[end - 1].count + 1};
+    bags.items.resize(end + size);
+    std::uint32_t count = 0;
+    for (std::size_t i = 0; i < size; ++i) {
+      const auto is_new = static_cast<std::uint32_t>(i == 0 || terms[i] != terms[i - 1]);
+      end += is_new;
+      count = count * (1 - is_new) + 1;
+      bags.items[end - 1] = {terms[i], count};
     }
     bags.items.resize(end);
     bags.end_list();
@@ -188,11 +185,14 @@ TermBags::TermBags(const TextList& texts, const Context& context)
   std::vector<TokenizedTexts> parts(blocks.count());
   parallel_for(context, blocks.count(), [&](std::size_t i) {
     TokenizedTexts part;
+    constexpr std::size_t bytes_a_token = 4;
+    reserve_huge(part.texts.items, texts.bytes() / blocks.count() / bytes_a_token);
+    std::vector<std::string_view> tokens;
     for (std::size_t row = blocks[i].begin; row < blocks[i].end; ++row) {
       if (row % 4096 == 0) check_stop(context);
-      for_each_token(texts[row], [&](std::string_view token) {
-        part.texts.items.push_back(part.tokens.add(token));
-      });
+      tokens.clear();
+      for_each_token(texts[row], [&](std::string_view token) { tokens.push_back(token); });
+      part.tokens.add_all(tokens, part.texts.items);
       part.texts.end_list();
     }
     parts[i] = std::move(part);
