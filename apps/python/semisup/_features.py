@@ -23,7 +23,7 @@ Features: TypeAlias = NDArray[np.float64] | sparse.csr_array
 def as_features(X: Matrix) -> Features:
     """Dense float64 in C order is not copied."""
     if isinstance(X, np.ma.MaskedArray):
-        X = X.astype(np.float64).filled(np.nan)
+        X = np.ma.filled(X.astype(np.float64), np.nan)
     checked: Features = check_array(
         X, accept_sparse="csr", dtype=np.float64, order="C", ensure_all_finite="allow-nan"
     )

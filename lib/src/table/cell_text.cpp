@@ -102,6 +102,7 @@ std::string canonical(std::string_view text) {
 }
 
 std::optional<double> read_number(std::string_view text, char decimal) {
+  if (text.empty() || (text[0] >= 'A' && text[0] <= 'z')) return {};
   if (decimal == '.') {
     if (const std::optional<double> plain = parse_number(text)) return plain;
   }
