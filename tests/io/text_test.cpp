@@ -45,6 +45,9 @@ BOOST_AUTO_TEST_CASE(terms_are_words_stems_and_symbols_in_any_script) {
   BOOST_TEST(terms_in("caf\u00E9 CAFE\u0301 ca\u00ADfé") == (Names{"café", "café-"}));
   BOOST_TEST(terms_in("Привет\u00A0мир") == sorted_names({"привет", "прив-", "мир"}));
   BOOST_TEST(terms_in("退款了。ok") == sorted_names({"退", "款", "了", "退款", "款了", "ok"}));
+  for (const char* mark : {"/", ":", "@", "[", "`", "{", "\x10", "\u00A0"}) {
+    BOOST_TEST(terms_in(fmt::format("aZ9{0}Az0{0}        ", mark)) == (Names{"az0", "az9"}));
+  }
   BOOST_TEST(terms_in("हिंदी").size() == 2);
   BOOST_TEST(terms_in(" .,- ").empty());
 }

@@ -48,7 +48,8 @@ class ColumnReader {
       gaps_[j] += blank ? 0 : 1;
     };
     for (const auto& [j, source, place] : plain_) {
-      if (std::isnan(values[place] = number(row, source))) count_gap(j);
+      values[place] = number(row, source);
+      if (std::isnan(values[place])) count_gap(j);
     }
     for (Other& other : others_) {
       if (!read_other(row, other, values)) count_gap(other.column);

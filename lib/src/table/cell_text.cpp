@@ -7,6 +7,7 @@
 #include <array>
 #include <cmath>
 #include <cstdlib>
+#include <cstring>
 #include <map>
 #include <memory>
 
@@ -20,12 +21,17 @@ const utf8proc_uint8_t* code_units(std::string_view text) {
 }
 
 bool is_ascii_text(std::string_view bytes) {
-  unsigned char unusual = 0;
-#pragma omp simd reduction(| : unusual)
-  for (std::size_t i = 0; i < bytes.size(); ++i) {  // NOLINT(modernize-loop-convert): OpenMP
-    unusual |= static_cast<signed char>(bytes[i]) <= 0 ? 1 : 0;
+  // Eight bytes at a time: taking 1 from a zero byte sets its top bit.
+  constexpr std::uint64_t each = 0x0101010101010101;
+  if (bytes.size() < 8)
+    return std::ranges::all_of(bytes, [](signed char byte) { return byte > 0; });
+  std::uint64_t unusual = 0;
+  for (std::size_t at = 0; at < bytes.size(); at += 8) {
+    std::uint64_t word = 0;
+    std::memcpy(&word, &bytes[std::min(at, bytes.size() - 8)], sizeof word);
+    unusual |= word | (word - each);
   }
-  return unusual == 0;
+  return (unusual & each * 0x80) == 0;
 }
 
 /// The longest start that is valid UTF-8 with no zero byte.
@@ -163,6 +169,7 @@ Blanks::Blanks(const std::vector<std::string>& own, std::vector<std::string> lit
 bool Blanks::is_usual(std::string_view text) const {
   static constexpr std::array<std::string_view, 9> usual{"?",    "NA",  "N/A", "n/a", "#N/A",
                                                          "<NA>", "NaN", "nan", "NULL"};
+  if (text.size() > 4) return false;
   return text.empty() ||
          (std::ranges::count(usual, text) > 0 && std::ranges::count(literal_, text) == 0);
 }

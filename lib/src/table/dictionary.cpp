@@ -1,6 +1,7 @@
 #include "table/dictionary.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 #include <utility>
 
@@ -19,19 +20,21 @@ constexpr std::size_t longest_own_key = 11;
 Dictionary::Slot Dictionary::key_of(std::string_view text) {
   const auto size = static_cast<std::uint32_t>(text.size());
   if (size > longest_own_key) return {hash(text), longest_own_key + 1};
-  const auto four = [&](std::size_t at) {
-    std::uint32_t bytes = 0;
-    std::memcpy(&bytes, text.data() + at, sizeof bytes);
-    return bytes;
-  };
   const auto one = [&](std::size_t at) -> std::uint32_t {
     return static_cast<unsigned char>(text[at]);
   };
   if (size == 0) return {};
   const std::uint32_t tail = size | one(size - 1) << 8 | one(size - 1 - (size > 1 ? 1 : 0)) << 16 |
                              one(size - std::min(size, 3U)) << 24;
-  if (size < 4) return {0, tail};
-  return {four(0) | std::uint64_t{four(std::min(size - 4, 4U))} << 32, tail};
+  // Lengths vary too much for a branch, so a text under four bytes has zeros read in its place.
+  static constexpr std::array<char, 4> zeros{};
+  const std::array<const char*, 2> sources{&text.front(), zeros.data()};
+  const auto four = [&](std::size_t at) {
+    std::uint32_t bytes = 0;
+    std::memcpy(&bytes, sources[size < 4 ? 1 : 0] + at, sizeof bytes);
+    return bytes;
+  };
+  return {four(0) | std::uint64_t{four(std::clamp(size, 4U, 8U) - 4)} << 32, tail};
 }
 
 void Dictionary::add_all(std::span<const std::string_view> texts, std::vector<Code>& codes) {

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
+#include <cstring>
 
 #include "core/parallel.hpp"
 #include "core/progress.hpp"
@@ -70,14 +72,27 @@ Glyph glyph_of(std::int32_t point) {
   return is_ideographic(point) || is_unspaced_alphabet(point) ? Glyph::unspaced : Glyph::letter;
 }
 
+/// How many of eight bytes, from the first, are ASCII letters or digits. A loop would mispredict
+/// the end of every word.
+std::size_t leading_ascii_letters(const char* bytes) {
+  static_assert(std::endian::native == std::endian::little);
+  constexpr std::uint64_t each = 0x0101010101010101;
+  // Sets the top bit of each byte that lies in the range.
+  const auto within = [](std::uint64_t seven_bits, char low, char high) {
+    return (seven_bits + each * (0x80 - low)) & ~(seven_bits + each * (0x7F - high));
+  };
+  std::uint64_t word = 0;
+  std::memcpy(&word, bytes, sizeof word);
+  const std::uint64_t ascii = word & each * 0x7F;
+  const std::uint64_t letters =
+      (within(ascii | each * 0x20, 'a', 'z') | within(ascii, '0', '9')) & ~word;
+  return std::countr_zero(~letters & each * 0x80) / 8;
+}
+
 /// Visits each word, symbol or run of unspaced letters, as it is written.
 template <class Visit>
 void for_each_token(std::string_view text, const Visit& visit) {
   constexpr std::size_t longest = 600;  // Longer ones are cut, so that folded() takes them.
-  const auto is_ascii_letter = [&](std::size_t at) {
-    const auto byte = static_cast<unsigned char>(text[at]);
-    return byte < 128 && ascii_glyphs[byte] == Glyph::letter;
-  };
   const auto next = [&](std::size_t at) -> std::pair<Glyph, std::size_t> {
     const auto byte = static_cast<unsigned char>(text[at]);
     if (byte < 128) return {ascii_glyphs[byte], 1};
@@ -89,7 +104,7 @@ void for_each_token(std::string_view text, const Visit& visit) {
     end += bytes;
     if (kind == Glyph::separator || kind == Glyph::mark) continue;
     const std::size_t limit = kind == Glyph::symbol ? end : std::min(text.size(), begin + longest);
-    while (kind == Glyph::letter && end < limit && is_ascii_letter(end)) ++end;
+    if (kind == Glyph::letter && end + 8 <= limit) end += leading_ascii_letters(&text[end]);
     while (end < limit) {
       const auto [following, size] = next(end);
       if (following != kind && following != Glyph::mark) break;
