@@ -4,6 +4,7 @@
 
 #include <semisup/advice.hpp>
 #include <semisup/experiment.hpp>
+#include <semisup/known_classes.hpp>
 #include <semisup/model_file.hpp>
 #include <semisup/summary_file.hpp>
 #include <semisup/version.hpp>
@@ -69,6 +70,8 @@ Dataset to_dataset(const py::object& problem) {
   if (const py::object table = problem.attr("table"); !table.is_none()) {
     data.table = table.cast<std::shared_ptr<TypedTable>>();
   }
+  data.problem.rest = problem.attr("rest").cast<bool>();
+  set_shares(data, problem.attr("shares").cast<std::map<std::string, double>>());
   data.schema.dimensions = data.problem.features.dimensions();
   return data;
 }

@@ -19,7 +19,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from ._classifier import Classifier
-from ._settings import Names, RandomState, Scale
+from ._settings import Names, RandomState, Scale, Shares
 '''
 
 SHARED = {
@@ -32,6 +32,8 @@ SHARED = {
     "text": "Names = ()",
     "numeric": "Names = ()",
     "literal": "Names = ()",
+    "share": "Shares | None = None",
+    "rest": "float | str | None = None",
 }
 
 

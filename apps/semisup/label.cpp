@@ -1,3 +1,4 @@
+#include <semisup/known_classes.hpp>
 #include <semisup/model_file.hpp>
 #include <semisup/report.hpp>
 #include <semisup/summary_file.hpp>
@@ -5,6 +6,7 @@
 #include "answers.hpp"
 #include "core/fail.hpp"
 #include "core/progress.hpp"
+#include "core/text.hpp"
 #include "findings.hpp"
 #include "launch.hpp"
 
@@ -24,6 +26,19 @@ void tell_hidden_accuracy(const CommandLine& command, const Predictions& predict
   if (hidden == 0) return;
   command.say(fmt::format("Right on {} of the {} hidden labels: {:.2f}%.", right, hidden,
                           100.0 * right / hidden));
+}
+
+/// Reads CLASS=P. The class's name may itself hold =.
+void read_share(const std::string& text, std::map<std::string, double>& shares) {
+  const std::size_t sign = text.rfind('=');
+  const auto share =
+      sign == std::string::npos ? std::nullopt : parse_number(trim(text.substr(sign + 1)));
+  if (!share || *share <= 0 || *share >= 1) {
+    fail<OptionError>(
+        "--share is '{}', but must be CLASS=P with P between 0 and 1, such as spam=0.2", text);
+  }
+  if (!shares.emplace(text.substr(0, sign), *share).second)
+    fail<OptionError>("--share names '{}' twice", text.substr(0, sign));
 }
 
 struct LabelOutputs {
@@ -58,6 +73,8 @@ void label_command(const Arguments& arguments) {
   std::filesystem::path summary_file;
   std::filesystem::path report_file;
   std::optional<std::size_t> per_class;
+  std::map<std::string, double> shares;
+  std::optional<std::string> rest;
   std::size_t to_suggest = 0;
   bool find_suspects = false;
   bool no_predictions = false;
@@ -71,6 +88,10 @@ void label_command(const Arguments& arguments) {
   command.add("method", "SPEC", "name or name:option=value,...; see `semisup methods`",
               [&](const std::string& spec) { pipeline.method = make_learner(spec); });
   command.add("labels-per-class", "N", per_class, "A trial: hide all but N labels of each class");
+  command.add(
+      "share", "CLASS=P", "A class's known share of all rows; the others divide the remainder",
+      [&](const std::string& text) { read_share(text, shares); }, true);
+  command.add("rest", "NAME", rest, "Give this class to the rows that are of no labeled class");
   answers.add_to(command, reading);
   command.add("no-predictions", no_predictions, "Write none: only fit, as for --save");
   command.section("Other results");
@@ -95,7 +116,8 @@ void label_command(const Arguments& arguments) {
   if (leads_team()) check_outputs({answers.out, model_file, summary_file, report_file}, inputs);
 
   const Stopwatch stopwatch;
-  const bool needs_all_rows = per_class || to_suggest > 0 || find_suspects || !report_file.empty();
+  const bool needs_all_rows = per_class || rest || !shares.empty() || to_suggest > 0 ||
+                              find_suspects || !report_file.empty();
   if (!needs_all_rows && allows_streaming(reading) && Shards::can_fit(files, learner)) {
     const Shards shards(files, reading, context);
     return label_shards(command, shards, learner, {answers, model_file, summary_file},
@@ -115,6 +137,8 @@ void label_command(const Arguments& arguments) {
     data.problem.labels = keep_per_class(truth, *per_class, context.seed);
   }
   tell(command, data);
+  if (rest) add_rest_class(data, *rest);
+  set_shares(data, shares);
 
   const Fit fit = learner.fit(data.problem, context);
   tell(command, learner, fit.summary);

@@ -196,13 +196,13 @@ BOOST_AUTO_TEST_CASE(wide_sparse_features_are_reduced) {
   arma::umat places(2, truth.size() * 12);
   for (std::size_t at = 0; at < places.n_cols; ++at) {
     truth[at / 12] = at / 12 % 2;
-    places(0, at) = at % 3 == 0 ? random.below(words) : 10 * *truth[at / 12] + random.below(10);
+    places(0, at) = at % 2 == 0 ? random.below(words) : 10 * *truth[at / 12] + random.below(10);
     places(1, at) = at / 12;
   }
   const arma::sp_mat counts(true, places, arma::ones(places.n_cols), words, 120);
   const Fit fit = GaussianEm{}.fit({counts, Labels(truth).keep({0, 1, 2, 3})});
   BOOST_TEST(accuracy(fit.model->predict(counts), truth) == 1);
-  BOOST_TEST(fit.summary.notes.at(0).starts_with("reduced 200000 features"));
+  BOOST_TEST(fit.summary.notes.at(0).starts_with("reduced "));
 }
 
 BOOST_AUTO_TEST_CASE(running_out_of_iterations_is_a_warning) {

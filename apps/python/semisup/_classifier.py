@@ -18,9 +18,18 @@ from sklearn.utils.validation import check_is_fitted
 from . import _core
 from ._features import Features, Matrix, as_features
 from ._frames import Reading, encode_for, is_table
-from ._labels import Classes, Labels, Target, Unlabeled, classes_named, name_of, read_labels
+from ._labels import (
+    Classes,
+    Labels,
+    Target,
+    Unlabeled,
+    classes_named,
+    name_of,
+    read_labels,
+    with_rest,
+)
 from ._problem import Problem, read_problem, read_weights
-from ._settings import Names, RandomState, Scale, context, spec
+from ._settings import Names, RandomState, Scale, Shares, context, spec
 from ._warnings import warn
 
 
@@ -62,6 +71,11 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         Take these as numbers, or as dates, which are otherwise left out.
     literal : text or texts, default=()
         Take "NA" or the like as a real class or category, not as a gap.
+    share : dict or None, default=None
+        Classes' known shares of all rows, such as {"spam": 0.2}. The others divide the remainder.
+    rest : a label or None, default=None
+        The class for rows that are of no labeled class. One labeled class is then enough. It
+        comes last in `classes_`.
 
     Attributes
     ----------
@@ -101,6 +115,8 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         text: Names = (),
         numeric: Names = (),
         literal: Names = (),
+        share: Shares | None = None,
+        rest: float | str | None = None,
     ) -> None:
         self.method = method
         self.scale = scale
@@ -112,6 +128,8 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.text = text
         self.numeric = numeric
         self.literal = literal
+        self.share = share
+        self.rest = rest
 
     def fit(
         self,
@@ -128,9 +146,12 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         no X. A row with a `sample_weight` of 3 counts as three copies of it.
         """
         labels = read_labels(y, self.unlabeled, self.literal)
+        if self.rest is not None:
+            labels = with_rest(labels, self.rest)
         reading = Reading(self.text, self.numeric, self.literal)
         problem = read_problem(X, y, labels, graph, reading, context(0, self.n_jobs))
-        problem = replace(problem, table=None)
+        shares = {name_of(name): float(share) for name, share in dict(self.share or {}).items()}
+        problem = replace(problem, table=None, shares=shares, rest=self.rest is not None)
         if sample_weight is not None:
             problem = replace(problem, weights=read_weights(sample_weight, len(labels.codes)))
         pipeline = self._pipeline_spec()
@@ -284,6 +305,8 @@ def nested_spec(method: str | Classifier) -> str:
     """The spec of a method inside another, which prepares the features unless this one does."""
     if not isinstance(method, Classifier):
         return method
+    if method.share or method.rest is not None:
+        raise _core.OptionError("share and rest work only on the estimator whose fit is called")
     plain = (method.scale, method.represent, method.calibrate) == ("auto", "none", False)
     return method._method_spec() if plain else method._pipeline_spec()
 

@@ -84,6 +84,15 @@ def read_labels(y: Target | None, unlabeled: Unlabeled, literal: Names = ()) -> 
     return Labels(given, classes, renumbered[codes], blanks, unmatched)
 
 
+def with_rest(labels: Labels, rest: float | str) -> Labels:
+    """Adds a last class, which no row is labeled with."""
+    if name_of(rest) in map(name_of, labels.classes):
+        raise _core.DataError(f"rows are labeled {rest!r}, so it cannot name the rest")
+    alike = np.asarray(rest).dtype.kind == labels.classes.dtype.kind
+    classes = np.array([*labels.classes, rest], dtype=None if alike else object)
+    return Labels(labels.given, classes, labels.codes)
+
+
 def _check_minus_one(classes: list[str], has_gaps: bool, share: float) -> None:
     """Speaks up wherever -1 could well be a class."""
     if not classes or not all(re.fullmatch(r"-?[0-9]+", name) for name in classes):

@@ -26,6 +26,9 @@ class Problem:
     # With it, a comparison learns categories and words from each split's training rows.
     table: _core.Table | None = None
     weights: NDArray[np.float64] | None = None
+    shares: dict[str, float] = field(default_factory=dict)
+    # Whether the last class stands for the rows of no labeled class.
+    rest: bool = False
 
 
 def read_problem(

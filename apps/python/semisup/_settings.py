@@ -1,7 +1,7 @@
 """Python's parameters in the library's terms."""
 
 from collections.abc import Mapping, Sequence
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 from joblib import effective_n_jobs
@@ -9,6 +9,8 @@ from sklearn.utils import check_random_state
 
 from . import _core
 
+# From a class to its share of all rows.
+Shares: TypeAlias = Mapping[Any, float]
 Scale: TypeAlias = Literal["auto", "none", "standard"]
 # One name, or several.
 Names: TypeAlias = str | Sequence[str]

@@ -11,18 +11,21 @@ namespace semisup {
 enum class Covariance { shared, diagonal, spherical, per_class };
 enum class Assignment { soft, hard };
 enum class Init { labeled, random };
+enum class Tails { gaussian, student };
 
 /// Each class is a Gaussian. Starting from the labeled rows, EM maximizes
 ///
 ///     Σ_labeled log π_y N(x; μ_y, Σ) + unlabeled_weight · Σ_unlabeled log Σ_k π_k N(x; μ_k, Σ)
 ///
-/// plus the log of a prior on Σ. The model is a GaussianModel, unless the features were reduced.
+/// plus the log of a prior. Columns of categories and of text (Problem::columns) multiply each
+/// density by a multinomial, and missing numbers are marginalized. The model is a GaussianModel,
+/// unless the features were reduced.
 struct GaussianEmOptions {
   /// Σ = (1 − shrinkage) · estimate + shrinkage · mean column variance · I. 0 is plain maximum
   /// likelihood. Unset: the identity counts as much as one row for every four features.
   std::optional<double> shrinkage{};
-  /// The weight of one unlabeled row. Unset: together they weigh as much as the labeled rows plus
-  /// ten rows a class, so that classes which are not Gaussian cannot overrule the labels.
+  /// The weight of one unlabeled row. Unset: the one that predicts held-out labels best, so
+  /// that clusters which are not the classes cannot overrule the labels.
   std::optional<double> unlabeled_weight{};
   Covariance covariance = Covariance::shared;
   /// Gaussians in each class.
@@ -31,11 +34,22 @@ struct GaussianEmOptions {
   Init init = Init::labeled;
   /// Further starts, if the start is random; the highest objective wins.
   std::size_t restarts = 0;
-  /// Keep the classes' shares of the labels as their priors.
+  /// Keep the classes' shares of the labels as their priors. Problem::shares go before this.
   bool fixed_priors = true;
   /// Stop when priors and means move less than this, in units of the data's spread.
   double tolerance = 1e-6;
   std::size_t max_iterations = 500;
+  /// Each mean counts this many rows at the center of the data as its own. Unset: d / (d + 16) for
+  /// d numbers if `shrinkage` is unset too and unlabeled rows count; otherwise 0.
+  std::optional<double> mean_shrinkage{};
+  /// Replace skewed numbers by the normal quantiles of their ranks, unless `shrinkage` is 0.
+  bool normal_scores = true;
+  /// Under Student's t, with these degrees of freedom, an outlier counts for little.
+  Tails tails = Tails::gaussian;
+  double degrees = 4;
+  /// Loog's contrastive pessimistic estimate: whatever the unlabeled rows' classes are, the
+  /// likelihood of all rows is at least the supervised fit's. An unset weight is then 1.
+  bool safe = false;
 };
 using GaussianEm = Method<GaussianEmOptions>;
 extern template class Method<GaussianEmOptions>;
@@ -69,9 +83,11 @@ class GaussianModel : public Model {
  public:
   /// One for each component; they sum to 1.
   virtual arma::vec priors() const = 0;
-  /// dimensions() × components.
+  /// dimensions() × components. A category or a word has its probability here, and a number that
+  /// was mapped to normal scores its median.
   virtual arma::mat means() const = 0;
-  /// Zero in the rows and columns of constant features, which the model ignores.
+  /// Zero in the rows and columns of constant features, categories and words. For a mapped number
+  /// it is that of the scores, and for Student's t it is the scatter.
   virtual arma::mat covariance(std::size_t component) const = 0;
   /// classes() × components: the probability of each class, given the component.
   virtual arma::mat votes() const = 0;

@@ -42,6 +42,10 @@ struct Traits {
   bool accepts_missing = false;
   /// Automatic scaling must leave its features alone: it needs counts, or tries scalings itself.
   bool wants_raw_features = false;
+  /// It follows Problem::shares itself. Any other learner's probabilities are scaled to match them.
+  bool uses_shares = false;
+  /// It can fit a problem with Problem::rest, as every built-in method can.
+  bool accepts_rest = false;
 };
 
 class Learner;

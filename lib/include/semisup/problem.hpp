@@ -49,6 +49,9 @@ struct Problem {
   /// Where the features came from, in their order and covering them all. A column may have several
   /// spans. Empty: every feature is a number.
   std::vector<ColumnSpan> columns{};
+  /// The last class has no labeled row, and stands for all rows that are of no labeled class. One
+  /// labeled class is then enough.
+  bool rest = false;
 
   /// `weights`, or ones if it is empty.
   arma::vec row_weights() const;

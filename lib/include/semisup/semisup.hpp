@@ -13,6 +13,7 @@
 #include <semisup/generate.hpp>
 #include <semisup/graph.hpp>
 #include <semisup/knn.hpp>
+#include <semisup/known_classes.hpp>
 #include <semisup/labels.hpp>
 #include <semisup/learner.hpp>
 #include <semisup/logistic.hpp>

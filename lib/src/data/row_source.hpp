@@ -27,8 +27,9 @@ class RowSource {
 
   virtual const Team& team() const = 0;
   virtual std::size_t classes() const = 0;
+  virtual bool has_missing() const = 0;
   virtual const ColumnStatistics& statistics(const Context& context) const = 0;
-  /// Σ (x − mean)(x − mean)ᵀ.
+  /// Σ (x − mean)(x − mean)ᵀ, if no value is missing.
   virtual arma::mat scatter(const Context& context) const = 0;
   /// The rows that sampled_rows() names.
   virtual arma::mat sample() const = 0;
@@ -47,6 +48,7 @@ class ProblemRows final : public RowSource {
 
   const Team& team() const override { return alone_; }
   std::size_t classes() const override { return classes_; }
+  bool has_missing() const override { return features_.has_missing(); }
   const ColumnStatistics& statistics(const Context& context) const override;
   arma::mat scatter(const Context& context) const override;
   arma::mat sample() const override;

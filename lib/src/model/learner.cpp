@@ -6,6 +6,7 @@
 #include "core/progress.hpp"
 #include "model/inner_fit.hpp"
 #include "model/problem_checks.hpp"
+#include "model/share_model.hpp"
 #include "model/subset_model.hpp"
 
 namespace semisup {
@@ -15,7 +16,8 @@ using Fitter = std::function<Fit(const Problem&)>;
 
 /// Fits the classes that have a labeled row, and gives the others probability 0.
 Fit fit_present_classes(const Problem& problem, const Fitter& fitter) {
-  const arma::uvec counts = problem.labels.counts();
+  arma::uvec counts = problem.labels.counts();
+  if (problem.rest) counts.back() = 1;
   require_two_classes(counts);
   const arma::uvec present = arma::find(counts);
   if (present.n_elem == counts.n_elem) return fitter(problem);
@@ -24,7 +26,7 @@ Fit fit_present_classes(const Problem& problem, const Fitter& fitter) {
   for (const std::size_t row : problem.labels.labeled_rows()) {
     renumbered[row] = std::ranges::lower_bound(present, *problem.labels[row]) - present.begin();
   }
-  Problem inner = problem.with_labels(renumbered);
+  Problem inner = problem.with_labels({renumbered, present.n_elem});
   if (!inner.shares.empty()) inner.shares = arma::normalise(problem.shares(present), 1);
   Fit fit = fitter(inner);
   const auto model = std::make_shared<SubsetModel>(fit.model, present, counts.n_elem);
@@ -80,6 +82,7 @@ Fit fit_inner(const Learner& learner, const Problem& problem, const Context& con
     if (!fit.probabilities.is_finite()) {
       fail<NumericalError>("{} gave probabilities that are not finite", learner.name());
     }
+    if (!learner.traits().uses_shares && !inner.rest) match_shares(fit, inner);
     return fit;
   };
   Fit fit = fit_counted_rows(problem, fitter, context);
@@ -95,6 +98,7 @@ Fit Learner::fit(const Problem& problem, const Context& context) const {
   arma::uvec counts = labels.counts();
   const arma::uvec idle = arma::find(problem.weights == 0);
   counts -= labels.select(idle).counts();
+  if (problem.rest) counts.shed_row(counts.n_elem - 1);
   remark_on_labels(counts, labels.rows() - idle.n_elem, fit.summary);
   return fit;
 }

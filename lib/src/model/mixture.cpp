@@ -10,6 +10,7 @@ namespace {
 
 template <class Triangle>
 arma::mat substituted(const Triangle& triangle, const arma::mat& points) {
+  if (points.empty()) return points;
   arma::mat solution;
   if (!arma::solve(solution, triangle, points,
                    arma::solve_opts::fast + arma::solve_opts::no_approx)) {
@@ -34,11 +35,15 @@ arma::vec bias_of(const Mixture& mixture, const arma::mat& weights) {
 
 std::optional<Densities> densities_of(const Mixture& mixture) {
   Densities densities{.weights = arma::mat(arma::size(mixture.means)),
-                      .log_determinants = arma::vec(mixture.covariances.size())};
+                      .log_determinants = arma::vec(mixture.covariances.size()),
+                      .log_priors = arma::trunc_log(mixture.priors),
+                      .log_rates = mixture.log_rates,
+                      .degrees = mixture.degrees};
   for (std::size_t g = 0; g < mixture.covariances.size(); ++g) {
     arma::mat& factor = densities.factors.emplace_back();
     if (!arma::chol(factor, mixture.covariances[g], "lower")) return std::nullopt;
     const arma::span run(g * mixture.run_length(), (g + 1) * mixture.run_length() - 1);
+    if (factor.empty()) continue;
     densities.weights.cols(run) = times_precision(factor, mixture.means.cols(run));
     densities.log_determinants[g] =
         factor.n_rows * std::log(2 * std::numbers::pi) + 2 * arma::accu(arma::log(factor.diag()));
@@ -61,19 +66,17 @@ std::optional<Densities> densities_within(const Densities& total, const Mixture&
   return Densities{
       .weights = weights,
       .bias = bias_of(mixture, weights),
-      .log_determinants = total.log_determinants + 2 * arma::accu(arma::log(factor.diag()))};
+      .log_determinants = total.log_determinants + 2 * arma::accu(arma::log(factor.diag())),
+      .log_priors = arma::trunc_log(mixture.priors),
+      .log_rates = mixture.log_rates};
 }
 
-arma::mat Densities::scores(const arma::mat& centered) const {
-  arma::mat result = weights.t() * centered;
-  result.each_col() += bias;
-  if (is_shared()) return result;
-  const std::size_t run = bias.n_elem / factors.size();
-  for (std::size_t g = 0; g < factors.size(); ++g) {
-    const arma::rowvec squares = arma::sum(arma::square(whitened(factors[g], centered)), 0);
-    result.rows(g * run, (g + 1) * run - 1).each_row() -= (squares + log_determinants[g]) / 2;
-  }
-  return result;
+arma::rowvec Densities::squares(std::size_t covariance, const arma::mat& points) const {
+  return arma::sum(arma::square(whitened(factors[covariance], points)), 0);
+}
+
+arma::mat Densities::solved(std::size_t covariance, const arma::mat& points) const {
+  return times_precision(factors[covariance], points);
 }
 
 double Densities::trace(std::size_t covariance, const arma::mat& matrix) const {

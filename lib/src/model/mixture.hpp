@@ -6,12 +6,17 @@
 
 namespace semisup {
 
-/// Gaussian components over the columns that vary, less their means.
+/// Components that are Gaussians over the numbers that vary, less their means, times multinomials
+/// over the levels of MixtureParts.
 struct Mixture {
   arma::vec priors;
   arma::mat means;
   /// One for all components, or one for each of some equal runs of them.
   std::vector<arma::mat> covariances;
+  /// components × levels, or empty.
+  arma::mat log_rates{};
+  /// If set, the numbers follow Student's t with these degrees of freedom, and Σ is its scatter.
+  std::optional<double> degrees{};
 
   std::size_t components() const { return priors.n_elem; }
   std::size_t run_length() const { return components() / covariances.size(); }
@@ -27,12 +32,17 @@ struct Densities {
   /// For each covariance, its lower Cholesky factor and log |2πΣ|.
   std::vector<arma::mat> factors{};
   arma::vec log_determinants{};
+  /// As in the mixture.
+  arma::vec log_priors{};
+  arma::mat log_rates{};
+  std::optional<double> degrees{};
 
-  bool is_shared() const { return log_determinants.n_elem == 1; }
+  /// Whether the last two terms are the same for all components.
+  bool is_linear() const { return log_determinants.n_elem == 1 && !degrees; }
 
-  /// components × rows. With one covariance the last two terms are the same for all components,
-  /// and are left out.
-  arma::mat scores(const arma::mat& centered) const;
+  /// xᵀΣ⁻¹x for each column x, and Σ⁻¹ points, for one of the covariances.
+  arma::rowvec squares(std::size_t covariance, const arma::mat& points) const;
+  arma::mat solved(std::size_t covariance, const arma::mat& points) const;
 
   /// tr(Σ⁻¹ matrix), for one of the covariances.
   double trace(std::size_t covariance, const arma::mat& matrix) const;

@@ -4,15 +4,17 @@
 
 #include "core/fail.hpp"
 #include "core/parallel.hpp"
-#include "data/feature_storage.hpp"
 #include "data/products.hpp"
+#include "model/mixture_scores.hpp"
 #include "numeric/softmax.hpp"
 #include "numeric/view.hpp"
 
 namespace semisup {
 
-MixtureModel::MixtureModel(arma::vec center, arma::uvec varying, Mixture mixture, arma::mat votes)
-    : GaussianModel(center.n_elem, votes.n_rows),
+MixtureModel::MixtureModel(MixtureParts parts, arma::vec center, arma::uvec varying,
+                           Mixture mixture, arma::mat votes)
+    : GaussianModel(parts.dimensions(), votes.n_rows),
+      parts_(std::move(parts)),
       center_(std::move(center)),
       varying_(std::move(varying)),
       mixture_(std::move(mixture)),
@@ -21,11 +23,16 @@ MixtureModel::MixtureModel(arma::vec center, arma::uvec varying, Mixture mixture
   const std::size_t count = mixture_.components();
   const auto& covariances = mixture_.covariances;
   const auto fits = [d](const arma::mat& matrix) { return arma::size(matrix) == arma::size(d, d); };
-  require_consistent(d > 0 && count > 0 && !votes_.empty() && votes_.n_cols == count &&
-                         arma::size(mixture_.means) == arma::size(d, count) &&
-                         !covariances.empty() && count % covariances.size() == 0 &&
-                         std::ranges::all_of(covariances, fits),
-                     kind);
+  const arma::mat& rates = mixture_.log_rates;
+  require_consistent(
+      center_.n_elem == parts_.number_features().n_elem && rates.n_cols == parts_.levels() &&
+          (rates.n_cols == 0 || rates.n_rows == count) && mixture_.degrees.value_or(1) > 0,
+      kind);
+  require_consistent(
+      d + parts_.levels() > 0 && count > 0 && !votes_.empty() && votes_.n_cols == count &&
+          arma::size(mixture_.means) == arma::size(d, count) && !covariances.empty() &&
+          count % covariances.size() == 0 && std::ranges::all_of(covariances, fits),
+      kind);
   auto densities = densities_of(mixture_);
   require_consistent(densities.has_value(), kind);
   densities_ = std::move(*densities);
@@ -37,8 +44,11 @@ ModelPtr MixtureModel::load(const Record& record) {
     mixture.covariances.push_back(covariance.matrix("values"));
   }
   const arma::vec center = record.vector("center");
-  return std::make_shared<MixtureModel>(center, record.indices("varying", center.n_elem),
-                                        std::move(mixture), record.matrix("votes"));
+  if (record.has("log-rates")) mixture.log_rates = record.matrix("log-rates");
+  if (record.has("degrees")) mixture.degrees = record.number("degrees");
+  return std::make_shared<MixtureModel>(
+      record.has("parts") ? MixtureParts::load(record.child("parts")) : MixtureParts(center.n_elem),
+      center, record.indices("varying", center.n_elem), std::move(mixture), record.matrix("votes"));
 }
 
 Record MixtureModel::record() const {
@@ -47,18 +57,31 @@ Record MixtureModel::record() const {
   for (const arma::mat& values : mixture_.covariances) {
     covariances.push_back(Record("covariance").set("values", values));
   }
-  return Record(kind)
-      .set("center", center_)
+  Record record(kind);
+  record.set("center", center_)
       .set("varying", varying_)
       .set("priors", mixture_.priors)
       .set("means", mixture_.means)
       .set("covariances", std::move(covariances))
       .set("votes", votes_);
+  if (!parts_.is_plain()) record.set_child("parts", parts_.record());
+  if (parts_.levels() > 0) record.set("log-rates", mixture_.log_rates);
+  if (mixture_.degrees) record.set("degrees", *mixture_.degrees);
+  return record;
 }
 
 arma::mat MixtureModel::means() const {
-  arma::mat means = arma::repmat(center_, 1, mixture_.components());
-  means.rows(varying_) += mixture_.means;
+  arma::mat numbers = arma::repmat(center_, 1, mixture_.components());
+  numbers.rows(varying_) += mixture_.means;
+  parts_.normal_scores().undo(numbers);
+  arma::mat means(dimensions(), mixture_.components());
+  means.rows(parts_.number_features()) = numbers;
+  for (const MixtureParts::Multinomial& column : parts_.multinomials()) {
+    const arma::mat log_rates =
+        mixture_.log_rates.cols(column.first_level, column.first_level + column.features - 1).t();
+    means.rows(column.first_feature, column.first_feature + column.features - 1) =
+        arma::exp(log_rates);
+  }
   return means;
 }
 
@@ -67,23 +90,23 @@ arma::mat MixtureModel::covariance(std::size_t component) const {
     fail<Error>("there is no component {} among {}", component, mixture_.components());
   }
   arma::mat covariance(dimensions(), dimensions());
-  covariance(varying_, varying_) = mixture_.covariances[component / mixture_.run_length()];
+  const arma::uvec features = parts_.number_features()(varying_);
+  covariance(features, features) = mixture_.covariances[component / mixture_.run_length()];
   return covariance;
 }
 
-arma::mat MixtureModel::posteriors(const arma::mat& samples) const {
-  arma::mat centered = samples.each_col() - center_;
+arma::mat MixtureModel::posteriors(const Features& features) const {
+  arma::mat centered = parts_.numbers(features);
+  centered.each_col() -= center_;
   if (varying_.n_elem != center_.n_elem) centered = arma::mat(centered.rows(varying_));
-  return softmax(densities_.scores(centered));
+  return softmax(MixtureScores(densities_, std::move(centered), parts_.counts(features)).scores);
 }
 
 arma::mat MixtureModel::do_predict(const Features& features, const Context& context) const {
   arma::mat probabilities(classes(), features.rows(), arma::fill::none);
   parallel_for(context, Blocks{features.rows(), 256}, [&](Block block) {
     columns_of(probabilities, block) =
-        votes_ * (features.is_sparse()
-                      ? posteriors(to_dense(row_range(features, block.begin, block.end)))
-                      : posteriors(columns_of(features.dense(), block)));
+        votes_ * posteriors(row_range(features, block.begin, block.end));
   });
   return probabilities;
 }

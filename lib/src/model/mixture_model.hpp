@@ -4,6 +4,7 @@
 
 #include "core/record.hpp"
 #include "model/mixture.hpp"
+#include "model/mixture_parts.hpp"
 
 namespace semisup {
 
@@ -11,8 +12,9 @@ class MixtureModel final : public GaussianModel, public Recordable {
  public:
   static constexpr const char* kind = "mixture";
 
-  /// The mixture describes the `varying` elements of x − center.
-  MixtureModel(arma::vec center, arma::uvec varying, Mixture mixture, arma::mat votes);
+  /// The mixture describes the `varying` elements of x − center, where x is the numbers of `parts`.
+  MixtureModel(MixtureParts parts, arma::vec center, arma::uvec varying, Mixture mixture,
+               arma::mat votes);
   static ModelPtr load(const Record& record);
 
   arma::vec priors() const override { return mixture_.priors; }
@@ -22,16 +24,18 @@ class MixtureModel final : public GaussianModel, public Recordable {
 
   /// The same components, standing for other classes.
   std::shared_ptr<const MixtureModel> with_votes(arma::mat votes) const {
-    return std::make_shared<MixtureModel>(center_, varying_, mixture_, std::move(votes));
+    return std::make_shared<MixtureModel>(parts_, center_, varying_, mixture_, std::move(votes));
   }
 
   /// components × rows.
-  arma::mat posteriors(const arma::mat& samples) const;
+  arma::mat posteriors(const Features& features) const;
+  bool accepts_missing() const override { return true; }
   Record record() const override;
 
  private:
   arma::mat do_predict(const Features& features, const Context& context) const override;
 
+  MixtureParts parts_;
   arma::vec center_;
   arma::uvec varying_;
   Mixture mixture_;

@@ -4,6 +4,8 @@
 #include "model/linear_model.hpp"
 #include "model/mixture_model.hpp"
 #include "model/prepared_model.hpp"
+#include "model/rest_model.hpp"
+#include "model/share_model.hpp"
 #include "model/subset_model.hpp"
 #include "model/transformed_model.hpp"
 
@@ -16,8 +18,8 @@ Record to_record(const Model& model) {
 }
 
 ModelPtr load_model(const Record& record) {
-  return load_one_of<ModelPtr, BlendModel, GraphModel, LinearModel, MixtureModel, PreparedModel,
-                     SubsetModel, TransformedModel>(record);
+  return load_one_of<ModelPtr, BlendModel, GraphModel, LinearModel, MixtureModel, RestModel,
+                     ShareModel, PreparedModel, SubsetModel, TransformedModel>(record);
 }
 
 }  // namespace semisup

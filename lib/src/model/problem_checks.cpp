@@ -71,6 +71,17 @@ void check_shares(const arma::vec& shares, std::size_t classes) {
   }
 }
 
+void check_rest(const Problem& problem, const Learner& learner) {
+  const arma::uvec counts = problem.labels.counts();
+  if (!learner.traits().accepts_rest)
+    fail("{} cannot find a rest class; a built-in method can", learner.name());
+  if (problem.features.dimensions() == 0)
+    fail("a rest class needs features, and there is only a graph");
+  if (arma::accu(counts) == 0)
+    fail("no row is labeled; label at least one row of each known class");
+  if (counts.back() > 0) fail("the last class is the rest, so no row may be labeled with it");
+}
+
 }  // namespace
 
 void check_problem(const Problem& problem, const Learner& learner) {
@@ -83,7 +94,11 @@ void check_problem(const Problem& problem, const Learner& learner) {
     fail("there are groups for {}, but there are {}", count_of(problem.groups.n_elem, "row"),
          labels.rows());
   }
-  require_two_classes(labels.counts());
+  if (problem.rest) {
+    check_rest(problem, learner);
+  } else {
+    require_two_classes(labels.counts());
+  }
   check_shares(problem.shares, labels.classes());
   require_memory(16.0 * labels.rows() * labels.classes(), "the table of class probabilities",
                  "label fewer rows at a time");

@@ -15,7 +15,7 @@ class ShardRows final : public RowSource {
   ShardRows(const MappedRows& all, const GivenLabels& labels, Prepare prepare, const Team& team,
             const Context& context);
 
-  bool has_missing() const { return has_missing_; }
+  bool has_missing() const override { return has_missing_; }
 
   std::size_t rows() const override { return share_.size(); }
   arma::mat samples(Block block) const override;

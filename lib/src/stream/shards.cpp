@@ -107,14 +107,9 @@ Fit Shards::fit(const Pipeline& pipeline, const Context& context, const Team& te
 
   Fit fit;
   const MappedTrainingRows rows(all, *labels, team, context);
-  // The streamed sums take no gaps, so these are filled whatever the method accepts in memory.
   const Preparation preparation =
-      learn_preparation(rows, {}, options.scale, {}, context, fit.summary);
-  if (rows.raw().has_missing()) {
-    fit.summary.notes.emplace_back("found missing values; a column's mean stands in");
-  }
-  const bool changes =
-      options.scale == Scale::standard || preparation.clipping || rows.raw().has_missing();
+      learn_preparation(rows, {}, options.scale, options.method->traits(), context, fit.summary);
+  const bool changes = options.scale == Scale::standard || preparation.clipping;
   const auto prepared = [&](const Features& raw) { return preparation.apply(raw, {.threads = 1}); };
   const ShardRows source = changes ? ShardRows(all, *labels, prepared, team, context) : rows.raw();
 

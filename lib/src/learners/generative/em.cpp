@@ -2,8 +2,8 @@
 
 #include <semisup/gaussian.hpp>
 
-#include "data/feature_storage.hpp"
 #include "data/products.hpp"
+#include "data/scaling.hpp"
 #include "data/targets.hpp"
 #include "learners/definition.hpp"
 #include "learners/generative/gaussian_fit.hpp"
@@ -31,7 +31,7 @@ void describe_ascent(Options& options, OptionTable& table) {
 void describe_em(GaussianEmOptions& options, OptionTable& table) {
   describe_covariance(options, table);
   table.add("unlabeled-weight", options.unlabeled_weight, at_least(0).at_most(1),
-            "Weight of one unlabeled row; auto gives them all that of the labels plus 10 a class");
+            "Weight of one unlabeled row; auto is chosen on held-out labels");
   table.add("components", options.components, at_least(1).at_most(1000), "Gaussians in each class");
   table.add("assignment", options.assignment, {"soft", "hard"},
             "Share a row by its posteriors, or give it to the best component");
@@ -39,6 +39,20 @@ void describe_em(GaussianEmOptions& options, OptionTable& table) {
   table.add("fixed-priors", options.fixed_priors,
             "Keep the classes' shares of the labels as priors");
   describe_ascent(options, table);
+  table.add("mean-shrinkage", options.mean_shrinkage, at_least(0),
+            "Rows at the center of the data that each mean counts as its own");
+  table.add("normal-scores", options.normal_scores,
+            "Make skewed numbers bell-shaped, unless shrinkage=0 or safe=true");
+  table.add("tails", options.tails, {"gaussian", "student"},
+            "Student's t gives outliers little weight");
+  table.add("degrees", options.degrees, above(0).at_most(1e6),
+            "Degrees of freedom of Student's t; fewer make heavier tails");
+  table.add("safe", options.safe, "Fit so that the likelihood is never below the supervised fit's");
+  table.needs("degrees", "tails=student", [&] { return options.tails == Tails::student; });
+  table.needs("safe", "components=1, init=labeled and assignment=soft", [&] {
+    return options.components == 1 && options.init == Init::labeled &&
+           options.assignment == Assignment::soft;
+  });
   table.needs("restarts", "init=random, or components above 1",
               [&] { return options.init == Init::random || options.components > 1; });
 }
@@ -52,19 +66,26 @@ void describe_clusters(ClusterThenLabelOptions& options, OptionTable& table) {
 
 template <class Options>
 Fit fit_classes(Options& options, const Problem& problem, const Context& context) {
-  return fit_narrowed(problem, context, [&](const Features& features) {
-    return fit_gaussians(options, ProblemRows(features, problem.labels, problem.weights), context);
+  return fit_narrowed(problem, context, [&](const Problem& narrow) {
+    const auto [model, summary] =
+        fit_gaussians(options, MixtureRows::of(narrow, maps_skewed(options), context), context);
+    return Fit{.model = model, .summary = summary};
   });
+}
+
+template <class Options>
+Traits mixture_traits(const Options& /*options*/) {
+  return {.accepts_missing = true, .uses_shares = true};
 }
 
 /// classes × clusters. Each label votes by its posteriors. The label nearest to a cluster's mean
 /// adds a small vote, which decides for a cluster that holds none.
 arma::mat cluster_votes(const MixtureModel& clusters, const Features& labeled, const Labels& labels,
-                        const arma::vec& weights) {
+                        const arma::vec& weights, const Context& context) {
   const arma::mat targets = one_hot(labels);
-  const arma::urowvec nearest = arma::index_min(squared_distances(labeled, clusters.means()), 0);
-  const arma::mat votes =
-      (targets.each_row() % weights.t()) * clusters.posteriors(to_dense(labeled)).t();
+  const Features filled = scaled(labeled, false, context).features;
+  const arma::urowvec nearest = arma::index_min(squared_distances(filled, clusters.means()), 0);
+  const arma::mat votes = (targets.each_row() % weights.t()) * clusters.posteriors(labeled).t();
   return arma::normalise(votes + 0.01 * targets.cols(nearest), 1);
 }
 
@@ -78,16 +99,20 @@ Fit fit_clusters(ClusterThenLabelOptions& options, const Problem& problem, const
                        .restarts = options.restarts,
                        .fixed_priors = false,
                        .tolerance = options.tolerance,
-                       .max_iterations = options.max_iterations};
+                       .max_iterations = options.max_iterations,
+                       .mean_shrinkage = 0};
   const Labels none(std::vector<Label>(problem.labels.rows()), 1);
   const arma::uvec rows = problem.labels.labeled_rows();
-  return fit_narrowed(problem, context, [&](const Features& features) {
-    GaussianFit fit = fit_gaussians(em, ProblemRows(features, none, problem.weights), context);
+  // The distance from a label to a cluster takes every feature as a number.
+  return fit_narrowed(problem.with_features(problem.features), context, [&](const Problem& narrow) {
+    const Features& features = narrow.features;
+    const ProblemRows source(features, none, problem.weights);
+    GaussianFit fit = fit_gaussians(em, MixtureRows::of(source, false, context), context);
     options.shrinkage = em.shrinkage;
     fit.model = fit.model->with_votes(cluster_votes(*fit.model, features.select(rows),
                                                     problem.labels.select(rows),
-                                                    problem.row_weights()(rows)));
-    return fit;
+                                                    problem.row_weights()(rows), context));
+    return Fit{.model = fit.model, .summary = fit.summary};
   });
 }
 
@@ -97,7 +122,8 @@ const Definition<LdaOptions>& definition(const LdaOptions& /*options*/) {
   static const Definition<LdaOptions> lda{.name = "lda",
                                           .help = "Gaussian classes, from the labeled rows",
                                           .describe = describe_covariance<LdaOptions>,
-                                          .fit = fit_classes<LdaOptions>};
+                                          .fit = fit_classes<LdaOptions>,
+                                          .traits = mixture_traits<LdaOptions>};
   return lda;
 }
 
@@ -109,7 +135,8 @@ const Definition<GaussianEmOptions>& definition(const GaussianEmOptions& /*optio
       .fit = fit_classes<GaussianEmOptions>,
       .counterpart = [](const GaussianEmOptions& options) -> LearnerPtr {
         return std::make_shared<Lda>(LdaOptions{options.shrinkage, options.covariance});
-      }};
+      },
+      .traits = mixture_traits<GaussianEmOptions>};
   return em;
 }
 
@@ -121,7 +148,8 @@ const Definition<ClusterThenLabelOptions>& definition(const ClusterThenLabelOpti
       .fit = fit_clusters,
       .counterpart = [](const ClusterThenLabelOptions& options) -> LearnerPtr {
         return std::make_shared<Lda>(LdaOptions{.covariance = options.covariance});
-      }};
+      },
+      .traits = [](const ClusterThenLabelOptions&) { return Traits{.accepts_missing = true}; }};
   return clusters;
 }
 

@@ -2,7 +2,7 @@
 
 #include <semisup/gaussian.hpp>
 
-#include "data/row_source.hpp"
+#include "learners/generative/mixture_rows.hpp"
 #include "model/mixture_model.hpp"
 
 namespace semisup {
@@ -12,22 +12,26 @@ struct GaussianFit {
   Summary summary;
 };
 
-/// Each fills in the options that it chooses. Every member of the source's team gets the same fit.
-GaussianFit fit_gaussians(GaussianEmOptions& options, const RowSource& source,
+/// Each fills in the options that it chooses. Every member of the rows' team gets the same fit.
+GaussianFit fit_gaussians(GaussianEmOptions& options, const MixtureRows& rows,
                           const Context& context);
-GaussianFit fit_gaussians(LdaOptions& options, const RowSource& source, const Context& context);
+GaussianFit fit_gaussians(LdaOptions& options, const MixtureRows& rows, const Context& context);
 
-/// The default weight of an unlabeled row: see GaussianEmOptions.
-double default_unlabeled_weight(double labeled, double rows, std::size_t classes);
+/// Whether skewed numbers are mapped. Plain maximum likelihood and `lda` take them as they are, and
+/// so does the safe mode, which is held against `lda`.
+inline bool maps_skewed(const GaussianEmOptions& options) {
+  return options.normal_scores && options.shrinkage != 0.0 && !options.safe;
+}
+inline bool maps_skewed(const LdaOptions& /*options*/) { return false; }
 
 /// Past these widths the d³ of a factorization, or the zeros of sparse rows, would take most of the
 /// time, to estimate variances that few rows can tell.
 inline constexpr std::size_t widest_dense_gaussian = 2048;
 inline constexpr std::size_t widest_sparse_gaussian = 512;
 
-/// Calls `fit` on the problem's features or, if they are too wide for a covariance matrix, on
-/// their leading principal components, and completes the result.
+/// Calls `fit` on the problem or, if it has too many numbers for a covariance matrix, on its
+/// leading principal components, and adds the probabilities.
 Fit fit_narrowed(const Problem& problem, const Context& context,
-                 const std::function<GaussianFit(const Features&)>& fit);
+                 const std::function<Fit(const Problem&)>& fit);
 
 }  // namespace semisup

@@ -6,21 +6,38 @@
 
 namespace semisup {
 
-/// The log prior −rows/2 · (log |2πΣ| + variance · tr Σ⁻¹) on each covariance: as if `rows` more
-/// rows had been seen, with that variance in every direction.
-struct CovariancePrior {
-  double rows;
-  double variance;
+/// The form of a mixture, and the prior on its parameters, as rows that each component has seen.
+struct MixtureFamily {
+  Covariance covariance = Covariance::shared;
+  std::optional<double> degrees{};
+  /// −rows/2 · (log |2πΣ| + variance · tr Σ⁻¹): rows with that variance in every direction.
+  double covariance_rows = 0;
+  double variance = 1;
+  /// −rows/2 · μᵀΣ⁻¹μ: rows at the center.
+  double mean_rows = 0;
+  /// Σ count · log rate, over the levels of these columns.
+  std::vector<MixtureParts::Multinomial> multinomials{};
+  arma::rowvec level_counts{};
+  /// Each class's prior, if it is not to be estimated.
+  arma::vec shares{};
+
+  /// The log prior, apart from the covariances' own term.
+  double log_prior(const Mixture& mixture, const Densities& densities) const;
 };
 
-/// The M-step: π = Σ r / N, μ = Σ r x / Σ r, and Σ = (Σ r x xᵀ − Σ_c N_c μ_c μ_cᵀ) / N, pooled with
-/// the prior and then cut to the form that `covariance` allows.
-Mixture maximization(const Moments& moments, Covariance covariance, CovariancePrior prior);
+/// MixtureFamily::level_counts for these rows.
+arma::rowvec prior_level_counts(const MixtureRows& rows);
 
-/// Its first half, which needs no scatter.
-Mixture priors_and_means(const Moments& moments);
+/// The M-step: π = Σ r / N, μ = Σ r u x / Σ r u, rates ∝ Σ r n, and Σ = Σ r u (x − μ)(x − μ)ᵀ / N,
+/// each pooled with its prior. Σ is then cut to the family's form, and left out if the moments have
+/// no scatter.
+Mixture maximization(const Moments& moments, const MixtureFamily& family);
 
-/// Rescales the components' priors, so that those of each class sum to its share.
+/// The logarithms of the rates that are proportional to `tallies` in each column. A level that no
+/// row has gets the same negligible rate in every component.
+arma::mat log_rates_of(arma::mat tallies, const MixtureFamily& family);
+
+/// Rescales the components' priors, so that those of each class sum to its share, if there is one.
 void impose_shares(Mixture& mixture, const arma::vec& shares);
 
 }  // namespace semisup

@@ -1,140 +1,190 @@
 #include "learners/generative/moments.hpp"
 
+#include <algorithm>
+
 #include "numeric/posterior_sums_simd.hpp"
 #include "numeric/softmax.hpp"
+#include "numeric/view.hpp"
 
 namespace semisup {
 namespace {
 
-/// Long enough to repay the kernel's setup, which is about the work of a few rows.
-constexpr std::size_t moment_block_rows = 1024;
-
-Moments zero_moments(std::size_t dimensions, std::size_t components, std::size_t scatters) {
-  return {arma::vec(components), arma::mat(dimensions, components),
-          std::vector(scatters, arma::mat(dimensions, dimensions))};
-}
-
-arma::vec weights_of(const RowSource& source, Block block) {
-  const arma::vec weights = source.weights(block);
-  return weights.empty() ? arma::ones(block.size()) : weights;
-}
-
-template <class Add>
-Moments sum_moments(const RowSource& source, const Moments& zero, const Context& context,
-                    const Add& add) {
-  Moments total = parallel_sum(context, Blocks{source.rows(), moment_block_rows}, zero, add);
-  // One message for all the small parts: between machines, latency is what costs.
-  arma::vec packed = arma::join_cols(total.counts, total.sums.as_col(), arma::vec{total.log_sum});
-  source.team().sum({packed.memptr(), packed.n_elem});
-  total.counts = packed.head(total.counts.n_elem);
-  std::copy_n(packed.begin() + total.counts.n_elem, total.sums.n_elem, total.sums.begin());
-  total.log_sum = packed.back();
-  for (arma::mat& scatter : total.scatters) source.team().sum({scatter.memptr(), scatter.n_elem});
-  return total;
-}
-
-arma::mat centered_varying(const arma::mat& samples, const ColumnStatistics& statistics) {
-  const arma::mat centered = samples.each_col() - statistics.mean;
-  return centered.rows(statistics.varying());
-}
-
-void add_weighted(const arma::mat& centered, const arma::mat& posteriors, Moments& moments) {
-  moments.counts += arma::sum(posteriors, 1);
-  moments.sums += centered * posteriors.t();
-  const std::size_t run = posteriors.n_rows / moments.scatters.size();
-  for (std::size_t g = 0; g < moments.scatters.size(); ++g) {
-    const arma::rowvec weights = arma::sum(posteriors.rows(g * run, (g + 1) * run - 1), 0);
-    const arma::uvec members = arma::find(weights);
-    arma::mat scaled = centered.cols(members);
-    scaled.each_row() %= arma::sqrt(weights.cols(members));
-    moments.scatters[g] += scaled * scaled.t();
+void add_tallies(const arma::sp_mat& counts, const arma::mat& posteriors, Moments& moments) {
+  for (std::size_t i = 0; i < counts.n_cols; ++i) {
+    const double* const of_row = posteriors.colptr(i);
+    for_each_entry(counts, i, [&](std::size_t level, double count) {
+      double* const tallies = moments.tallies.colptr(level);
+      for (std::size_t c = 0; c < posteriors.n_rows; ++c) tallies[c] += count * of_row[c];
+    });
   }
 }
 
+void add_scatters(const arma::mat& numbers, const arma::mat& masses, Moments& moments) {
+  const std::size_t run = masses.n_rows / moments.scatters.size();
+  for (std::size_t g = 0; g < moments.scatters.size(); ++g) {
+    const arma::vec weights = arma::sum(masses.rows(g * run, (g + 1) * run - 1), 0).t();
+    const arma::uvec members = arma::find(weights);
+    moments.scatters[g] += weighted_scatter(numbers.cols(members), weights(members));
+  }
+}
+
+/// Adds what the missing numbers are expected to be, to sums that took them for 0.
+void add_gap(const GapPattern& gap, const arma::mat& numbers, const arma::mat& posteriors,
+             const arma::mat& all_masses, Moments& moments) {
+  const arma::uvec run = sequence(gap.of_means.n_cols) + gap.covariance * gap.of_means.n_cols;
+  const arma::mat masses = all_masses(run, gap.rows);
+  // The weighted sums of the expected values: over the components, and over the rows.
+  const arma::mat by_row = gap.of_means * masses - gap.of_rows.each_row() % arma::sum(masses, 0);
+  const arma::mat by_component =
+      gap.of_means.each_row() % arma::sum(masses, 1).t() - gap.of_rows * masses.t();
+  const arma::mat cross = numbers.cols(gap.rows) * by_row.t();
+  moments.sums(gap.missing, run) += by_component;
+  arma::mat& scatter = moments.scatters[gap.covariance];
+  scatter.cols(gap.missing) += cross;
+  scatter.rows(gap.missing) += cross.t();
+  scatter(gap.missing, gap.missing) +=
+      arma::symmatu(by_component * gap.of_means.t() - by_row * gap.of_rows.t() +
+                    arma::accu(posteriors(run, gap.rows)) * gap.conditional_covariance);
+}
+
+/// The same E-step in one fused kernel, for complete numbers and linear densities.
 Moments linear_expectation(const RowSource& source, const Densities& densities,
-                           double unlabeled_weight, bool hard, const Context& context) {
+                           ExpectationRule rule, const Context& context) {
   const ColumnStatistics& statistics = source.statistics(context);
   const std::size_t components = densities.bias.n_elem;
   arma::mat weights(statistics.mean.n_elem, components);
   weights.rows(statistics.varying()) = densities.weights;
   const PosteriorTask task{.dimensions = weights.n_rows,
                            .components = components,
-                           .per_class = components / source.classes(),
+                           .per_class = components / rule.classes,
                            .center = statistics.mean.memptr(),
                            .weights = weights.memptr(),
                            .bias = densities.bias.memptr(),
-                           .unlabeled_weight = unlabeled_weight,
-                           .hard = hard};
-  Moments moments = sum_moments(
-      source, zero_moments(weights.n_rows, components, 0), context, [&](Block block, Moments& sum) {
-        const arma::vec factors = source.weights(block);
-        sum.log_sum += add_posterior_sums(
-            task, source.samples(block).memptr(), source.labels(block),
-            factors.empty() ? nullptr : factors.memptr(), sum.counts.memptr(), sum.sums.memptr());
-      });
+                           .unlabeled_weight = rule.unlabeled_weight,
+                           .hard = rule.hard};
+  Moments moments = sum_moments(source, Moments::zero(weights.n_rows, components, 0, 0), context,
+                                [&](Block block, Moments& sum) {
+                                  const arma::vec factors = source.weights(block);
+                                  sum.log_sum += add_posterior_sums(
+                                      task, source.samples(block).memptr(), source.labels(block),
+                                      factors.empty() ? nullptr : factors.memptr(),
+                                      sum.counts.memptr(), sum.sums.memptr());
+                                });
+  moments.masses = moments.counts;
   moments.sums = arma::mat(moments.sums.rows(statistics.varying()));
   return moments;
 }
 
-Moments quadratic_expectation(const RowSource& source, const Densities& densities,
-                              double unlabeled_weight, bool hard, const Context& context) {
-  const ColumnStatistics& statistics = source.statistics(context);
-  const std::size_t components = densities.bias.n_elem;
-  const std::size_t per_class = components / source.classes();
-  const Moments zero = zero_moments(densities.weights.n_rows, components, densities.factors.size());
-  return sum_moments(source, zero, context, [&](Block block, Moments& sum) {
-    const arma::mat centered = centered_varying(source.samples(block), statistics);
-    const std::vector<int> labels = source.labels(block);
-    arma::mat scores = densities.scores(centered);
-    arma::rowvec weights = weights_of(source, block).t();
-    for (std::size_t i = 0; i < block.size(); ++i) {
-      if (labels[i] < 0) weights[i] *= unlabeled_weight;
-      for (std::size_t c = 0; labels[i] >= 0 && c < components; ++c) {
-        if (std::cmp_not_equal(c / per_class, labels[i])) scores(c, i) = -arma::datum::inf;
-      }
-      if (!hard) continue;
-      const std::size_t best = scores.col(i).index_max();
-      for (std::size_t c = 0; c < components; ++c) {
-        if (c != best) scores(c, i) = -arma::datum::inf;
-      }
-    }
-    sum.log_sum += arma::dot(weights, softmax_in_place(scores));
-    add_weighted(centered, scores.each_row() % weights, sum);
-  });
+bool any_labeled(const RowSource& source, Block block) {
+  return std::ranges::any_of(source.labels(block), [](int label) { return label >= 0; });
 }
 
 }  // namespace
 
-Moments& Moments::operator+=(const Moments& other) {
-  counts += other.counts;
-  sums += other.sums;
-  for (std::size_t g = 0; g < scatters.size(); ++g) scatters[g] += other.scatters[g];
-  log_sum += other.log_sum;
-  return *this;
+Moments Moments::zero(std::size_t dimensions, std::size_t components, std::size_t scatters,
+                      std::size_t levels) {
+  return {arma::vec(components), arma::vec(components), arma::mat(dimensions, components),
+          std::vector(scatters, arma::mat(dimensions, dimensions)), arma::mat(components, levels)};
 }
 
-Moments labeled_moments(const RowSource& source, bool scatter_per_class, const Context& context) {
-  const ColumnStatistics& statistics = source.statistics(context);
+Moments Moments::zero(const Densities& densities, bool has_missing) {
+  return zero(densities.weights.n_rows, densities.bias.n_elem,
+              densities.is_linear() && !has_missing ? 0 : densities.factors.size(),
+              densities.log_rates.n_cols);
+}
+
+void Moments::add(const Moments& other, double factor) {
+  counts += factor * other.counts;
+  masses += factor * other.masses;
+  sums += factor * other.sums;
+  for (std::size_t g = 0; g < scatters.size(); ++g) scatters[g] += factor * other.scatters[g];
+  tallies += factor * other.tallies;
+  log_sum += factor * other.log_sum;
+}
+
+Moments sum_moments(const RowSource& source, const Moments& zero, const Context& context,
+                    const std::function<void(Block, Moments&)>& add) {
+  Moments total = parallel_sum(context, Blocks{source.rows(), moment_block_rows}, zero, add);
+  // One message for all the small parts: between machines, latency is what costs.
+  arma::vec packed =
+      arma::join_cols(total.counts, total.masses, total.sums.as_col(), arma::vec{total.log_sum});
+  source.team().sum({packed.memptr(), packed.n_elem});
+  const std::size_t components = total.counts.n_elem;
+  total.counts = packed.head(components);
+  total.masses = packed.subvec(components, 2 * components - 1);
+  std::copy_n(packed.begin() + 2 * components, total.sums.n_elem, total.sums.begin());
+  total.log_sum = packed.back();
+  for (arma::mat& scatter : total.scatters) source.team().sum({scatter.memptr(), scatter.n_elem});
+  return total;
+}
+
+Moments labeled_moments(const MixtureRows& rows, bool scatter_per_class, const Context& context) {
+  const RowSource& source = *rows.numbers;
   const std::size_t classes = source.classes();
-  const Moments zero =
-      zero_moments(statistics.varying().n_elem, classes, scatter_per_class ? classes : 1);
+  const Moments zero = Moments::zero(source.statistics(context).varying().n_elem, classes,
+                                     scatter_per_class ? classes : 1, rows.parts.levels());
   return sum_moments(source, zero, context, [&](Block block, Moments& sum) {
-    const arma::Col<int> labels(source.labels(block));
-    const arma::uvec labeled = arma::find(labels >= 0);
-    if (labeled.empty()) return;
-    arma::mat targets(classes, labeled.n_elem);
-    const arma::vec weights = weights_of(source, block);
-    for (std::size_t i = 0; i < labeled.n_elem; ++i)
-      targets(labels[labeled[i]], i) = weights[labeled[i]];
-    const arma::mat samples = source.samples(block);
-    add_weighted(centered_varying(samples.cols(labeled), statistics), targets, sum);
+    if (!any_labeled(source, block)) return;
+    const RowBlock all = rows.block(block, context);
+    RowBlock labeled = all.select(arma::find(all.labels >= 0));
+    labeled.centered.replace(arma::datum::nan, 0);
+    arma::mat targets(classes, labeled.labels.n_elem);
+    for (std::size_t i = 0; i < targets.n_cols; ++i)
+      targets(labeled.labels[i], i) = labeled.weights[i];
+    sum.counts += arma::sum(targets, 1);
+    sum.masses = sum.counts;
+    sum.sums += labeled.centered * targets.t();
+    add_scatters(labeled.centered, targets, sum);
+    add_tallies(labeled.counts, targets, sum);
   });
 }
 
-Moments expectation(const RowSource& source, const Densities& densities, double unlabeled_weight,
-                    bool hard, const Context& context) {
-  const auto pass = densities.is_shared() ? linear_expectation : quadratic_expectation;
-  return pass(source, densities, unlabeled_weight, hard, context);
+void add_moments(const Densities& densities, const MixtureScores& block, const arma::sp_mat& counts,
+                 const arma::mat& posteriors, Moments& moments) {
+  const arma::mat masses =
+      densities.degrees ? arma::mat(posteriors % block.precisions) : posteriors;
+  moments.counts += arma::sum(posteriors, 1);
+  moments.masses += arma::sum(masses, 1);
+  moments.sums += block.numbers * masses.t();
+  if (!densities.is_linear()) add_scatters(block.numbers, masses, moments);
+  for (const GapPattern& gap : block.gaps) add_gap(gap, block.numbers, posteriors, masses, moments);
+  add_tallies(counts, posteriors, moments);
+}
+
+void expectation(RowBlock rows, const Densities& densities, ExpectationRule rule,
+                 Moments& moments) {
+  if (rule.unlabeled_weight == 0) rows = rows.select(arma::find(rows.labels >= 0));
+  MixtureScores block(densities, std::move(rows.centered), rows.counts);
+  arma::mat& scores = block.scores;
+  const std::size_t per_class = scores.n_rows / rule.classes;
+  for (std::size_t i = 0; i < scores.n_cols; ++i) {
+    const int label = rows.labels[i];
+    if (label < 0) rows.weights[i] *= rule.unlabeled_weight;
+    for (std::size_t c = 0; label >= 0 && c < scores.n_rows; ++c) {
+      if (std::cmp_not_equal(c / per_class, label)) scores(c, i) = -arma::datum::inf;
+    }
+    if (!rule.hard) continue;
+    const std::size_t best = scores.col(i).index_max();
+    for (std::size_t c = 0; c < scores.n_rows; ++c) {
+      if (c != best) scores(c, i) = -arma::datum::inf;
+    }
+  }
+  moments.log_sum += arma::dot(rows.weights, softmax_in_place(scores));
+  scores.each_row() %= rows.weights.t();
+  add_moments(densities, block, rows.counts, scores, moments);
+}
+
+Moments expectation(const MixtureRows& rows, const Densities& densities, ExpectationRule rule,
+                    const Context& context) {
+  const RowSource& source = *rows.numbers;
+  if (densities.is_linear() && !source.has_missing() && rows.parts.levels() == 0) {
+    return linear_expectation(source, densities, rule, context);
+  }
+  return sum_moments(source, Moments::zero(densities, source.has_missing()), context,
+                     [&](Block block, Moments& sum) {
+                       if (rule.unlabeled_weight > 0 || any_labeled(source, block))
+                         expectation(rows.block(block, context), densities, rule, sum);
+                     });
 }
 
 }  // namespace semisup

@@ -1,30 +1,62 @@
 #pragma once
 
-#include "data/row_source.hpp"
-#include "model/mixture.hpp"
+#include <functional>
+
+#include "learners/generative/mixture_rows.hpp"
+#include "model/mixture_scores.hpp"
 
 namespace semisup {
 
-/// Sufficient statistics: all that the M-step needs to know of the rows. With r a row's weighted
-/// posterior, and x centered and cut to the varying columns, as in Mixture:
+/// Sufficient statistics: all that the M-step needs to know of the rows. Below, r is a row's
+/// weighted posterior, u is 1 or its precision under Student's t, x holds its numbers as in
+/// Mixture, and n its counts of levels. Where x has gaps, the sums are expectations.
 struct Moments {
-  /// Σ r and Σ r x, for each component.
+  /// Σ r, Σ r u and Σ r u x, for each component.
   arma::vec counts;
+  arma::vec masses;
   arma::mat sums;
-  /// Σ r x xᵀ, for each covariance.
+  /// Σ r u x xᵀ, for each covariance.
   std::vector<arma::mat> scatters;
-  /// The rows' weighted log Σ exp(Densities::scores).
+  /// Σ r n, components × levels.
+  arma::mat tallies{};
+  /// The rows' weighted log Σ exp(MixtureScores::scores).
   double log_sum = 0;
 
-  Moments& operator+=(const Moments& other);
+  static Moments zero(std::size_t dimensions, std::size_t components, std::size_t scatters,
+                      std::size_t levels);
+  /// For the E-step with these densities. If they are linear, the scatter of the rows with 0 in
+  /// their gaps does not depend on the posteriors. So `scatters` then holds only what the gaps add
+  /// to it, and is empty if there are none.
+  static Moments zero(const Densities& densities, bool has_missing);
+
+  void add(const Moments& other, double factor);
+  Moments& operator+=(const Moments& other) {
+    add(other, 1);
+    return *this;
+  }
 };
 
-/// The moments of the labeled rows alone, with one component for each class.
-Moments labeled_moments(const RowSource& source, bool scatter_per_class, const Context& context);
+/// What add(block, partial) adds for each block, summed over the whole team.
+Moments sum_moments(const RowSource& source, const Moments& zero, const Context& context,
+                    const std::function<void(Block, Moments&)>& add);
 
-/// The E-step: one pass over the rows. With a single covariance it leaves `scatters` empty, since
-/// the one scatter does not depend on the posteriors.
-Moments expectation(const RowSource& source, const Densities& densities, double unlabeled_weight,
-                    bool hard, const Context& context);
+/// The moments of the labeled rows alone, with one component for each class and 0 in the gaps.
+Moments labeled_moments(const MixtureRows& rows, bool scatter_per_class, const Context& context);
+
+/// Adds the rows, each shared among the components by its weighted `posteriors`.
+void add_moments(const Densities& densities, const MixtureScores& block, const arma::sp_mat& counts,
+                 const arma::mat& posteriors, Moments& moments);
+
+struct ExpectationRule {
+  std::size_t classes;
+  double unlabeled_weight;
+  /// Give each row to its best component alone.
+  bool hard;
+};
+
+/// The E-step, for one block and for all rows.
+void expectation(RowBlock rows, const Densities& densities, ExpectationRule rule, Moments& moments);
+Moments expectation(const MixtureRows& rows, const Densities& densities, ExpectationRule rule,
+                    const Context& context);
 
 }  // namespace semisup

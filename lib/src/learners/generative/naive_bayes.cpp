@@ -10,7 +10,7 @@
 #include "data/sampled_rows.hpp"
 #include "data/targets.hpp"
 #include "learners/definition.hpp"
-#include "learners/generative/gaussian_fit.hpp"
+#include "learners/generative/weight_choice.hpp"
 #include "model/iterations.hpp"
 #include "model/linear_model.hpp"
 #include "numeric/softmax.hpp"
@@ -115,7 +115,9 @@ const Definition<NaiveBayesOptions>& definition(const NaiveBayesOptions& /*optio
       .describe = describe_naive_bayes,
       .fit = fit_naive_bayes,
       .counterpart = naive_bayes_counterpart,
-      .traits = [](const NaiveBayesOptions&) { return Traits{.wants_raw_features = true}; }};
+      .traits = [](const NaiveBayesOptions&) {
+        return Traits{.wants_raw_features = true, .uses_shares = true};
+      }};
   return naive_bayes;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "model/mixture_scores.hpp"
 #include "numeric/kmeans.hpp"
 
 namespace semisup {
@@ -32,7 +33,7 @@ arma::mat resampled(const arma::mat& sample, arma::vec weights) {
 
 Mixture split_classes(const Mixture& classes, const Densities& densities, std::size_t per_class,
                       const arma::mat& sample, Random& random, const Context& context) {
-  const arma::urowvec assigned = arma::index_max(densities.scores(sample), 0);
+  const arma::urowvec assigned = arma::index_max(MixtureScores(densities, sample, {}).scores, 0);
   Mixture mixture{arma::repelem(classes.priors, per_class, 1) / per_class,
                   arma::repelem(classes.means, 1, per_class), classes.covariances};
   for (std::size_t k = 0; k < classes.components(); ++k) {
@@ -47,6 +48,9 @@ Mixture split_classes(const Mixture& classes, const Densities& densities, std::s
 
 Mixture random_mixture(std::size_t components, std::size_t covariances, const arma::mat& sample,
                        Random& random, const Context& context) {
+  const arma::vec priors(components, arma::fill::value(1.0 / components));
+  if (sample.empty())
+    return {priors, arma::mat(0, components), std::vector<arma::mat>(covariances)};
   const auto clusters = kmeans(sample, components, start_kmeans_iterations, random, context);
   const double within =
       arma::accu(arma::square(sample - clusters.centers.cols(clusters.assignment)));
@@ -54,8 +58,8 @@ Mixture random_mixture(std::size_t components, std::size_t covariances, const ar
   const double variance =
       (within + arma::accu(arma::square(sample)) / sample.n_cols) / sample.n_elem;
   const arma::mat covariance = variance * arma::eye(sample.n_rows, sample.n_rows);
-  return {arma::vec(components, arma::fill::value(1.0 / components)),
-          padded_centers(clusters.centers, components), std::vector(covariances, covariance)};
+  return {priors, padded_centers(clusters.centers, components),
+          std::vector(covariances, covariance)};
 }
 
 }  // namespace semisup

@@ -152,7 +152,8 @@ const Definition<S3vmOptions>& definition(const S3vmOptions& /*options*/) {
       .fit = fit_s3vm,
       .counterpart = [](const S3vmOptions& options) -> LearnerPtr {
         return std::make_shared<Svm>(supervised_options(options));
-      }};
+      },
+      .traits = [](const S3vmOptions&) { return Traits{.uses_shares = true}; }};
   return s3vm;
 }
 

@@ -143,7 +143,8 @@ LearnerPtr pipeline_counterpart(const PipelineOptions& options) {
 Traits pipeline_traits(const PipelineOptions& options) {
   return {.accepts_graph_alone = options.method->traits().accepts_graph_alone,
           .accepts_missing = true,
-          .wants_raw_features = true};
+          .wants_raw_features = true,
+          .uses_shares = true};
 }
 
 }  // namespace

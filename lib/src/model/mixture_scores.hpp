@@ -1,0 +1,33 @@
+#pragma once
+
+#include "model/mixture.hpp"
+
+namespace semisup {
+
+/// Rows that lack the same numbers, under one covariance. Given row i's other numbers and that it
+/// is of component c, the missing ones have the mean of_means.col(c) − of_rows.col(i).
+struct GapPattern {
+  arma::uvec missing;
+  arma::uvec rows;
+  std::size_t covariance;
+  arma::mat conditional_covariance;
+  arma::mat of_means;
+  arma::mat of_rows;
+};
+
+/// What a mixture says of a block of rows. Missing numbers are marginalized.
+struct MixtureScores {
+  /// `centered` is in the mixture's coordinates, and `counts` is empty if it has no levels.
+  MixtureScores(const Densities& densities, arma::mat centered, const arma::sp_mat& counts);
+
+  /// The numbers, with 0 in the gaps.
+  arma::mat numbers;
+  /// log π p(x), components × rows. If the densities are linear, it leaves out
+  /// −½ (xᵀΣ⁻¹x + log |2πΣ|) of `numbers`.
+  arma::mat scores;
+  /// For Student's t, (ν + d) / (ν + squared distance): how much each row counts in each mean.
+  arma::mat precisions;
+  std::vector<GapPattern> gaps;
+};
+
+}  // namespace semisup

@@ -1,0 +1,78 @@
+#include "model/share_model.hpp"
+
+#include "data/targets.hpp"
+#include "model/kinds.hpp"
+
+namespace semisup {
+namespace {
+
+/// Lets the factors move even a method that only ever says 0 or 1.
+constexpr double least_share_probability = 1e-9;
+
+/// A column of zeros stays.
+arma::mat with_factors(const arma::mat& probabilities, const arma::vec& factors) {
+  arma::mat scaled =
+      probabilities.each_row() + least_share_probability * arma::sum(probabilities, 0);
+  scaled.each_col() %= factors;
+  return arma::normalise(scaled, 1);
+}
+
+/// Sinkhorn's iteration, for the factors under which the weighted rows add up to `totals`.
+arma::vec matching_factors(const arma::mat& probabilities, const arma::vec& weights,
+                           const arma::vec& totals) {
+  const arma::mat floored = probabilities + least_share_probability;
+  arma::vec factors(totals.n_elem, arma::fill::ones);
+  for (int iteration = 0; iteration < 1000; ++iteration) {
+    const arma::vec ratios = totals / (factors % (floored * (weights / (floored.t() * factors))));
+    factors %= ratios;
+    factors = arma::clamp(factors / factors.max(), 1e-100, 1.0);
+    if (arma::abs(ratios - 1).max() < 1e-6) break;
+  }
+  return factors;
+}
+
+}  // namespace
+
+ShareModel::ShareModel(ModelPtr inner, arma::vec factors)
+    : Model(inner->dimensions(), inner->classes()),
+      inner_(std::move(inner)),
+      factors_(std::move(factors)) {
+  require_consistent(factors_.n_elem == classes() && arma::all(factors_ > 0), kind);
+}
+
+ModelPtr ShareModel::load(const Record& record) {
+  return std::make_shared<ShareModel>(load_model(record.child("model")), record.vector("factors"));
+}
+
+Record ShareModel::record() const {
+  return Record(kind).set("factors", factors_).set_child("model", to_record(*inner_));
+}
+
+arma::mat ShareModel::do_predict(const Features& features, const Context& context) const {
+  return with_factors(inner_->predict(features, context), factors_);
+}
+
+void match_shares(Fit& fit, const Problem& problem) {
+  if (problem.shares.empty()) return;
+  const arma::vec given = label_weights(problem);
+  const arma::uvec open = problem.labels.unlabeled_rows();
+  const arma::vec weights = problem.row_weights()(open);
+  arma::vec factors;
+  if (open.empty()) {
+    // With no row to count, Bayes' rule exchanges the labels' priors for the known ones.
+    factors = arma::normalise(problem.shares / (given + 1e-9 * given.max()), 1);
+  } else {
+    const double total = arma::accu(weights);
+    // The labels alone may already exceed a share.
+    const arma::vec left = arma::max(problem.shares * (total + arma::accu(given)) - given,
+                                     0.01 * total * problem.shares);
+    factors =
+        matching_factors(fit.probabilities.cols(open), weights, total * arma::normalise(left, 1));
+  }
+  fit.probabilities = with_factors(fit.probabilities, factors);
+  fit.probabilities.cols(fit.unreached).fill(1.0 / factors.n_elem);
+  if (!fit.held_out.empty()) fit.held_out = with_factors(fit.held_out, factors);
+  fit.model = std::make_shared<ShareModel>(fit.model, factors);
+}
+
+}  // namespace semisup
