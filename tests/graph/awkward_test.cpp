@@ -102,6 +102,14 @@ BOOST_AUTO_TEST_CASE(scores_too_faint_for_any_number_still_give_the_nearer_label
   }
 }
 
+BOOST_AUTO_TEST_CASE(spectral_is_right_along_a_long_path) {
+  Classes expected(1000, 0);
+  expected.resize(2000, 1);
+  const Fit fit = Spectral{}.fit(labeled_ends(2000));
+  BOOST_TEST(winners(fit.probabilities) == expected);
+  BOOST_TEST(fit.summary.notes.at(0).find("below the kernel's precision") != std::string::npos);
+}
+
 BOOST_AUTO_TEST_CASE(weights_count_in_any_unit) {
   for (const double unit : {1e-250, 1.0, 1e90}) {
     const Graph graph = graph_from(3, {{0, 1, unit}, {1, 2, 3 * unit}});

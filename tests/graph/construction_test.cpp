@@ -146,6 +146,15 @@ BOOST_AUTO_TEST_CASE(a_graph_checks_its_weights) {
   BOOST_TEST(Graph(arma::sp_mat(arma::mat(arma::ones(3, 3)))).weights().n_nonzero == 6);
 }
 
+BOOST_AUTO_TEST_CASE(a_graph_may_be_asymmetric_by_rounding) {
+  const arma::mat weights{{1, 0.3, 1e-20}, {0.3 + 1e-15, 1, 0.5}, {0, 0.5, 1}};
+  const arma::mat found = dense_weights(Graph(arma::sp_mat(weights)));
+  BOOST_TEST(distance(found, found.t()) == 0);
+  BOOST_TEST(distance(found + arma::eye(3, 3), weights) < 1e-15);
+  BOOST_TEST(
+      fails_with([] { return Graph(arma::sp_mat(arma::mat{{0, 1}, {1.001, 0}})); }, "symmetric"));
+}
+
 BOOST_AUTO_TEST_CASE(threads_that_share_the_edges_make_the_same_matrix) {
   constexpr std::uint32_t nodes = 20'000;
   Random random(5);

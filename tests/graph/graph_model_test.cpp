@@ -60,8 +60,9 @@ BOOST_AUTO_TEST_CASE(a_damaged_model_is_refused_or_still_gives_probabilities) {
         ++refused;
       }
     }
-    // Another width, other probes or other rows of the same shape make a model too.
-    BOOST_TEST(copies.size() - refused == 6);
+    // Another width, other probes, more neighbors or other rows of the same shape make a
+    // model too.
+    BOOST_TEST(copies.size() - refused == 8);
   }
 }
 

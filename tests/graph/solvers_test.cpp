@@ -2,6 +2,7 @@
 
 #include "graph/graphs.hpp"
 #include "graph/spectrum.hpp"
+#include "numeric/checked.hpp"
 #include "numeric/conjugate_gradients.hpp"
 
 namespace semisup::testing {
@@ -62,6 +63,16 @@ BOOST_AUTO_TEST_CASE(repeated_eigenvalues_are_all_found) {
   std::vector<Edge> star;
   for (std::uint32_t i = 1; i < 150; ++i) star.push_back({0, i, 1});
   check_eigenpairs(graph_from(150, star), 6);
+}
+
+BOOST_AUTO_TEST_CASE(a_failed_factorization_is_a_numerical_error) {
+  BOOST_TEST(fails_with<NumericalError>(
+      [] { solve_positive(arma::ones(2, 2), arma::eye(2, 1), "this"); }, "of this"));
+  arma::vec values;
+  arma::mat vectors;
+  const arma::mat broken(2, 2, arma::fill::value(arma::datum::inf));
+  BOOST_TEST(fails_with<NumericalError>(
+      [&] { symmetric_eigenpairs(values, vectors, broken, "that"); }, "of that"));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

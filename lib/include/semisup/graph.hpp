@@ -9,7 +9,8 @@ namespace semisup {
 /// An undirected weighted graph with one node for each row. Immutable and cheap to copy.
 class Graph {
  public:
-  /// Takes a symmetric matrix of finite, nonnegative weights. Its diagonal is dropped.
+  /// Takes a symmetric matrix of finite, nonnegative weights. Its diagonal is dropped, and mirror
+  /// entries that differ only by rounding are averaged.
   explicit Graph(arma::sp_mat weights);
 
   std::size_t nodes() const { return weights_->n_cols; }

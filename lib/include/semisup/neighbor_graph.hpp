@@ -47,7 +47,8 @@ enum class Search {
   approximate,
 };
 
-/// How to make a graph from features. No row is its own neighbor.
+/// How to make a graph from features. Equal rows count as one neighbor, none is its own, and
+/// rows that tie for the last neighbor's place share it.
 struct GraphOptions {
   GraphKind kind = GraphKind::knn;
   /// Unset: 10, or √rows if that is fewer.
@@ -63,9 +64,14 @@ struct GraphOptions {
   Search search = Search::automatic;
   /// The cells, of about 128 rows each, in which an approximate search looks.
   std::size_t probes = 16;
+  /// The most distinct rows that a model keeps for answering new ones. Unset: all up to 100,000,
+  /// and a sample of 20,000 if there are more.
+  std::optional<std::size_t> model_rows{};
 };
 
-/// The graph that the graph methods would build. It is kept in the context's cache.
+/// The graph that the graph methods would build, with a node for each row. They make equal rows one
+/// node; here those are linked to each other, and share that node's edges. It is kept in the
+/// context's cache.
 Graph build_graph(const Features& features, const GraphOptions& options = {},
                   const Context& context = {});
 

@@ -29,8 +29,8 @@ enum class ClassMass {
 
 struct ClassMassOptions {
   ClassMass rule = ClassMass::sharpened;
-  /// One for each class that has labels, in any unit. Empty: the labeled rows' shares, shrunk
-  /// toward equal ones as far as chance could explain the difference.
+  /// One for each class that has labels, in any unit. Empty: the problem's shares, or else the
+  /// labeled rows', shrunk toward equal ones as far as chance could explain the difference.
   std::vector<double> shares{};
 };
 

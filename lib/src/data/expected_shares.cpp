@@ -3,7 +3,6 @@
 #include "data/targets.hpp"
 
 namespace semisup {
-namespace {
 
 arma::vec drawn_toward_equal(const arma::vec& counts) {
   const double classes = counts.n_elem;
@@ -12,8 +11,6 @@ arma::vec drawn_toward_equal(const arma::vec& counts) {
   const double expected = classes - 1;
   return 1 / classes + deviations * (chi_squared > expected ? 1 - expected / chi_squared : 0);
 }
-
-}  // namespace
 
 arma::vec expected_shares(const Labels& labels) {
   return drawn_toward_equal(arma::conv_to<arma::vec>::from(labels.counts()));

@@ -8,6 +8,7 @@
 #include "core/random.hpp"
 #include "data/feature_storage.hpp"
 #include "data/products.hpp"
+#include "numeric/checked.hpp"
 #include "numeric/exp_simd.hpp"
 #include "numeric/view.hpp"
 
@@ -24,7 +25,7 @@ arma::mat rbf_kernel(const Features& a, const Features& b, double width) {
 arma::mat inverse_root(const arma::mat& kernel) {
   arma::vec values;
   arma::mat vectors;
-  arma::eig_sym(values, vectors, arma::symmatu(kernel));
+  symmetric_eigenpairs(values, vectors, kernel, "the kernel matrix");
   const arma::uvec kept = arma::reverse(arma::find(values > 1e-8 * values.max()));
   return arma::diagmat(1 / arma::sqrt(values(kept))) * vectors.cols(kept).t();
 }

@@ -1,11 +1,14 @@
 #include "data/pca.hpp"
 
 #include "core/cache.hpp"
+#include "core/hash.hpp"
 #include "core/memory.hpp"
 #include "core/random.hpp"
+#include "data/distinct_rows.hpp"
 #include "data/feature_storage.hpp"
 #include "data/products.hpp"
 #include "data/projection.hpp"
+#include "numeric/checked.hpp"
 
 namespace semisup {
 namespace {
@@ -15,7 +18,7 @@ namespace {
 arma::mat leading_directions(const arma::mat& gram, std::size_t count, bool whiten = false) {
   arma::vec values;
   arma::mat vectors;
-  arma::eig_sym(values, vectors, arma::symmatu(gram));
+  symmetric_eigenpairs(values, vectors, gram, "the features' covariance");
   const std::size_t rank = arma::accu(values > 1e-12 * values.max());
   const std::size_t kept = std::clamp<std::size_t>(rank, 1, count);
   arma::mat directions = arma::flipud(vectors.tail_cols(kept).t());
@@ -24,47 +27,62 @@ arma::mat leading_directions(const arma::mat& gram, std::size_t count, bool whit
 }
 
 /// Randomized subspace iteration (Halko, Martinsson and Tropp 2011). It starts from mixtures of
-/// the rows, so the order of the columns does not matter.
-arma::mat iterated_directions(const Normalized& data, std::size_t count, const Context& context) {
+/// the distinct rows, so the order of neither the columns nor the rows matters.
+arma::mat iterated_directions(const Normalized& data, const DistinctRows& distinct,
+                              const arma::vec& weights, std::size_t count, const Context& context) {
   constexpr int passes = 5;
-  const std::size_t width = std::min({count + 10 + count / 4, data.rows(), data.dimensions()});
+  const std::size_t width =
+      std::min({count + 10 + count / 4, std::size_t{distinct.rows.n_elem}, data.dimensions()});
   require_memory(24.0 * width * (data.rows() + data.dimensions()), "finding principal components",
                  "ask for fewer dimensions");
-  arma::mat scores = Random(0, "pca").normal(width, data.rows());
+  arma::mat scores = Random(0, "pca").normal(width, distinct.rows.n_elem).cols(distinct.numbers);
+  // The scores are kept multiplied by these, so that their products count each row by its weight.
+  const arma::rowvec roots = weights.empty() ? arma::rowvec(data.rows(), arma::fill::ones)
+                                             : arma::rowvec(arma::sqrt(weights).t());
+  scores.each_row() %= roots;
   arma::mat basis;
   for (int pass = 0; pass < passes; ++pass) {
     // Whitening both sides keeps weak directions from being lost in rounding.
-    basis =
-        data.weighted_sums(leading_directions(scores * scores.t(), width, true) * scores, context);
+    scores = leading_directions(scores * scores.t(), width, true) * scores;
+    scores.each_row() %= roots;
+    basis = data.weighted_sums(scores, context);
     basis = leading_directions(basis * basis.t(), width, true) * basis;
     scores = data.project(basis, context);
+    scores.each_row() %= roots;
   }
   return leading_directions(scores * scores.t(), count) * basis;
 }
 
 Transformed compute_components(const Features& features, std::size_t count,
-                               const Context& context) {
-  const ColumnStatistics& statistics = column_statistics(features, context);
+                               const arma::vec& weights, const Context& context) {
+  const ColumnStatistics statistics = column_statistics(features, weights, context);
+  const auto distinct = distinct_rows(features, context);
   // The covariance matrix costs d² a row and d³ to decompose; iterating costs 25 · count · d a row.
   const std::size_t d = features.dimensions();
-  const bool exact = d <= 256 || (!features.is_sparse() && d <= features.rows() && d <= 25 * count);
+  const bool exact =
+      d <= 256 || (!features.is_sparse() && d <= distinct->rows.n_elem && d <= 25 * count);
   arma::mat directions =
-      exact ? leading_directions(scatter(features, statistics.mean, context), count)
-            : iterated_directions(Normalized(features, statistics), count, context);
+      exact ? leading_directions(scatter(features, statistics.mean, context, weights), count)
+            : iterated_directions(Normalized(features, statistics), *distinct, weights, count,
+                                  context);
   directions.each_row([](arma::rowvec& direction) {
     if (direction.max() < -direction.min()) direction *= -1;
   });
   const auto projection =
       std::make_shared<Projection>(Affine{directions, -directions * statistics.mean});
-  return {projection, projection->apply(features, context)};
+  const Features scores = projection->apply(features, context);
+  if (distinct->rows.n_elem == features.rows()) return {projection, scores};
+  // A matrix product may round equal rows differently, and they would no longer be merged.
+  return {projection, scores.select(distinct->rows(distinct->numbers))};
 }
 
 }  // namespace
 
 Transformed principal_components(const Features& features, std::size_t count,
-                                 const Context& context) {
-  return *cached<Transformed>(context, fmt::format("pca {} {}", count, fingerprint(features)),
-                              [&] { return compute_components(features, count, context); });
+                                 const Context& context, const arma::vec& weights) {
+  return *cached<Transformed>(
+      context, fmt::format("pca {} {} {}", count, fingerprint(features), hash(weights)),
+      [&] { return compute_components(features, count, weights, context); });
 }
 
 }  // namespace semisup

@@ -7,6 +7,7 @@
 #include "core/progress.hpp"
 #include "core/random.hpp"
 #include "core/text.hpp"
+#include "data/distinct_rows.hpp"
 #include "data/feature_storage.hpp"
 #include "graph/neighbors.hpp"
 #include "graph/spanning_tree.hpp"
@@ -32,12 +33,16 @@ class Weigher {
   Weigher(const GraphOptions& options, arma::vec reaches)
       : options_(options), reaches_(std::move(reaches)) {}
 
-  /// `one_way` if only the edge's first row counts the other among its neighbors.
-  double operator()(const Edge& edge, bool one_way = false) const {
-    if (options_.weights == EdgeWeights::binary) return 1;
-    if (options_.weights == EdgeWeights::gaussian) return bell(edge.value, *options_.width);
-    const double back = one_way ? 0 : bell(2 * edge.value, reaches_[edge.to]);
-    return (bell(2 * edge.value, reaches_[edge.from]) + back) / 2;
+  /// `forth` is the part of a neighbor's place that the edge's second row has with the first, and
+  /// `back` the reverse.
+  double operator()(const Edge& edge, double forth = 1, double back = 1) const {
+    if (options_.weights == EdgeWeights::local) {
+      return (forth * bell(2 * edge.value, reaches_[edge.from]) +
+              back * bell(2 * edge.value, reaches_[edge.to])) /
+             2;
+    }
+    return std::max(forth, back) *
+           (options_.weights == EdgeWeights::binary ? 1 : bell(edge.value, *options_.width));
   }
 
   bool spans_gap(const Edge& edge) const { return edge.value > reach_of(edge); }
@@ -64,22 +69,46 @@ class Weigher {
   arma::vec reaches_;
 };
 
+/// The part of a neighbor's place that `other`, at that distance, has with `row`: 1, 0, or between
+/// if more rows tie for the last places than there are.
+double place_among(const Neighbors& neighbors, std::size_t row, std::size_t other,
+                   double distance) {
+  const std::span rows(neighbors.rows.colptr(row), neighbors.rows.n_rows);
+  const std::vector<Neighbor>& tied = neighbors.tied[row];
+  if (std::ranges::find(rows, other) == rows.end() &&
+      std::ranges::find(tied, other, &Neighbor::row) == tied.end()) {
+    return 0;
+  }
+  if (tied.empty()) return 1;
+  const std::span distances(neighbors.distances.colptr(row), rows.size());
+  const auto is_last = [&](double length) { return are_tied(length, distances.back()); };
+  const double places = std::ranges::count_if(distances, is_last);
+  return is_last(distance) ? places / (places + tied.size()) : 1;
+}
+
 std::vector<Edge> neighbor_edges(const Neighbors& neighbors, bool mutual, const Weigher& weigh,
                                  const Context& context) {
   const std::size_t count = neighbors.rows.n_rows;
   std::vector<Edge> edges(neighbors.rows.n_elem);
+  for (std::size_t at = 0; at < edges.size(); ++at) {
+    edges[at] = edge_between(at / count, neighbors.rows[at], neighbors.distances[at]);
+  }
+  for (std::size_t row = 0; row < neighbors.tied.size(); ++row) {
+    for (const auto& [length, other] : neighbors.tied[row])
+      edges.push_back(edge_between(row, other, length));
+  }
   parallel_for(context, Blocks{edges.size(), 16384}, [&](Block block) {
     for (std::size_t at = block.begin; at < block.end; ++at) {
-      const std::size_t soon = neighbors.rows[std::min(at + 16, block.last())];
+      const std::size_t soon = edges[std::min(at + 16, block.last())].to;
       __builtin_prefetch(neighbors.rows.colptr(soon));
       __builtin_prefetch(neighbors.rows.colptr(soon) + count - 1);
-      Edge edge{static_cast<std::uint32_t>(at / count),
-                static_cast<std::uint32_t>(neighbors.rows[at]), neighbors.distances[at]};
-      const std::span theirs(neighbors.rows.colptr(edge.to), count);
-      const bool one_way = std::ranges::find(theirs, edge.from) == theirs.end();
-      const bool wanted = one_way ? !mutual : edge.from < edge.to;
-      edge.value = wanted ? weigh(edge, one_way) : 0;
-      edges[at] = edge;
+      __builtin_prefetch(&neighbors.tied[soon]);
+      Edge& edge = edges[at];
+      double forth = place_among(neighbors, edge.from, edge.to, edge.value);
+      double back = place_among(neighbors, edge.to, edge.from, edge.value);
+      const bool listed_twice = back > 0 && edge.from > edge.to;
+      if (mutual) forth = back = std::min(forth, back);
+      edge.value = listed_twice ? 0 : weigh(edge, forth, back);
     }
   });
   return edges;
@@ -102,8 +131,7 @@ std::vector<Edge> edges_within(double radius, const NeighborIndex& index, const 
   index.search_others({index.rows(), radius}, context,
                       [&](std::size_t row, std::span<const Neighbor> found) {
                         for (const auto& [length, other] : found) {
-                          const Edge edge{static_cast<std::uint32_t>(row),
-                                          static_cast<std::uint32_t>(other), length};
+                          const Edge edge = edge_between(row, other, length);
                           if (row < other) of_row[row].push_back({edge.from, edge.to, weigh(edge)});
                         }
                       });
@@ -180,15 +208,47 @@ OptionTable graph_table(GraphOptions& options) {
 std::shared_ptr<const BuiltGraph> cached_graph(const Features& features, GraphOptions options,
                                                const Context& context) {
   if (options.kind == GraphKind::full) options.search = Search::exact;
-  options = with_search_resolved(options, features);
-  options.neighbors = options.neighbors.value_or(usual_neighbors(features.rows()));
+  const auto distinct = distinct_rows(features, context);
+  const std::size_t nodes = distinct->rows.n_elem;
+  options = with_search_resolved(options, features, nodes);
+  options.neighbors = options.neighbors.value_or(usual_neighbors(nodes));
   const OptionTable table = graph_table(options);
   table.check();
   // A search that turns out exact has no use for them, and the resolved options must read back.
   if (options.search == Search::exact) options.probes = GraphOptions{}.probes;
-  return cached<BuiltGraph>(context,
-                            fmt::format("{} {}", to_string(table.spec()), fingerprint(features)),
-                            [&] { return construct_graph(features, options, context); });
+  return cached<BuiltGraph>(
+      context, fmt::format("{} {}", to_string(table.spec()), fingerprint(features)), [&] {
+        if (nodes <= many_rows)
+          return construct_graph(distinct_features(features, context), options, context);
+        // No model will keep all these rows, so their copy and their index end with the search.
+        Context apart = context;
+        apart.cache = Cache();
+        return construct_graph(features.select(distinct->rows), options, apart);
+      });
+}
+
+/// The graph with a node for each row. Equal rows form a ring. They share their node's edges,
+/// each to all copies of a neighbor or to a few in turn.
+Graph spread_over_rows(const Graph& graph, const DistinctRows& distinct, const Context& context) {
+  constexpr std::size_t most_links = 4;
+  const std::vector<arma::uvec> copies = members_of(distinct.numbers, graph.nodes());
+  std::vector<Edge> edges;
+  for (std::size_t node = 0; node < graph.nodes(); ++node) {
+    const arma::uvec& own = copies[node];
+    for (std::size_t i = 1; i < own.n_elem; ++i)
+      edges.push_back(edge_between(own[i - 1], own[i], 1));
+    if (own.n_elem > 2) edges.push_back(edge_between(own.back(), own.front(), 1));
+    for_each_entry(graph.weights(), node, [&](std::size_t other, double weight) {
+      const arma::uvec& theirs = copies[other];
+      if (std::pair(own.n_elem, node) < std::pair(theirs.n_elem, other)) return;
+      const std::size_t links = std::min<std::size_t>(theirs.n_elem, most_links);
+      for (std::size_t i = 0; i < own.n_elem * links; ++i) {
+        edges.push_back(edge_between(own[i / links], theirs[i % theirs.n_elem],
+                                     weight * theirs.n_elem / (own.n_elem * links)));
+      }
+    });
+  }
+  return Graph(symmetric_matrix(distinct.numbers.n_elem, edges, context));
 }
 
 void describe_construction(const BuiltGraph& built, Summary& summary) {
@@ -254,12 +314,18 @@ Graph build_graph(const Features& features, const GraphOptions& options, const C
   GraphOptions defaults;
   graph_table(given).check_needs(graph_table(defaults));
   const SerialBlas serial_blas;
-  return cached_graph(features, given, context)->graphs.whole;
+  Summary unused;
+  return graph_of(features, {}, given, context, unused);
 }
 
 Graph graph_of(const Features& features, const std::optional<Graph>& given, GraphOptions& options,
                const Context& context, Summary& summary) {
-  return bridged_graph_of(features, given, options, context, summary).whole;
+  const Graph graph = bridged_graph_of(features, given, options, context, summary).whole;
+  if (given) return *given;
+  const std::string key = fmt::format("rows {} {}", fingerprint(graph), fingerprint(features));
+  return *cached<Graph>(context, key, [&] {
+    return spread_over_rows(graph, *distinct_rows(features, context), context);
+  });
 }
 
 BridgedGraph bridged_graph_of(const Features& features, const std::optional<Graph>& given,
@@ -267,7 +333,12 @@ BridgedGraph bridged_graph_of(const Features& features, const std::optional<Grap
   const Stopwatch stopwatch;
   const auto built = given ? nullptr : cached_graph(features, options, context);
   if (built) {
+    const std::optional<std::size_t> model_rows = options.model_rows;
     options = built->options;
+    options.model_rows = model_rows;
+    if (const std::size_t nodes = built->graphs.whole.nodes(); nodes < features.rows()) {
+      summary.figures["nodes"] = nodes;
+    }
     describe_construction(*built, summary);
   } else if (GraphOptions usual;
              to_string(graph_table(options).spec()) != to_string(graph_table(usual).spec())) {

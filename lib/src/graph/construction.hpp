@@ -7,6 +7,9 @@
 
 namespace semisup {
 
+/// With more distinct rows than this, a model keeps only a sample, unless it is told otherwise.
+inline constexpr std::size_t many_rows = 100'000;
+
 /// The default number of neighbors.
 std::size_t usual_neighbors(std::size_t rows);
 
@@ -19,8 +22,9 @@ void add_search_options(OptionTable& table, Metric& metric, Search& search);
 /// Adds graph, neighbors, radius, weights, width, metric, connect, search and probes.
 void add_graph_options(OptionTable& table, GraphOptions& options);
 
-/// The graph of a problem: `given` if there is one, else one built from the features and cached.
-/// Fills in the options that it chooses, and adds its notes, figures and time to the summary.
+/// The graph of a problem, with a node for each row: `given` if there is one, else one built from
+/// the features and cached. Fills in the options that it chooses, and adds its notes, figures and
+/// time to the summary.
 Graph graph_of(const Features& features, const std::optional<Graph>& given, GraphOptions& options,
                const Context& context, Summary& summary);
 
@@ -30,7 +34,7 @@ struct BridgedGraph {
   Graph core;
 };
 
-/// The same as graph_of(), with its core.
+/// The same as graph_of(), with its core. A built one has a node for each of distinct_rows().
 BridgedGraph bridged_graph_of(const Features& features, const std::optional<Graph>& given,
                               GraphOptions& options, const Context& context, Summary& summary);
 

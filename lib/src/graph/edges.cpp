@@ -64,17 +64,23 @@ arma::vec degrees(const Graph& graph) {
   return sums;
 }
 
-arma::sp_mat normalized_weights(const Graph& graph) {
-  const arma::sp_mat& weights = graph.weights();
-  const arma::vec roots = arma::sqrt(degrees(graph));
-  arma::vec values(weights.n_nonzero);
-  for (std::size_t i = 0, at = 0; i < graph.nodes(); ++i) {
-    for_each_entry(weights, i, [&](std::size_t j, double weight) {
-      values[at++] = weight / (roots[i] * roots[j]);
+arma::sp_mat rescaled(const arma::sp_mat& matrix,
+                      const std::function<double(std::size_t, std::size_t, double)>& change) {
+  arma::vec values(matrix.n_nonzero);
+  for (std::size_t column = 0, at = 0; column < matrix.n_cols; ++column) {
+    for_each_entry(matrix, column, [&](std::size_t row, double value) {
+      values[at++] = change(row, column, value);
     });
   }
-  return {arma::uvec(weights.row_indices, weights.n_nonzero),
-          arma::uvec(weights.col_ptrs, graph.nodes() + 1), values, graph.nodes(), graph.nodes()};
+  return {arma::uvec(matrix.row_indices, matrix.n_nonzero),
+          arma::uvec(matrix.col_ptrs, matrix.n_cols + 1), values, matrix.n_rows, matrix.n_cols};
+}
+
+arma::sp_mat normalized_weights(const Graph& graph) {
+  const arma::vec roots = arma::sqrt(degrees(graph));
+  return rescaled(graph.weights(), [&](std::size_t i, std::size_t j, double weight) {
+    return weight / (roots[i] * roots[j]);
+  });
 }
 
 std::uint64_t fingerprint(const Graph& graph) { return hash(graph.weights()); }

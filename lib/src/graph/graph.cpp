@@ -8,6 +8,18 @@
 #include "numeric/view.hpp"
 
 namespace semisup {
+namespace {
+
+/// The mean of the matrix and its transpose, which may differ as much as single precision explains.
+arma::sp_mat symmetrized(const arma::sp_mat& weights) {
+  const arma::sp_mat mirror = weights.t();
+  const arma::sp_mat mean = (weights + mirror) / 2;
+  const arma::sp_mat excess = arma::abs(weights - mirror) - 1e-5 * mean;
+  if (excess.max() > 1e-14 * mean.max()) fail("a graph's weights must be symmetric");
+  return mean;
+}
+
+}  // namespace
 
 Graph::Graph(arma::sp_mat weights) {
   if (!weights.is_square()) {
@@ -33,9 +45,9 @@ Graph::Graph(arma::sp_mat weights) {
       }
     });
   }
-  if (unmatched != 0) fail("a graph's weights must be symmetric");
   if (has_loops) weights.diag().zeros();
   weights.remove_zeros();
+  if (unmatched != 0) weights = symmetrized(weights);
   weights_ = std::make_shared<const arma::sp_mat>(std::move(weights));
 }
 

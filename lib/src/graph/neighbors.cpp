@@ -39,14 +39,43 @@ void measure(Candidates candidates, const Features& queries, const Features& poi
       if (distance <= wanted.radius * (1 + tie_tolerance)) neighbors.push_back({distance, row});
     }
     sort_with_ties_by_row(neighbors);
-    visit(query, std::span(neighbors).first(std::min(wanted.count, neighbors.size())));
+    const std::size_t most = std::min(wanted.count + wanted.ties, neighbors.size());
+    std::size_t end = std::min(wanted.count, most);
+    while (end < most && are_tied(neighbors[end].distance, neighbors[wanted.count - 1].distance))
+      ++end;
+    visit(query, std::span(neighbors).first(end));
   }
 }
 
 Neighbors room_for(std::size_t count, std::size_t queries) {
   require_memory(16.0 * count * queries, "the table of neighbors", "ask for fewer neighbors");
-  return {arma::umat(count, queries, arma::fill::none),
-          arma::mat(count, queries, arma::fill::none)};
+  return {arma::umat(count, queries, arma::fill::none), arma::mat(count, queries, arma::fill::none),
+          std::vector<std::vector<Neighbor>>(queries)};
+}
+
+Wanted wanted_for(const Neighbors& table) {
+  return {.count = table.rows.n_rows, .ties = most_ties(table.rows.n_rows)};
+}
+
+/// The first `count` neighbors, with the ties of the last of those.
+Neighbors first_neighbors(const Neighbors& all, std::size_t count) {
+  if (count >= all.rows.n_rows) return all;
+  Neighbors first{all.rows.head_rows(count), all.distances.head_rows(count),
+                  std::vector<std::vector<Neighbor>>(all.tied.size()), all.recall};
+  for (std::size_t query = 0; query < all.tied.size() && count > 0; ++query) {
+    std::vector<Neighbor>& tied = first.tied[query];
+    const auto offer = [&](const Neighbor& next) {
+      if (tied.size() < most_ties(count) &&
+          are_tied(next.distance, all.distances.at(count - 1, query))) {
+        tied.push_back(next);
+      }
+    };
+    for (std::size_t k = count; k < all.rows.n_rows; ++k) {
+      offer({all.distances.at(k, query), all.rows.at(k, query)});
+    }
+    std::ranges::for_each(all.tied[query], offer);
+  }
+  return first;
 }
 
 NeighborIndex::Visitor writer_to(Neighbors& table) {
@@ -55,6 +84,7 @@ NeighborIndex::Visitor writer_to(Neighbors& table) {
       table.rows.at(k, query) = neighbors[k].row;
       table.distances.at(k, query) = neighbors[k].distance;
     }
+    table.tied[query].assign(neighbors.begin() + table.rows.n_rows, neighbors.end());
   };
 }
 
@@ -65,13 +95,14 @@ std::string search_key(const Features& features, const GraphOptions& options) {
 
 }  // namespace
 
-GraphOptions with_search_resolved(GraphOptions options, const Features& features) {
+GraphOptions with_search_resolved(GraphOptions options, const Features& features,
+                                  std::optional<std::size_t> rows) {
   const bool documents = mostly_zeros(features);
   if (options.metric == Metric::automatic) {
     options.metric = documents ? Metric::cosine : Metric::euclidean;
   }
   if (options.search == Search::automatic) {
-    const bool small = features.rows() <= (documents ? 50'000 : 20'000);
+    const bool small = rows.value_or(features.rows()) <= (documents ? 50'000 : 20'000);
     options.search = small ? Search::exact : Search::approximate;
   }
   return options;
@@ -140,14 +171,14 @@ void NeighborIndex::search_others(const Wanted& wanted, const Context& context,
 Neighbors NeighborIndex::nearest(const Features& queries, std::size_t count,
                                  const Context& context) const {
   Neighbors found = room_for(std::min(count, rows()), queries.rows());
-  if (!found.rows.empty()) search(queries, {found.rows.n_rows}, context, writer_to(found));
+  if (!found.rows.empty()) search(queries, wanted_for(found), context, writer_to(found));
   return found;
 }
 
 Neighbors NeighborIndex::nearest_others(std::size_t count, const Context& context) const {
   Neighbors found = room_for(std::min(count, rows() - 1), rows());
   if (found.rows.empty()) return found;
-  search_others({found.rows.n_rows}, context, writer_to(found));
+  search_others(wanted_for(found), context, writer_to(found));
   if (options_.search == Search::approximate) {
     found.recall = estimate_recall(scanner(context).points(), found, context);
   }
@@ -174,8 +205,7 @@ Neighbors nearest_neighbors(const Features& features, std::size_t count,
       context, fmt::format("{} {}", search_key(features, resolved), searched), [&] {
         return neighbor_index(features, resolved, context)->nearest_others(searched, context);
       });
-  count = std::min<std::size_t>(count, all->rows.n_rows);
-  return {all->rows.head_rows(count), all->distances.head_rows(count), all->recall};
+  return first_neighbors(*all, count);
 }
 
 }  // namespace semisup

@@ -10,21 +10,25 @@
 
 namespace semisup {
 
-/// One column for each query, nearest first. Rows at the same distance come in their own order.
-struct Neighbors {
-  arma::umat rows;
-  arma::mat distances;
-  /// For an approximate search: the share of the true neighbors that it found, on a sample.
-  std::optional<double> recall{};
-};
-
 struct Neighbor {
   double distance;
   std::size_t row;
 };
 
-/// The same options with `metric` and `search` decided for these features.
-GraphOptions with_search_resolved(GraphOptions options, const Features& features);
+/// One column for each query, nearest first. Rows at the same distance come in their own order.
+struct Neighbors {
+  arma::umat rows;
+  arma::mat distances;
+  /// For each query, the further rows that tie with its last, up to most_ties().
+  std::vector<std::vector<Neighbor>> tied;
+  /// For an approximate search: the share of the true neighbors that it found, on a sample.
+  std::optional<double> recall{};
+};
+
+/// The same options with `metric` and `search` decided for these features, of which `rows`
+/// will be searched; by default all.
+GraphOptions with_search_resolved(GraphOptions options, const Features& features,
+                                  std::optional<std::size_t> rows = {});
 
 /// Finds the stored rows that are near given ones. A fast scan in single precision names
 /// candidates, whose distances are then measured on the features themselves.

@@ -16,10 +16,6 @@ void join_shortest(std::vector<Edge> offers, Components& components, std::vector
                        [&](const Edge& edge) { return components.join(edge.from, edge.to); });
 }
 
-Edge edge_between(std::size_t from, std::size_t to, double length) {
-  return {static_cast<std::uint32_t>(from), static_cast<std::uint32_t>(to), length};
-}
-
 /// `neighbors` is a table over the given rows.
 std::vector<Edge> crossing_edges(const Neighbors& neighbors, const arma::uvec& rows,
                                  const arma::uvec& component_of) {

@@ -4,8 +4,10 @@
 #include <bit>
 #include <cstdint>
 #include <cstring>
+#include <unordered_map>
 
 #include "core/fail.hpp"
+#include "core/hash.hpp"
 #include "io/limits.hpp"
 
 namespace semisup {
@@ -23,11 +25,16 @@ enum class Tag : char {
   indices = 'i',
   sparse = 's',
   records = 'R',
+  /// A matrix that equals an earlier one. Only that one's offset in the record follows.
+  repeat = '=',
 };
+
+/// A repeat is read as a copy, so this bounds the memory that a small file can ask for.
+constexpr std::size_t most_repeats = 32;
 
 class RecordWriter {
  public:
-  explicit RecordWriter(std::string& bytes) : bytes_(bytes) {}
+  explicit RecordWriter(std::string& bytes) : bytes_(bytes), start_(bytes.size()) {}
 
   void put(const Record& record) {
     put(record.kind());
@@ -41,8 +48,29 @@ class RecordWriter {
  private:
   template <class Value>
   void put_tagged(const Value& value) {
-    bytes_ += static_cast<char>(tag_of(value));
+    const std::size_t at = bytes_.size();
+    const Tag tag = tag_of(value);
+    bytes_ += static_cast<char>(tag);
     put(value);
+    if (tag == Tag::matrix || tag == Tag::sparse) share_from(at);
+  }
+
+  /// Turns the value just written into a repeat, if it is large and has been written before. The
+  /// members of a blend often keep the same rows.
+  void share_from(std::size_t at) {
+    const std::string_view written = std::string_view(bytes_).substr(at);
+    if (written.size() < 4096) return;
+    const auto [known, is_new] = originals_.try_emplace(hash(written), Original{at, 0});
+    Original& original = known->second;
+    if (is_new || original.repeats == most_repeats ||
+        bytes_.compare(original.at, written.size(), written) != 0) {
+      original = {at, 0};
+      return;
+    }
+    ++original.repeats;
+    bytes_.resize(at);
+    bytes_ += static_cast<char>(Tag::repeat);
+    put_size(original.at - start_);
   }
 
   static Tag tag_of(double) { return Tag::number; }
@@ -88,12 +116,19 @@ class RecordWriter {
     put_array(matrix.values, matrix.n_nonzero);
   }
 
+  struct Original {
+    std::size_t at;
+    std::size_t repeats;
+  };
+
   std::string& bytes_;
+  std::size_t start_;
+  std::unordered_map<std::uint64_t, Original> originals_;
 };
 
 class RecordParser {
  public:
-  explicit RecordParser(std::string_view bytes) : rest_(bytes) {}
+  explicit RecordParser(std::string_view bytes) : all_(bytes), rest_(bytes) {}
 
   Record whole() {
     Record result = record(1);
@@ -167,7 +202,16 @@ class RecordParser {
     return values;
   }
 
+  Record::Value repeated() {
+    const auto original = repeats_.find(scalar<std::uint64_t>());
+    require(original != repeats_.end() && ++original->second <= most_repeats);
+    RecordParser earlier(all_.substr(original->first));
+    if (earlier.scalar<Tag>() == Tag::sparse) return earlier.sparse();
+    return earlier.matrix<double>();
+  }
+
   Record::Value value(std::size_t depth) {
+    const std::size_t at = all_.size() - rest_.size();
     switch (scalar<Tag>()) {
       case Tag::number:
         return scalar<double>();
@@ -176,11 +220,15 @@ class RecordParser {
       case Tag::texts:
         return list([&] { return text(); });
       case Tag::matrix:
+        repeats_[at] = 0;
         return matrix<double>();
       case Tag::indices:
         return matrix<arma::uword>();
       case Tag::sparse:
+        repeats_[at] = 0;
         return sparse();
+      case Tag::repeat:
+        return repeated();
       case Tag::records:
         return list([&] { return record(depth + 1); });
     }
@@ -198,7 +246,10 @@ class RecordParser {
     return result;
   }
 
+  std::string_view all_;
   std::string_view rest_;
+  /// For the offset of each matrix so far, how often it has been repeated.
+  std::unordered_map<std::size_t, std::size_t> repeats_;
 };
 
 }  // namespace

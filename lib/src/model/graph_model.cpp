@@ -35,7 +35,7 @@ Record GraphModel::record() const {
 }
 
 arma::mat GraphModel::do_predict(const Features& features, const Context& context) const {
-  return (*interpolator_)(probabilities_, features, context);
+  return (*interpolator_)(probabilities_, features, context).means;
 }
 
 }  // namespace semisup

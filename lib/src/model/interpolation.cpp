@@ -30,9 +30,13 @@ Record Interpolation::record() const {
 }
 
 Features Interpolation::apply(const Features& features, const Context& context) const {
-  arma::mat values = interpolator_(values_.dense(), features, context);
-  if (own_) values += own_->share * (own_->projection.map()(features, context) - values);
-  return values;
+  Interpolator::Result found = interpolator_(values_.dense(), features, context);
+  if (own_) {
+    arma::mat steps = own_->share * (own_->projection.map()(features, context) - found.means);
+    steps.cols(arma::find(found.is_stored)).zeros();
+    found.means += steps;
+  }
+  return std::move(found.means);
 }
 
 }  // namespace semisup

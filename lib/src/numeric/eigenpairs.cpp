@@ -5,6 +5,7 @@
 #include "core/memory.hpp"
 #include "core/progress.hpp"
 #include "core/random.hpp"
+#include "numeric/checked.hpp"
 #include "numeric/view.hpp"
 
 // Subspace iteration with a Chebyshev filter (Zhou, Saad, Tiago and Chelikowsky 2006). Unlike
@@ -19,7 +20,7 @@ Eigenpairs dense_eigenpairs(const CompressedRows& matrix) {
     for_each_entry(matrix, i, [&](std::size_t j, double value) { dense.at(j, i) -= value; });
   }
   Eigenpairs pairs;
-  arma::eig_sym(pairs.values, pairs.vectors, arma::symmatu(dense));
+  symmetric_eigenpairs(pairs.values, pairs.vectors, dense, "the graph");
   arma::inplace_trans(pairs.vectors);
   return pairs;
 }
@@ -62,10 +63,11 @@ void rayleigh_ritz(Eigenpairs& pairs, const CompressedRows& matrix, const Contex
   const arma::mat unit = arma::diagmat(1 / arma::sqrt(products.diag()));
   arma::vec lengths;
   arma::mat turn;
-  arma::eig_sym(lengths, turn, arma::symmatu(unit * products.head_cols(width) * unit));
+  symmetric_eigenpairs(lengths, turn, unit * products.head_cols(width) * unit, "the graph");
   const arma::mat whiten =
       unit * turn * arma::diagmat(1 / arma::sqrt(arma::clamp(lengths, 1e-14, arma::datum::inf)));
-  arma::eig_sym(pairs.values, turn, arma::symmatu(whiten.t() * products.tail_cols(width) * whiten));
+  symmetric_eigenpairs(pairs.values, turn, whiten.t() * products.tail_cols(width) * whiten,
+                       "the graph");
   turn = (whiten * turn).t();
   parallel_for(context, blocks, [&](Block block) {
     const arma::mat turned = turn * columns_of(basis, block);

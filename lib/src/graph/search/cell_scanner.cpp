@@ -144,9 +144,10 @@ class CellScanner final : public Scanner {
                    const Tile& centers, const Wanted& wanted) const {
     // A projection shortens distances unevenly, so more rows must be measured in full.
     const std::size_t size = sketch_.projects() ? 2 * wanted.count + 14 : wanted.count + 1;
+    const Slack slack{.relative = wanted.ties > 0 ? static_cast<float>(10 * tie_tolerance) : 0};
     Candidates found;
     for (const std::size_t number : numbers) {
-      found.add(number, {size, 1.001 * sketch_.squared(wanted.radius)}, wanted);
+      found.add(number, {size, 1.001 * sketch_.squared(wanted.radius), slack}, wanted);
     }
     const std::vector<Query> queries = queries_of(points, found.lists);
 

@@ -26,7 +26,7 @@ class ExactScanner : public Scanner {
 
   Shortlist shortlist(const Wanted& wanted, double bound, Slack slack) const {
     Shortlist list(wanted.count, bound, slack);
-    list.limit_copies(earlier_copies_.data(), wanted.count);
+    list.limit_copies(earlier_copies_.data(), wanted.count + wanted.ties);
     return list;
   }
 

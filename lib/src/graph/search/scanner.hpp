@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <limits>
 #include <memory>
 #include <semisup/context.hpp>
@@ -16,6 +17,13 @@ namespace semisup {
 /// with the data's offset and unit, does not choose between rows that are equally far.
 inline constexpr double tie_tolerance = 1e-5;
 
+inline bool are_tied(double a, double b) {
+  return std::max(a, b) <= std::min(a, b) * (1 + tie_tolerance);
+}
+
+/// The bound on Wanted::ties. Where all rows are equally far apart, every pair would get an edge.
+inline std::size_t most_ties(std::size_t count) { return 3 * count + 32; }
+
 /// What a search looks for: the nearest `count` rows within `radius`.
 struct Wanted {
   std::size_t count;
@@ -24,6 +32,8 @@ struct Wanted {
   /// and copies of a stored row must be in its group.
   std::span<const std::uint32_t> stored_groups{};
   std::span<const std::uint32_t> query_groups{};
+  /// How many more rows are wanted if they tie with the last.
+  std::size_t ties = 0;
 };
 
 /// Candidates for the neighbors of some queries.

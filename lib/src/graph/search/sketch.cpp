@@ -1,5 +1,6 @@
 #include "graph/search/sketch.hpp"
 
+#include "core/fail.hpp"
 #include "core/random.hpp"
 #include "data/feature_storage.hpp"
 #include "data/normalized.hpp"
@@ -10,6 +11,7 @@ namespace {
 
 /// Orthonormal rows that roughly span the leading principal components. A search needs neither
 /// the components themselves nor precision, so a few passes of subspace iteration are enough.
+/// A saved model finds it again when it first predicts, so these steps must stay as they are.
 arma::mat leading_subspace(const Features& sample, std::size_t count, const Context& context) {
   constexpr int passes = 3;
   const Normalized data(sample, column_statistics(sample, context));
@@ -18,7 +20,10 @@ arma::mat leading_subspace(const Features& sample, std::size_t count, const Cont
   arma::mat triangle;
   for (int pass = 0; pass < passes; ++pass) {
     if (pass > 0) scores = data.project(basis, context);
-    arma::qr_econ(basis, triangle, data.weighted_sums(scores, context).t());
+    if (!arma::qr_econ(basis, triangle, data.weighted_sums(scores, context).t())) {
+      fail<NumericalError>(
+          "the projection for the neighbor search could not be found; use search=exact");
+    }
     arma::inplace_trans(basis);
   }
   return basis;

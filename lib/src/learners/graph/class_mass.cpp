@@ -28,8 +28,21 @@ arma::vec leads_of(const arma::mat& scores) {
   return leads;
 }
 
-arma::vec wanted_shares(const ClassMassOptions& options, const Labels& labels) {
-  if (options.shares.empty()) return expected_shares(labels);
+/// The median of the values, each repeated as often as its mass says.
+double median_by_mass(const arma::vec& values, const arma::vec& masses) {
+  if (arma::all(masses == masses[0])) return arma::median(values);
+  const arma::uvec order = arma::sort_index(values);
+  const arma::vec below = arma::cumsum(masses(order));
+  const auto reaching = [&](double part) {
+    return values[order[std::ranges::lower_bound(below, part * below.back()) - below.begin()]];
+  };
+  return (reaching(0.5 - 1e-12) + reaching(0.5 + 1e-12)) / 2;
+}
+
+arma::vec wanted_shares(const ClassMassOptions& options, const NodeLabels& labels,
+                        const arma::vec& known) {
+  if (options.shares.empty())
+    return known.empty() ? drawn_toward_equal(labels.class_masses()) : known;
   if (options.shares.size() != labels.classes()) {
     fail("shares has {}, but {} have labels", count_of(options.shares.size(), "value"),
          count_of(labels.classes(), "class", "classes"));
@@ -38,8 +51,8 @@ arma::vec wanted_shares(const ClassMassOptions& options, const Labels& labels) {
 }
 
 /// A class that has no mass cannot be given any, and the floor keeps its factor finite.
-arma::vec class_means(const arma::mat& probabilities) {
-  return arma::clamp(arma::mean(probabilities, 1), 1e-9, 1);
+arma::vec class_means(const arma::mat& probabilities, const arma::vec& masses) {
+  return arma::clamp(probabilities * arma::normalise(masses, 1), 1e-9, 1);
 }
 
 /// Multiplies each class by its share over its mean, and returns whether that changed anything.
@@ -50,14 +63,15 @@ bool step_toward(const arma::vec& shares, const arma::vec& means, arma::mat& pro
 }
 
 /// Every row counts in the means here. A few unlabeled ones need not have the classes' shares.
-arma::mat sharpened(arma::mat probabilities, const arma::vec& shares) {
-  probabilities.each_col() /= class_means(probabilities);
+arma::mat sharpened(arma::mat probabilities, const arma::vec& masses, const arma::vec& shares) {
+  probabilities.each_col() /= class_means(probabilities, masses);
   arma::mat evidence = arma::log(probabilities + 1e-300);
-  evidence *= std::clamp(usual_lead(shares.n_elem) / arma::median(leads_of(evidence)), 1.0, 1e4);
+  evidence *=
+      std::clamp(usual_lead(shares.n_elem) / median_by_mass(leads_of(evidence), masses), 1.0, 1e4);
   evidence.each_col() += arma::log(shares);
   softmax_in_place(evidence);
   evidence.clean(1e-250);  // what was 0 before the logarithm
-  step_toward(shares, class_means(evidence), evidence);
+  step_toward(shares, class_means(evidence, masses), evidence);
   return evidence;
 }
 
@@ -72,26 +86,27 @@ void add_mass_options(OptionTable& table, ClassMassOptions& options) {
               [&] { return options.rule != ClassMass::off; });
 }
 
-arma::mat with_class_mass(arma::mat probabilities, const Labels& labels,
-                          const ClassMassOptions& options) {
+arma::mat with_class_mass(arma::mat probabilities, const NodeLabels& labels,
+                          const ClassMassOptions& options, const arma::vec& known_shares) {
   if (options.rule == ClassMass::off) return probabilities;
-  const arma::vec shares = wanted_shares(options, labels);
+  const arma::vec shares = wanted_shares(options, labels, known_shares);
   // Flat probabilities can have the right means and yet let a small class win no row.
   if (options.rule != ClassMass::one_step)
-    probabilities = sharpened(std::move(probabilities), shares);
+    probabilities = sharpened(std::move(probabilities), labels.masses(), shares);
   if (options.rule == ClassMass::sharpened) return probabilities;
-  const arma::uvec rows = labels.unlabeled_rows();
-  for (int steps = options.rule == ClassMass::one_step ? 1 : 200; steps > 0 && !rows.empty();
+  const arma::vec& free = labels.unlabeled_masses();
+  for (int steps = options.rule == ClassMass::one_step ? 1 : 200; steps > 0 && arma::any(free);
        --steps) {
-    if (!step_toward(shares, class_means(probabilities.cols(rows)), probabilities)) break;
+    if (!step_toward(shares, class_means(probabilities, free), probabilities)) break;
   }
   return probabilities;
 }
 
-double confidence_scale(const arma::mat& scores) {
+double confidence_scale(const arma::mat& scores, const arma::vec& masses) {
   const arma::vec leads = leads_of(scores);
   // Ties must not pass for confidence, however many rows have them.
-  const double lead = std::max(arma::median(leads), 1e-3 * arma::mean(leads));
+  const double lead =
+      std::max(median_by_mass(leads, masses), 1e-3 * arma::dot(leads, masses) / arma::accu(masses));
   return lead > 0 ? usual_lead(scores.n_rows) / lead : 1;
 }
 

@@ -8,14 +8,16 @@ void describe_harmonic(HarmonicOptions& options, OptionTable& table) {
   add_propagation_options(table, options.graph, options.class_mass, options.solver);
 }
 
-// With x = D^½ F, an unlabeled row has x = S x and a labeled one x = D^½ Y.
+// With x = D^½ F, an unlabeled node has x = S x, and a labeled one D^½ times its labels' shares.
 Fit fit_harmonic(HarmonicOptions& options, const Problem& problem, const Context& context) {
   Transduction task(problem, options.graph, context);
-  arma::vec damping(problem.labels.rows(), arma::fill::ones);
-  damping(problem.labels.labeled_rows()).zeros();
-  return task.finish(
-      propagated_shares(task, damping, root_degrees(task.ordered_graph()), options.solver),
-      options.class_mass);
+  const arma::uvec labeled = task.labels().labeled_nodes();
+  arma::vec damping(task.labels().nodes(), arma::fill::ones);
+  damping(labeled).zeros();
+  arma::vec strengths = root_degrees(task.ordered_graph());
+  strengths(labeled) /= task.labels().labeled_masses()(labeled);
+  return task.finish(propagated_shares(task, damping, strengths, options.solver),
+                     options.class_mass);
 }
 
 }  // namespace

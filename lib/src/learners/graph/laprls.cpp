@@ -1,12 +1,12 @@
 #include "core/cache.hpp"
+#include "data/distinct_rows.hpp"
 #include "data/feature_storage.hpp"
 #include "data/nystroem.hpp"
 #include "data/products.hpp"
-#include "data/targets.hpp"
 #include "graph/edges.hpp"
 #include "learners/definition.hpp"
 #include "learners/graph/transduction.hpp"
-#include "model/graph_model.hpp"
+#include "numeric/checked.hpp"
 #include "numeric/softmax.hpp"
 #include "numeric/view.hpp"
 
@@ -23,6 +23,7 @@ void describe_laprls(LapRlsOptions& options, OptionTable& table) {
   table.add("landmarks", options.landmarks, at_least(1), "Rows that the function is built on");
   add_graph_options(table, options.graph);
   add_mass_options(table, options.class_mass);
+  add_model_rows_option(table, options.graph);
 }
 
 /// Φ L Φᵀ / ΣD.
@@ -41,33 +42,37 @@ arma::mat roughness_of(const arma::mat& basis, const Graph& graph, const Context
 }
 
 Fit fit_laprls(LapRlsOptions& options, const Problem& problem, const Context& context) {
-  Fit fit;
-  const Graph graph =
-      graph_of(problem.features, problem.graph, options.graph, context, fit.summary);
-  if (!options.kernel_width)
-    options.kernel_width = distance_quantile(problem.features, 0.1, context);
-  const Transformed kernel =
-      rbf_features(problem.features, *options.kernel_width, options.landmarks, context);
+  Summary summary;
+  const NodeGraph graph =
+      node_graph(problem.features, problem.graph, problem.weights, options.graph, context, summary);
+  const NodeLabels labels(problem.labels, problem.weights, graph.node_of, graph.masses.n_elem);
+  const Features distinct = distinct_features(problem.features, context);
+  if (!options.kernel_width) options.kernel_width = distance_quantile(distinct, 0.1, context);
+  Features basis =
+      rbf_features(distinct, *options.kernel_width, options.landmarks, context).features;
+  if (!graph.is_built) basis = basis.select(distinct_rows(problem.features, context)->numbers);
   const auto roughness = cached<arma::mat>(
-      context, fmt::format("roughness {} {}", fingerprint(kernel.features), fingerprint(graph)),
-      [&] { return roughness_of(kernel.features.dense(), graph, context); });
+      context, fmt::format("roughness {} {}", fingerprint(basis), fingerprint(graph.whole)),
+      [&] { return roughness_of(basis.dense(), graph.whole, context); });
 
-  const arma::uvec rows = problem.labels.labeled_rows();
-  const arma::mat design = kernel.features.dense().cols(rows);
-  arma::mat system = design * design.t() / rows.n_elem + options.smoothness * *roughness;
+  const arma::uvec nodes = labels.labeled_nodes();
+  const arma::rowvec counts = labels.labeled_masses()(nodes).t();
+  const double total = arma::accu(counts);
+  const arma::mat design = basis.dense().cols(nodes);
+  const arma::mat weighted = design.each_row() % arma::sqrt(counts / total);
+  arma::mat system = weighted * weighted.t() + options.smoothness * *roughness;
   system.diag() += options.regularization;
-  arma::mat targets = one_hot(problem.labels.select(rows));
-  targets.each_col() -= label_shares(problem.labels);
-  const arma::mat weights = arma::solve(system, design * targets.t() / rows.n_elem,
-                                        arma::solve_opts::likely_sympd + arma::solve_opts::fast);
+  const arma::mat targets =
+      arma::mat(labels.select(nodes).votes()) - labels.class_masses() / total * counts;
+  const arma::mat weights =
+      solve_positive(system, design * targets.t() / total, "the kernel regression");
 
-  const arma::mat scores = project(weights.t(), kernel.features, context);
-  fit.probabilities = with_class_mass(softmax(confidence_scale(scores) * scores), problem.labels,
-                                      options.class_mass);
+  const arma::mat scores = project(weights.t(), basis, context);
   // The kernel's functions vanish away from the data, where the nearest rows still have an answer.
-  fit.model = std::make_shared<GraphModel>(Interpolator(problem.features, options.graph, context),
-                                           fit.probabilities);
-  return fit;
+  return fit_of_nodes(with_class_mass(softmax(confidence_scale(scores, graph.masses) * scores),
+                                      labels, options.class_mass, problem.shares),
+                      sequence(labels.nodes()), graph, labels, problem.features, options.graph,
+                      context, std::move(summary));
 }
 
 }  // namespace

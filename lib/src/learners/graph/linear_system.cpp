@@ -1,8 +1,5 @@
 #include "learners/graph/linear_system.hpp"
 
-#include "core/text.hpp"
-#include "data/targets.hpp"
-#include "graph/outward.hpp"
 #include "model/iterations.hpp"
 #include "numeric/conjugate_gradients.hpp"
 
@@ -16,6 +13,7 @@ void add_propagation_options(OptionTable& table, GraphOptions& graph, ClassMassO
             "Relative residual at which conjugate gradients stop");
   table.add("max-iterations", solver.max_iterations, at_least(1),
             "Most iterations of conjugate gradients");
+  add_model_rows_option(table, graph);
 }
 
 arma::mat solve_on_graph(const OrderedGraph& graph, const arma::vec& damping,
@@ -32,8 +30,8 @@ arma::mat solve_on_graph(const OrderedGraph& graph, const arma::vec& damping,
 arma::mat propagated_shares(Transduction& task, const arma::vec& damping,
                             const arma::vec& strengths, const SolverOptions& solver) {
   const OrderedGraph& graph = task.ordered_graph();
-  arma::mat scores = one_hot(task.labels());
-  const arma::uvec labeled = task.labels().labeled_rows();
+  arma::mat scores = arma::mat(task.labels().votes());
+  const arma::uvec labeled = task.labels().labeled_nodes();
   for (const std::size_t row : labeled) scores.col(row) *= strengths[row];
   scores = solve_on_graph(graph, damping, scores, solver, task.context(), task.summary());
   scores.clamp(0, arma::datum::inf);
@@ -42,15 +40,10 @@ arma::mat propagated_shares(Transduction& task, const arma::vec& damping,
   arma::vec sizes = arma::sum(scores, 0).t();
   const double error = 10 * solver.tolerance * arma::median(sizes(labeled));
   for (std::size_t row = 0; row < sizes.n_elem; ++row) {
-    if (sizes[row] <= error && !task.labels()[row]) sizes[row] = 0;
+    if (sizes[row] <= error && !task.labels().is_labeled(row)) sizes[row] = 0;
     if (sizes[row] > 0) scores.col(row) /= sizes[row];
   }
-  if (const std::size_t faint = arma::accu(sizes(task.reached()) == 0)) {
-    extend_outward(graph, damping, sizes, scores);
-    task.summary().notes.push_back(
-        count_of(faint, "row") +
-        " had scores below the tolerance, and followed neighbors that lie nearer to the labels");
-  }
+  task.fill_faint(damping, sizes, "the tolerance", scores);
   return scores;
 }
 

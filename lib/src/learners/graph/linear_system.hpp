@@ -6,11 +6,11 @@
 
 namespace semisup {
 
-/// Adds the graph's options, those of the class mass, tolerance and max-iterations.
+/// Adds the graph's options, those of the class mass, tolerance, max-iterations and model-rows.
 void add_propagation_options(OptionTable& table, GraphOptions& graph, ClassMassOptions& mass,
                              SolverOptions& solver);
 
-/// Takes and gives one column for each row, and records in the summary how the solver ended.
+/// Takes and gives one column for each node, and records in the summary how the solver ended.
 arma::mat solve_on_graph(const OrderedGraph& graph, const arma::vec& damping,
                          const arma::mat& sources, const SolverOptions& solver,
                          const Context& context, Summary& summary);

@@ -13,6 +13,7 @@ void describe_mincut(MincutOptions& options, OptionTable& table) {
   add_graph_options(table, options.graph);
   table.add("max-iterations", options.max_iterations, at_least(1),
             "Most rounds, each of which expands every class once");
+  add_model_rows_option(table, options.graph);
 }
 
 double cut_weight(const Graph& graph, const arma::uvec& classes) {
@@ -26,9 +27,9 @@ double cut_weight(const Graph& graph, const arma::uvec& classes) {
 }
 
 /// The best of the labelings in which each unlabeled row keeps its class or takes `alpha`.
-arma::uvec expansion(const Graph& graph, const CutNetwork& network, const Labels& labels,
+arma::uvec expansion(const Graph& graph, const CutNetwork& network, const NodeLabels& labels,
                      arma::uvec classes, std::size_t alpha) {
-  const auto is_free = [&](std::size_t i) { return !labels[i] && classes[i] != alpha; };
+  const auto is_free = [&](std::size_t i) { return !labels.is_labeled(i) && classes[i] != alpha; };
   arma::vec capacities(graph.weights().n_nonzero);
   // What a row saves by taking alpha, apart from the capacities.
   arma::vec savings(graph.nodes());
@@ -67,11 +68,13 @@ arma::mat softened_cut(const Transduction& task, const arma::uvec& classes) {
 }
 
 void warn_of_isolated_classes(Transduction& task, const arma::uvec& classes) {
-  const arma::uvec labeled = task.labels().counts();
-  const arma::uvec sizes = arma::hist(classes(task.reached()), sequence(labeled.n_elem));
+  const arma::vec labeled = task.labels().class_masses();
+  const arma::vec masses = task.labels().masses();
+  arma::vec sizes(labeled.n_elem);
+  for (const std::size_t node : task.reached()) sizes[classes[node]] += masses[node];
   // A class that keeps under a tenth of the rows that its share of the labels suggests.
   const std::size_t starved =
-      arma::accu(10 * sizes * arma::accu(labeled) < labeled * task.reached().n_elem);
+      arma::accu(10 * sizes * arma::accu(labeled) < labeled * arma::accu(sizes));
   if (starved == 0) return;
   task.summary().warnings.push_back(
       "the lightest cut does little more than isolate the labels of " +
@@ -80,11 +83,12 @@ void warn_of_isolated_classes(Transduction& task, const arma::uvec& classes) {
 
 Fit fit_mincut(MincutOptions& options, const Problem& problem, const Context& context) {
   Transduction task(problem, options.graph, context);
-  const Labels& labels = problem.labels;
+  const NodeLabels& labels = task.labels();
   const std::size_t count = labels.classes();
   const CutNetwork network(task.graph());
-  arma::uvec classes(labels.rows());
-  for (const std::size_t row : labels.labeled_rows()) classes[row] = *labels[row];
+  arma::uvec classes(labels.nodes());
+  for (const std::size_t node : labels.labeled_nodes())
+    classes[node] = labels.shares_at(node).index_max();
 
   std::vector<double> trace{cut_weight(task.graph(), classes)};
   // The classes whose expansion is known to gain nothing. Class 0 starts with every free row.

@@ -1,4 +1,3 @@
-#include "data/targets.hpp"
 #include "learners/definition.hpp"
 #include "learners/graph/linear_system.hpp"
 
@@ -10,8 +9,8 @@ void describe_poisson(PoissonOptions& options, OptionTable& table) {
 }
 
 /// Y − mean(Y) on the labeled rows, so that each class's sources sum to 0.
-arma::mat poisson_sources(const Labels& labels, bool balance) {
-  arma::mat sources = one_hot(labels);
+arma::mat poisson_sources(const NodeLabels& labels, bool balance) {
+  arma::mat sources(labels.votes());
   if (balance) sources = arma::normalise(sources, 1, 1);
   const arma::vec mean = arma::normalise(arma::sum(sources, 1), 1);
   return sources - mean * arma::sum(sources, 0);
@@ -20,10 +19,10 @@ arma::mat poisson_sources(const Labels& labels, bool balance) {
 Fit fit_poisson(PoissonOptions& options, const Problem& problem, const Context& context) {
   Transduction task(problem, options.graph, context);
   const OrderedGraph& graph = task.ordered_graph();
-  const std::vector<LabeledComponent> components = labeled_components(graph, problem.labels);
-  arma::mat sources(problem.labels.classes(), problem.labels.rows());
+  const std::vector<LabeledComponent> components = labeled_components(graph, task.labels());
+  arma::mat sources(task.labels().classes(), task.labels().nodes());
   for (const LabeledComponent& component : components) {
-    sources.cols(component.rows) =
+    sources.cols(component.nodes) =
         poisson_sources(component.labels, options.class_mass.rule != ClassMass::off);
   }
   // With x = D^½ F, L F = B becomes x = D^-½ B + S x.
@@ -35,9 +34,9 @@ Fit fit_poisson(PoissonOptions& options, const Problem& problem, const Context& 
 
   arma::mat probabilities(arma::size(scores));
   for (const LabeledComponent& component : components) {
-    arma::mat own = scores.cols(component.rows);
-    own.each_col() -= own * arma::normalise(graph.degrees(component.rows), 1);
-    set_probabilities(component, own, probabilities);
+    arma::mat own = scores.cols(component.nodes);
+    own.each_col() -= own * arma::normalise(graph.degrees(component.nodes), 1);
+    set_probabilities(component, own, component.labels.masses(), probabilities);
   }
   return task.finish(std::move(probabilities), options.class_mass);
 }

@@ -12,18 +12,20 @@ void describe_soft_harmonic(SoftHarmonicOptions& options, OptionTable& table) {
   add_propagation_options(table, options.graph, options.class_mass, options.solver);
 }
 
-// With x = D^½ F, a fitted row has (1 + λd) x = d^½ Y + λd S x, and any other x = S x.
+// With x = D^½ F, a node whose fitted rows weigh m has (m + λd) x = d^½ Y + λd S x.
 Fit fit_soft_harmonic(SoftHarmonicOptions& options, const Problem& problem,
                       const Context& context) {
   Transduction task(problem, options.graph, context);
   const arma::vec& degrees = task.ordered_graph().degrees;
   const bool all = options.fit == FittedRows::all;
-  options.smoothness =
-      options.smoothness.value_or((all ? 100 : 1) / std::max(arma::mean(degrees), 1e-100));
+  const arma::vec masses = task.labels().masses();
+  const double mean_degree = arma::accu(degrees) / arma::accu(masses);
+  options.smoothness = options.smoothness.value_or((all ? 100 : 1) / std::max(mean_degree, 1e-100));
+  const arma::vec& fitted = all ? masses : task.labels().labeled_masses();
   const arma::vec pulls = *options.smoothness * degrees;
-  arma::vec damping = pulls / (1 + pulls);
-  if (!all) damping(problem.labels.unlabeled_rows()).ones();
-  const arma::vec strengths = root_degrees(task.ordered_graph()) / (1 + pulls);
+  arma::vec damping = pulls / (fitted + pulls);
+  damping(arma::find(fitted == 0)).ones();
+  const arma::vec strengths = root_degrees(task.ordered_graph()) / (fitted + pulls);
   return task.finish(propagated_shares(task, damping, strengths, options.solver),
                      options.class_mass);
 }

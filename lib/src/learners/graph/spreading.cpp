@@ -10,11 +10,13 @@ void describe_spreading(SpreadingOptions& options, OptionTable& table) {
   add_propagation_options(table, options.graph, options.class_mass, options.solver);
 }
 
-// F = (1 − α) Y + α S F.
+// F = (1 − α) Y + α S F. For a node of mass m, x is √m times the F of each copy, whose Y is 1/m of
+// the node's.
 Fit fit_spreading(SpreadingOptions& options, const Problem& problem, const Context& context) {
   Transduction task(problem, options.graph, context);
-  const arma::vec alpha(problem.labels.rows(), arma::fill::value(options.alpha));
-  return task.finish(propagated_shares(task, alpha, 1 - alpha, options.solver), options.class_mass);
+  const arma::vec alpha(task.labels().nodes(), arma::fill::value(options.alpha));
+  const arma::vec strengths = (1 - alpha) / arma::sqrt(task.labels().masses());
+  return task.finish(propagated_shares(task, alpha, strengths, options.solver), options.class_mass);
 }
 
 }  // namespace

@@ -3,7 +3,7 @@
 #include <semisup/knn.hpp>
 #include <semisup/propagation.hpp>
 
-#include "graph/construction.hpp"
+#include "graph/node_graph.hpp"
 #include "graph/ordered_graph.hpp"
 #include "learners/graph/class_mass.hpp"
 
@@ -13,18 +13,25 @@ namespace semisup {
 struct LabeledComponent {
   std::size_t number;
   /// In the ordered graph's order.
-  arma::uvec rows;
-  Labels labels;
+  arma::uvec nodes;
+  NodeLabels labels;
   /// Those that it has labels of.
   arma::uvec classes;
 };
 
-std::vector<LabeledComponent> labeled_components(const OrderedGraph& graph, const Labels& labels);
+std::vector<LabeledComponent> labeled_components(const OrderedGraph& graph,
+                                                 const NodeLabels& labels);
 
 /// Writes the softmax of a component's scores into its columns of `probabilities`. Only its own
-/// classes get any.
+/// classes get any. `masses` says how much each of its nodes counts in the choice of the scale.
 void set_probabilities(const LabeledComponent& component, const arma::mat& scores,
-                       arma::mat& probabilities);
+                       const arma::vec& masses, arma::mat& probabilities);
+
+/// Turns the probabilities of the nodes into those of the rows, and makes the model from the
+/// `reached` nodes.
+Fit fit_of_nodes(arma::mat probabilities, const arma::uvec& reached, const NodeGraph& graph,
+                 const NodeLabels& labels, const Features& features, const GraphOptions& options,
+                 const Context& context, Summary summary);
 
 /// What the graph learners do before and after they find their scores. They work on the graph's
 /// core. A bridge across a gap only serves a component that has no label: a label far along its own
@@ -36,23 +43,28 @@ class Transduction {
 
   const Graph& graph() const { return graphs_.core; }
   const OrderedGraph& ordered_graph() const { return *ordered_; }
-  const Labels& labels() const { return problem_.labels; }
+  const NodeLabels& labels() const { return labels_; }
   const Context& context() const { return context_; }
   Summary& summary() { return summary_; }
   const arma::uvec& reached() const { return reached_; }
 
-  /// Applies the class mass and makes the model. The columns of unreached rows are not read.
+  /// Gives each reached node whose size is 0 the probabilities of neighbors that lie nearer to the
+  /// labels, and notes that its scores were below the `limit`. See extend_outward().
+  void fill_faint(const arma::vec& damping, const arma::vec& sizes, std::string_view limit,
+                  arma::mat& probabilities);
+
+  /// Applies the class mass and makes the model. The columns of unreached nodes are not read.
   Fit finish(arma::mat probabilities, const ClassMassOptions& mass);
 
  private:
   void cross_bridges(arma::mat& probabilities);
-  ModelPtr model_of(const arma::mat& probabilities) const;
 
   const Problem& problem_;
   const GraphOptions& options_;
   const Context& context_;
   Summary summary_;
-  BridgedGraph graphs_;
+  NodeGraph graphs_;
+  NodeLabels labels_;
   std::shared_ptr<const OrderedGraph> ordered_;
   arma::uvec reached_;
   arma::uvec unreached_;

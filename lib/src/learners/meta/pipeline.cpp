@@ -109,7 +109,7 @@ Fit fit_on_features(PipelineOptions& options, const Problem& given, const Contex
   const Problem plain = used.with_features(features, used.columns);
 
   if (represents) {
-    const Transformed learned = make_representation(options.represent)
+    const Transformed learned = make_representation(options.represent, plain.weights)
                                     .learn(plain.features, plain.graph, context, fit.summary);
     steps.representation = learned.transform;
     fit_method(options, plain.with_features(learned.features), context, fit, steps);

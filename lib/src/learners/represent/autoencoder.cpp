@@ -1,6 +1,8 @@
 #include <fmt/ranges.h>
 
 #include "core/cache.hpp"
+#include "core/hash.hpp"
+#include "data/distinct_rows.hpp"
 #include "data/feature_storage.hpp"
 #include "data/pca.hpp"
 #include "data/projection.hpp"
@@ -28,12 +30,14 @@ Perceptron hourglass(const Autoencoder& options, std::size_t inputs) {
 }
 
 Encoding train_encoder(const Autoencoder& options, const Features& features,
-                       const Context& context) {
+                       const arma::vec& weights, const Context& context) {
   constexpr std::size_t max_rows = 4000;
-  const auto [projection, scores] = principal_components(features, options.components, context);
+  const auto [projection, scores] =
+      principal_components(features, options.components, context, weights);
   Random random(0, "autoencoder");
-  const Normalized data(scores.select(random.sample(scores.rows(), max_rows)),
-                        column_statistics(scores, context));
+  const arma::uvec rows = distinct_rows(features, context)->rows;
+  const Normalized data(scores.select(rows.head(std::min<std::size_t>(rows.n_elem, max_rows))),
+                        column_statistics(scores, weights, context));
   const Perceptron perceptron = hourglass(options, data.dimensions());
   perceptron.require_room(data.rows());
 
@@ -65,11 +69,13 @@ void Autoencoder::describe(OptionTable& table) {
 }
 
 Transformed Autoencoder::operator()(const Features& features, const std::optional<Graph>& /*given*/,
-                                    const Context& context, Summary& summary) const {
-  const std::string key = fmt::format("{} {} {} {} {} {}", dimensions, hidden, components,
-                                      regularization, max_iterations, fingerprint(features));
-  const auto encoding =
-      cached<Encoding>(context, key, [&] { return train_encoder(*this, features, context); });
+                                    const arma::vec& weights, const Context& context,
+                                    Summary& summary) const {
+  const std::string key =
+      fmt::format("{} {} {} {} {} {} {}", dimensions, hidden, components, regularization,
+                  max_iterations, fingerprint(features), hash(weights));
+  const auto encoding = cached<Encoding>(
+      context, key, [&] { return train_encoder(*this, features, weights, context); });
   summary.notes.push_back(
       fmt::format("the autoencoder reproduces {:.0f}% of the principal components' variance",
                   100 * (1 - encoding->error)));

@@ -5,7 +5,8 @@
 #include "core/option_table.hpp"
 #include "learners/represent/representation.hpp"
 
-// A kind of representation is its options, and a call with the signature of Representation::learn.
+// A kind of representation is its options, and a call like Representation::learn that also takes
+// the rows' weights.
 
 namespace semisup {
 
@@ -17,7 +18,7 @@ struct Pca {
 
   void describe(OptionTable& table);
   Transformed operator()(const Features& features, const std::optional<Graph>& given,
-                         const Context& context, Summary& summary) const;
+                         const arma::vec& weights, const Context& context, Summary& summary) const;
 };
 
 /// Laplacian eigenmaps (Belkin and Niyogi 2003). Eigenvector i of the normalized Laplacian is
@@ -32,7 +33,7 @@ struct Eigenmaps {
 
   void describe(OptionTable& table);
   Transformed operator()(const Features& features, const std::optional<Graph>& given,
-                         const Context& context, Summary& summary) const;
+                         const arma::vec& weights, const Context& context, Summary& summary) const;
 };
 
 /// `steps` times F ← alpha · S F + (1 − alpha) · X, from F = X, where X holds principal components
@@ -48,7 +49,7 @@ struct Diffusion {
 
   void describe(OptionTable& table);
   Transformed operator()(const Features& features, const std::optional<Graph>& given,
-                         const Context& context, Summary& summary) const;
+                         const arma::vec& weights, const Context& context, Summary& summary) const;
 };
 
 /// The middle layer of a tanh network that is trained to reproduce the principal components.
@@ -64,7 +65,7 @@ struct Autoencoder {
 
   void describe(OptionTable& table);
   Transformed operator()(const Features& features, const std::optional<Graph>& given,
-                         const Context& context, Summary& summary) const;
+                         const arma::vec& weights, const Context& context, Summary& summary) const;
 };
 
 }  // namespace semisup

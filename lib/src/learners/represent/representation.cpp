@@ -10,7 +10,7 @@ namespace {
 
 struct RepresentationEntry {
   MethodInfo info;
-  Representation (*make)(const Spec& spec);
+  Representation (*make)(const Spec& spec, const arma::vec& weights);
 };
 
 template <class Kind>
@@ -24,13 +24,17 @@ template <class Kind>
 RepresentationEntry representation_entry() {
   Kind defaults;
   return {{Kind::name, "representation", Kind::help, "", option_infos(table_of_kind(defaults))},
-          [](const Spec& spec) -> Representation {
+          [](const Spec& spec, const arma::vec& weights) -> Representation {
             Kind kind;
             Kind untouched;
             const OptionTable table = table_of_kind(kind);
             table.set(spec);
             table.check_needs(table_of_kind(untouched));
-            return {to_string(table.spec()), kind};
+            return {to_string(table.spec()),
+                    [kind, weights](const Features& features, const std::optional<Graph>& given,
+                                    const Context& context, Summary& summary) {
+                      return kind(features, given, weights, context, summary);
+                    }};
           }};
 }
 
@@ -46,15 +50,16 @@ void Pca::describe(OptionTable& table) {
 }
 
 Transformed Pca::operator()(const Features& features, const std::optional<Graph>& /*given*/,
-                            const Context& context, Summary& /*summary*/) const {
-  return principal_components(features, dimensions, context);
+                            const arma::vec& weights, const Context& context,
+                            Summary& /*summary*/) const {
+  return principal_components(features, dimensions, context, weights);
 }
 
-Representation make_representation(std::string_view spec) {
+Representation make_representation(std::string_view spec, const arma::vec& weights) {
   const Spec parsed = parse_spec(spec);
   std::vector<std::string> names;
   for (const auto& [info, make] : representation_entries()) {
-    if (info.name == parsed.name) return make(parsed);
+    if (info.name == parsed.name) return make(parsed, weights);
     names.push_back(info.name);
   }
   fail_unknown("representation", parsed.name, names);

@@ -19,7 +19,7 @@ struct Representation {
       learn;
 };
 
-/// Throws OptionError for a wrong spec.
-Representation make_representation(std::string_view spec);
+/// Throws OptionError for a wrong spec. `weights` are those of the rows that it will learn from.
+Representation make_representation(std::string_view spec, const arma::vec& weights = {});
 
 }  // namespace semisup

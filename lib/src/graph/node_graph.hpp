@@ -1,0 +1,44 @@
+#pragma once
+
+#include "graph/construction.hpp"
+#include "graph/interpolator.hpp"
+
+namespace semisup {
+
+/// The graph that a method works on. In a built one, equal rows are one node; in a given one, each
+/// row is. A node's mass is the sum of its rows' weights. Each edge is multiplied by its links().
+struct NodeGraph : BridgedGraph {
+  /// For each row.
+  arma::uvec node_of;
+  arma::vec masses;
+  bool is_built;
+
+  /// How many links between copies of rows an edge stands for. A given edge links every pair. In a
+  /// built graph the copies pair off, or a row with many would become a hub that rules its region.
+  double links(std::size_t i, std::size_t j) const {
+    return is_built ? std::min(masses[i], masses[j]) : masses[i] * masses[j];
+  }
+};
+
+/// `weights` may be empty. Fills in the options and the summary as graph_of() does.
+NodeGraph node_graph(const Features& features, const std::optional<Graph>& given,
+                     const arma::vec& weights, GraphOptions& options, const Context& context,
+                     Summary& summary);
+
+/// Adds model-rows.
+void add_model_rows_option(OptionTable& table, GraphOptions& options);
+
+/// What a model keeps, to carry the nodes' values to new rows.
+struct StoredRows {
+  Interpolator interpolator;
+  /// One column for each of its rows.
+  arma::mat values;
+};
+
+/// Stores the distinct rows of the `usable` nodes, or a sample if there are more than model-rows.
+/// `strata` is empty, or numbers a group for each node, and a sample has some rows of every group.
+StoredRows stored_rows(const Features& features, const NodeGraph& graph, const arma::mat& values,
+                       const arma::uvec& usable, const arma::uvec& strata,
+                       const GraphOptions& options, const Context& context, Summary& summary);
+
+}  // namespace semisup
