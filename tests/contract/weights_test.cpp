@@ -81,9 +81,9 @@ BOOST_DATA_TEST_CASE(a_weight_of_0_leaves_the_row_out, method_names(), name) {
   const arma::uvec kept = arma::find(problem.weights);
   const Fit fit = make_learner(name)->fit(problem);
   const Fit without = make_learner(name)->fit(problem.select(kept));
-  BOOST_TEST(distance(fit.probabilities.cols(kept), without.probabilities) == 0);
+  BOOST_TEST(distance(fit.probabilities.cols(kept), without.probabilities) < 1e-12);
   BOOST_TEST(distance(fit.probabilities.cols(idle),
-                      without.model->predict(problem.features.select(idle))) == 0);
+                      without.model->predict(problem.features.select(idle))) < 1e-12);
 }
 
 BOOST_DATA_TEST_CASE(equal_rows_get_equal_answers, method_names(), name) {

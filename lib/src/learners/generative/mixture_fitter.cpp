@@ -32,11 +32,10 @@ MixtureFitter::MixtureFitter(GaussianEmOptions& options, const MixtureRows& rows
     fail("every feature is constant, so nothing tells the classes apart");
   }
   const double components = 1.0 * classes_ * options.components;
-  require_memory(8.0 * (6 + 2 * thread_count(context)) *
-                         ((d * covariances() + components) * d + components * rows.parts.levels()) +
-                     8.0 * 1024 * thread_count(context) * components,
-                 "the mixture", "use fewer components, or --represent pca");
-  labeled_ = labeled_moments(rows, options.covariance == Covariance::per_class, context);
+  const double sums = 8 * ((d * covariances() + components) * d + components * rows.parts.levels());
+  context_ = within_memory(context, 6 * sums, 2 * sums + 8 * 1024 * components, "the mixture",
+                           "use fewer components, or --represent pca");
+  labeled_ = labeled_moments(rows, options.covariance == Covariance::per_class, context_);
 
   const double labels = arma::accu(labeled_.counts);
   const double weight = *options.unlabeled_weight;

@@ -43,7 +43,7 @@ class MixtureFitter {
 
   const GaussianEmOptions& options_;
   const MixtureRows& rows_;
-  const Context& context_;
+  Context context_;
   const ColumnStatistics& statistics_;
   arma::uvec varying_;
   std::size_t classes_;

@@ -76,8 +76,12 @@ LearnerPtr knn_counterpart(const Options& options) {
 }
 
 template <class Options>
-Traits graph_traits(const Options& /*options*/) {
-  return {.accepts_graph_alone = true};
+Traits graph_traits([[maybe_unused]] const Options& options) {
+  Traits traits{.accepts_graph_alone = true};
+  if constexpr (requires { options.class_mass; }) {
+    traits.uses_shares = options.class_mass.rule != ClassMass::off;
+  }
+  return traits;
 }
 
 }  // namespace semisup
