@@ -9,9 +9,11 @@
 #include <semisup/error.hpp>
 #include <semisup/experiment.hpp>
 #include <semisup/features.hpp>
+#include <semisup/forest.hpp>
 #include <semisup/gaussian.hpp>
 #include <semisup/generate.hpp>
 #include <semisup/graph.hpp>
+#include <semisup/kernel_logistic.hpp>
 #include <semisup/knn.hpp>
 #include <semisup/known_classes.hpp>
 #include <semisup/labels.hpp>

@@ -1,5 +1,7 @@
 #include "model/blend_model.hpp"
+#include "model/forest_model.hpp"
 #include "model/graph_model.hpp"
+#include "model/kernel_model.hpp"
 #include "model/kinds.hpp"
 #include "model/linear_model.hpp"
 #include "model/mixture_model.hpp"
@@ -18,7 +20,7 @@ Record to_record(const Model& model) {
 }
 
 ModelPtr load_model(const Record& record) {
-  return load_one_of<ModelPtr, BlendModel, GraphModel, LinearModel, MixtureModel, RestModel,
+  return load_one_of<ModelPtr, BlendModel, ForestModel, GraphModel, KernelModel, LinearModel, MixtureModel, RestModel,
                      ShareModel, PreparedModel, SubsetModel, TransformedModel>(record);
 }
 

@@ -1,0 +1,48 @@
+#include <semisup/forest.hpp>
+
+#include "learners/definition.hpp"
+#include "learners/supervised/trees.hpp"
+
+namespace semisup {
+namespace {
+
+void describe_forest(ForestOptions& options, OptionTable& table) {
+  table.add("trees", options.trees, at_least(1).at_most(100'000), "Number of trees");
+  table.add("split-features", options.split_features, at_least(1),
+            "Random features among which a split is chosen; auto is the root of their number");
+  table.add("leaf-size", options.leaf_size, at_least(1),
+            "Fewest rows in a leaf; auto is 1 for each 2,000 labels");
+}
+
+Fit fit_forest(ForestOptions& options, const Problem& problem, const Context& context) {
+  Fit fit = forest_fit(options, problem, context);
+  fit.held_out.reset();  // a fit that has them passes for calibrated
+  return fit;
+}
+
+}  // namespace
+
+Fit forest_fit(ForestOptions& options, const Problem& problem, const Context& context) {
+  const Examples examples = examples_of(problem);
+  GrownForest forest = grow_forest(examples, options, context);
+  Fit fit{.held_out = forest.out_of_bag.cols(examples.of_labeled),
+          .model = std::make_shared<ForestModel>(problem.features.dimensions(), examples.features,
+                                                 std::move(forest.trees))};
+  fit.probabilities = fit.model->predict(problem.features, context);
+  fit.summary.stop_reason = "grew every tree";
+  return fit;
+}
+
+const Definition<ForestOptions>& definition(const ForestOptions& /*options*/) {
+  static const Definition<ForestOptions> forest{
+      .name = "forest",
+      .help = "A random forest of decision trees, on the labeled rows",
+      .describe = describe_forest,
+      .fit = fit_forest};
+  return forest;
+}
+
+template class Method<ForestOptions>;
+template Entry entry<ForestOptions>();
+
+}  // namespace semisup

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <semisup/forest.hpp>
+
+#include "learners/supervised/examples.hpp"
+#include "model/forest_model.hpp"
+
+namespace semisup {
+
+struct GrownForest {
+  /// Their features are places in Examples::features.
+  std::vector<Tree> trees;
+  /// For each of those features, how much its splits lower the impurity.
+  arma::vec importance;
+  /// classes × examples: the mean of the trees that did not draw one of the example's rows.
+  /// Uniform where every tree drew it.
+  arma::mat out_of_bag;
+};
+
+/// Fills in the options that are unset.
+GrownForest grow_forest(const Examples& examples, ForestOptions& options, const Context& context);
+
+/// The forest's fit, with its out-of-bag answers for all labeled rows as Fit::held_out.
+Fit forest_fit(ForestOptions& options, const Problem& problem, const Context& context);
+
+}  // namespace semisup
