@@ -149,7 +149,7 @@ BOOST_AUTO_TEST_CASE(works_on_documents) {
   }
   const Fit fit = Auto{}.fit({counts, Labels(topics).keep({0, 1, 2, 3, 4, 5})});
   BOOST_TEST(accuracy(fit.probabilities, topics) > 0.95);
-  BOOST_TEST(candidate(fit, "naive-bayes").skipped.empty());
+  BOOST_TEST(candidate(fit, "refined naive-bayes").weight > 0);
   BOOST_TEST(distance(load_model(to_record(*fit.model))->predict(counts),
                       fit.model->predict(counts)) == 0);
 }
@@ -161,11 +161,86 @@ BOOST_AUTO_TEST_CASE(skips_what_is_too_much_work_and_says_so) {
   BOOST_TEST(candidate(fit, "logistic").weight > 0);
 }
 
-BOOST_AUTO_TEST_CASE(judges_a_large_table_on_a_sample_and_labels_all_of_it) {
-  const Problem problem = generate("gaussians", {.rows = 12'000, .labels_per_class = 6});
-  const Fit fit = Auto{}.fit(problem);
-  BOOST_TEST(accuracy(fit.probabilities, generate("gaussians", {.rows = 12'000}).labels) > 0.94);
+BOOST_AUTO_TEST_CASE(learns_from_a_sample_of_a_large_table_and_labels_all_of_it) {
+  const Problem problem = generate("gaussians", {.rows = 20'000, .labels_per_class = 6});
+  const Fit fit = Auto{{.max_unlabeled = 500}}.fit(problem);
+  BOOST_TEST(accuracy(fit.probabilities, generate("gaussians", {.rows = 20'000}).labels) > 0.94);
   BOOST_TEST(accuracy(fit.held_out, problem.labels.select(problem.labels.labeled_rows())) > 0.8);
+  BOOST_TEST(fit.summary.notes.back().starts_with("learned from 500 of"));
+  const arma::uvec last{19'999};  // in the second part of a prediction
+  BOOST_TEST(distance(fit.model->predict(problem.features.select(last)),
+                      fit.probabilities.cols(last)) < 1e-6);
+}
+
+BOOST_AUTO_TEST_CASE(finds_unequal_shares_behind_equally_many_labels) {
+  Random random(7);
+  const Problem truth = placed(random, [](std::size_t row, arma::vec& x) -> std::size_t {
+    x[0] += row % 8 == 0 ? 2 : 0;
+    return row % 8 == 0 ? 1 : 0;
+  });
+  const Problem problem =
+      truth.with_labels(truth.labels.keep(draw_per_class(truth.labels, 20, random)));
+  const Fit fit = Auto{}.fit(problem);
+  const Fit plain = Auto{{.without = AutoPart::shares}}.fit(problem);
+  BOOST_TEST(accuracy(fit.probabilities, truth.labels) >
+             accuracy(plain.probabilities, truth.labels) + 0.02);
+  BOOST_TEST(distance(load_model(to_record(*fit.model))->predict(problem.features),
+                      fit.model->predict(problem.features)) == 0);
+}
+
+BOOST_AUTO_TEST_CASE(a_shuffled_table_gets_the_same_classes) {
+  Random random(4);
+  const Problem truth = placed(random, [](std::size_t row, arma::vec& x) {
+    x[row % 3] += 2;
+    return row % 3;
+  });
+  const Problem problem =
+      truth.with_labels(truth.labels.keep(draw_per_class(truth.labels, 6, random)));
+  const arma::uvec order = random.permutation(400);
+  for (const std::size_t most : {100, 400}) {
+    const Auto learner{{.max_unlabeled = most}};
+    BOOST_TEST(winners(learner.fit(problem.select(order)).probabilities) ==
+               winners(learner.fit(problem).probabilities.cols(order)));
+  }
+}
+
+BOOST_AUTO_TEST_CASE(claims_no_gain_on_sorted_copies) {
+  // Two yes/no columns, of which the first is the class in 85% of the rows.
+  Random random(5);
+  arma::mat samples(2, 1000);
+  std::vector<Label> truth(1000);
+  for (std::size_t row = 0; row < 1000; ++row) {
+    truth[row] = row / 500;
+    samples(0, row) = random.uniform() < 0.85 ? row / 500 : 1 - row / 500;
+    samples(1, row) = random.below(2);
+  }
+  const Fit fit = Auto{}.fit({samples, Labels(truth).keep(draw_per_class(truth, 40, random))});
+  BOOST_TEST(accuracy(fit.probabilities, truth) > 0.82);
+  BOOST_TEST((fit.summary.assessment->verdict == Verdict::cannot_tell));
+  BOOST_TEST(std::abs(fit.summary.assessment->gain->value) < 0.03);
+  BOOST_TEST(arma::unique(arma::round(1e9 * fit.probabilities.row(0))).eval().n_elem <= 4);
+}
+
+BOOST_AUTO_TEST_CASE(far_more_threads_than_cores_change_nothing) {
+  const Problem problem = generate("gaussians", {.rows = 150, .labels_per_class = 4});
+  const Fit one = Auto{}.fit(problem, {.threads = 1});
+  const Fit many = Auto{}.fit(problem, {.threads = 40});
+  BOOST_TEST(distance(one.probabilities, many.probabilities) == 0);
+  BOOST_TEST(distance(one.held_out, many.held_out) == 0);
+}
+
+BOOST_AUTO_TEST_CASE(follows_an_embedding_from_one_label_per_unequal_class) {
+  Random random(6);
+  const arma::mat centers = 0.3 * random.normal(300, 4);
+  arma::mat samples = random.normal(300, 600);
+  std::vector<Label> truth(600);
+  for (std::size_t row = 0; row < 600; ++row) {
+    truth[row] = row % 10 < 3 ? row % 10 : 3;
+    samples.col(row) += centers.col(*truth[row]);
+  }
+  const Problem problem{samples, Labels(truth).keep({0, 1, 2, 3})};
+  BOOST_TEST(accuracy(Auto{}.fit(problem).probabilities, truth) >
+             accuracy(Logistic{}.fit(problem).probabilities, truth) + 0.1);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -132,8 +132,11 @@ BOOST_AUTO_TEST_CASE(the_kernel_fit_meets_its_stationarity_condition) {
 }
 
 BOOST_AUTO_TEST_CASE(column_weights_see_through_noise_and_ranks_through_skew) {
-  const Problem problem = checkerboard(900, 12, 12);
-  const Problem few = problem.with_labels(problem.labels.keep(sequence(300)));
+  const arma::mat samples = Random(12).normal(30, 900);
+  std::vector<Label> in_band(900);
+  for (std::size_t i = 0; i < 900; ++i) in_band[i] = std::abs(samples(0, i)) < 0.67 ? 1 : 0;
+  const Problem problem{samples, in_band};
+  const Problem few = problem.with_labels(problem.labels.keep(sequence(100)));
   const arma::mat weighted = KernelLogistic{}.fit(few).probabilities;
   const arma::mat plain = KernelLogistic{{.least_weight = 1}}.fit(few).probabilities;
   BOOST_TEST(accuracy(weighted, problem.labels) > accuracy(plain, problem.labels) + 0.05);

@@ -43,10 +43,10 @@ BOOST_AUTO_TEST_CASE(a_verdict_needs_evidence_and_has_a_sign) {
 }
 
 BOOST_AUTO_TEST_CASE(a_trial_does_not_weigh_its_own_blend) {
-  const std::vector<Contestant> rivals{{1, trials_with({1.0, 0.5})}, {3, trials_with({0.0, 0.5})}};
-  BOOST_TEST(blend_weights(rivals)[0] > 0.95);
+  const Rivals rivals{3.5, {1, 3}, {trials_with({1.0, 0.5}), trials_with({0.0, 0.5})}};
+  BOOST_TEST(rivals.weights()[0] > 0.95);
   // The second trial is a tie, so only the priors weigh the first.
-  BOOST_TEST(std::abs(blended_trials(rivals).probabilities(0, 0) - 0.25) < 1e-12);
+  BOOST_TEST(std::abs(rivals.blended_trials().probabilities(0, 0) - 0.25) < 1e-12);
 }
 
 BOOST_AUTO_TEST_CASE(calibration_undoes_a_known_distortion) {

@@ -5,7 +5,25 @@
 
 namespace semisup {
 
-/// Fits a dozen methods on several views of the features, and averages their probabilities, each
+/// A part of `auto` that can be left out: a family of candidates, or a step.
+enum class AutoPart {
+  none,
+  forest,
+  kernel,
+  mixtures,
+  margins,
+  graphs,
+  /// EM that starts from other candidates' answers.
+  refinement,
+  /// Judging the candidates by the unlabeled rows too.
+  evidence,
+  /// Estimating the classes' shares where the labels are not a random sample.
+  shares,
+  /// Dropping a candidate as soon as it is far behind.
+  racing,
+};
+
+/// Fits the methods that suit the kinds of columns, and averages their probabilities, each
 /// weighted by how well it predicts labels that were hidden from it. The result is calibrated.
 /// Summary::assessment holds the weights, the accuracy to expect, and whether the unlabeled rows
 /// helped.
@@ -14,6 +32,9 @@ struct AutoOptions {
   std::size_t folds = 4;
   /// A candidate is skipped if its fits would take more than about this many billion operations.
   double max_work = 2000;
+  /// The candidates learn from at most this many unlabeled rows, and predict the others.
+  std::size_t max_unlabeled = 20'000;
+  AutoPart without = AutoPart::none;
 };
 using Auto = Method<AutoOptions>;
 extern template class Method<AutoOptions>;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/parallel.hpp"
+#include "data/products.hpp"
 #include "model/kinds.hpp"
 #include "numeric/softmax.hpp"
 
@@ -14,17 +16,20 @@ arma::mat tempered(const arma::mat& probabilities, double power) {
   return result;
 }
 
-BlendModel::BlendModel(std::vector<ModelPtr> members, arma::vec weights, double power)
+BlendModel::BlendModel(std::vector<ModelPtr> members, arma::vec weights, double power,
+                       arma::vec factors)
     : Model(members.at(0)->dimensions(), members.at(0)->classes()),
       members_(std::move(members)),
       weights_(std::move(weights)),
-      power_(power) {
+      power_(power),
+      factors_(std::move(factors)) {
   const auto fits = [this](const ModelPtr& member) {
     return member->dimensions() == dimensions() && member->classes() == classes();
   };
   require_consistent(std::ranges::all_of(members_, fits) && weights_.n_elem == members_.size() &&
                          weights_.min() > 0 && std::abs(arma::accu(weights_) - 1) < 1e-9 &&
-                         power_ > 0 && power_ < 1e6,
+                         power_ > 0 && power_ < 1e6 &&
+                         (factors_.empty() || (factors_.n_elem == classes() && factors_.min() > 0)),
                      kind);
 }
 
@@ -32,17 +37,18 @@ ModelPtr BlendModel::load(const Record& record) {
   std::vector<ModelPtr> members;
   for (const Record& member : record.children("members")) members.push_back(load_model(member));
   require_consistent(!members.empty(), kind);
-  return std::make_shared<BlendModel>(members, record.vector("weights"), record.number("power"));
+  return std::make_shared<BlendModel>(
+      members, record.vector("weights"), record.number("power"),
+      record.has("factors") ? record.vector("factors") : arma::vec());
 }
 
 Record BlendModel::record() const {
   std::vector<Record> members;
   members.reserve(members_.size());
   for (const ModelPtr& member : members_) members.push_back(to_record(*member));
-  return Record(kind)
-      .set("members", std::move(members))
-      .set("weights", weights_)
-      .set("power", power_);
+  Record record(kind);
+  if (!factors_.empty()) record.set("factors", factors_);
+  return record.set("members", std::move(members)).set("weights", weights_).set("power", power_);
 }
 
 bool BlendModel::accepts_missing() const {
@@ -50,11 +56,20 @@ bool BlendModel::accepts_missing() const {
 }
 
 arma::mat BlendModel::do_predict(const Features& features, const Context& context) const {
-  arma::mat mean(classes(), features.rows());
-  for (std::size_t i = 0; i < members_.size(); ++i) {
-    mean += weights_[i] * members_[i]->predict(features, context);
+  arma::mat probabilities(classes(), features.rows(), arma::fill::none);
+  // In parts, since each member may make a copy of its own of the rows.
+  const Blocks parts{features.rows(), 16'384};
+  for (std::size_t p = 0; p < parts.count(); ++p) {
+    const Features rows =
+        parts.count() == 1 ? features : row_range(features, parts[p].begin, parts[p].end);
+    arma::mat mean(classes(), rows.rows());
+    for (std::size_t i = 0; i < members_.size(); ++i) {
+      mean += weights_[i] * members_[i]->predict(rows, context);
+    }
+    probabilities.cols(parts[p].begin, parts[p].last()) = tempered(mean, power_);
   }
-  return tempered(mean, power_);
+  if (factors_.empty()) return probabilities;
+  return arma::normalise(probabilities.each_col() % factors_, 1);
 }
 
 arma::uvec BlendModel::do_unfamiliar(const Features& features, const Context& context) const {

@@ -1,6 +1,11 @@
 #include "validation/folds.hpp"
 
 #include <algorithm>
+#include <map>
+
+#include "data/content_order.hpp"
+#include "data/targets.hpp"
+#include "validation/held_out.hpp"
 
 namespace semisup {
 
@@ -58,6 +63,26 @@ std::vector<Fold> label_folds(const Labels& labels, const Units& units, std::siz
     }
     if (!arma::any(hidden)) continue;
     folds.push_back({arma::find(hidden), labels.keep(arma::find(hidden == 0))});
+  }
+  return folds;
+}
+
+std::vector<Fold> problem_folds(const Problem& problem, std::size_t count, std::uint64_t seed) {
+  const Labels& labels = problem.labels;
+  arma::uvec rows = labels.labeled_rows();
+  if (problem.features.dimensions() > 0) {
+    rows = in_content_order(problem.features, rows(arma::stable_sort_index(given_classes(labels))));
+  }
+  Units units = units_of(problem);
+  units.of_labeled = units.of_labeled(places_among_labeled(rows, labels)).eval();
+  std::map<std::size_t, std::size_t> numbers;
+  for (arma::uword& unit : units.of_labeled)
+    unit = numbers.emplace(unit, numbers.size()).first->second;
+
+  Random random(seed, "folds");
+  std::vector<Fold> folds = label_folds(labels.select(rows), units, count, random);
+  for (Fold& fold : folds) {
+    fold = {arma::sort(rows(fold.held_out)), labels.keep(rows(fold.training.labeled_rows()))};
   }
   return folds;
 }

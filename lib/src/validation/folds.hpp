@@ -24,4 +24,8 @@ std::vector<Fold> label_folds(const Labels& labels, std::size_t count, Random& r
 std::vector<Fold> label_folds(const Labels& labels, const Units& units, std::size_t count,
                               Random& random);
 
+/// The folds of a problem's units, dealt by what the rows hold, so that a shuffled table has the
+/// same ones.
+std::vector<Fold> problem_folds(const Problem& problem, std::size_t count, std::uint64_t seed);
+
 }  // namespace semisup

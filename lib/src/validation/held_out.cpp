@@ -12,8 +12,7 @@ namespace semisup {
 arma::mat held_out_probabilities(const Learner& learner, const Problem& problem, std::size_t folds,
                                  const Context& context) {
   const Labels& labels = problem.labels;
-  Random random(context.seed, "folds");
-  const std::vector<Fold> dealt = label_folds(labels, units_of(problem), folds, random);
+  const std::vector<Fold> dealt = problem_folds(problem, folds, context.seed);
   arma::mat held_out(labels.classes(), labels.labeled_rows().n_elem);
   for (std::size_t done = 0; const Fold& fold : dealt) {
     report_progress(context, {"holding out labels", done++, dealt.size()});
@@ -38,6 +37,14 @@ arma::vec Trials::brier_scores() const {
 Trials trials_of(const arma::mat& held_out, const Labels& labels) {
   const arma::uvec tried = arma::find(arma::sum(held_out, 0));
   return {held_out.cols(tried), given_classes(labels)(tried)};
+}
+
+Trials trials_of(const arma::mat& held_out, const Problem& problem) {
+  Trials trials = trials_of(held_out, problem.labels);
+  if (problem.weights.empty() || trials.size() == 0) return trials;
+  const arma::uvec rows = problem.labels.labeled_rows()(arma::find(arma::sum(held_out, 0)));
+  trials.weights = trials.size() * arma::normalise(problem.weights(rows), 1);
+  return trials;
 }
 
 arma::uvec places_among_labeled(const arma::uvec& rows, const Labels& labels) {

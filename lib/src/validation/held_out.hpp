@@ -13,6 +13,8 @@ arma::mat held_out_probabilities(const Learner& learner, const Problem& problem,
 struct Trials {
   arma::mat probabilities;
   arma::uvec classes;
+  /// How much each counts; their mean is 1.
+  arma::vec weights = arma::ones(classes.n_elem);
 
   std::size_t size() const { return classes.n_elem; }
   /// 1 where the most probable class is the label, else 0.
@@ -21,6 +23,8 @@ struct Trials {
   arma::vec brier_scores() const;
 };
 Trials trials_of(const arma::mat& held_out, const Labels& labels);
+/// With the rows' weights.
+Trials trials_of(const arma::mat& held_out, const Problem& problem);
 
 /// The places that `rows` have among the labeled rows.
 arma::uvec places_among_labeled(const arma::uvec& rows, const Labels& labels);

@@ -39,4 +39,14 @@ Verdict verdict_of(const Estimate& gain) {
   return gain.high < 0 ? Verdict::hurt : Verdict::cannot_tell;
 }
 
+Assessment assess(const Trials& trials, const std::optional<Trials>& baseline) {
+  Assessment assessment;
+  if (trials.size() == 0) return assessment;
+  assessment.accuracy = accuracy_estimate(trials);
+  if (!baseline) return assessment;
+  assessment.gain = gain_estimate(trials, *baseline);
+  assessment.verdict = verdict_of(*assessment.gain);
+  return assessment;
+}
+
 }  // namespace semisup

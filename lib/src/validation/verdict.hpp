@@ -15,4 +15,7 @@ Estimate gain_estimate(const Trials& method, const Trials& baseline);
 /// `helped` or `hurt` only if the whole interval lies on one side of 0.
 Verdict verdict_of(const Estimate& gain);
 
+/// All that held-out answers say of a fit. `baseline` has a supervised fit's on the same rows.
+Assessment assess(const Trials& trials, const std::optional<Trials>& baseline);
+
 }  // namespace semisup

@@ -7,45 +7,57 @@
 namespace semisup {
 namespace {
 
-/// A mean score's noise falls as 1/√trials, so the weights answer to differences in units of that
-/// noise, as exponential weights do at their best rate. The results vary little from 3 to 5.
-constexpr double weighting_rate = 3.5;
-
-/// contestants × trials.
-arma::mat brier_table(const std::vector<Contestant>& contestants) {
-  arma::mat scores(contestants.size(), contestants[0].trials.size());
-  for (std::size_t c = 0; c < contestants.size(); ++c) {
-    if (!scores.empty()) scores.row(c) = contestants[c].trials.brier_scores().t();
+/// rivals × trials.
+arma::mat brier_table(const std::vector<Trials>& trials) {
+  arma::mat scores(trials.size(), trials[0].size());
+  for (std::size_t r = 0; r < trials.size() && !scores.empty(); ++r) {
+    scores.row(r) = (trials[r].weights % trials[r].brier_scores()).t();
   }
   return scores;
 }
 
 /// One column of weights for each column of scores, which are sums over `count` trials.
-arma::mat weights_from(const std::vector<Contestant>& contestants, arma::mat sums, double count) {
-  sums *= -weighting_rate / std::sqrt(std::max(1.0, count));
-  for (std::size_t c = 0; c < contestants.size(); ++c)
-    sums.row(c) += std::log(contestants[c].prior);
+arma::mat weights_from(const Rivals& rivals, arma::mat sums, double count) {
+  sums *= -rivals.rate / std::sqrt(std::max(1.0, count));
+  sums.each_col() += arma::log(arma::vec(rivals.priors));
   return softmax(std::move(sums));
 }
 
 }  // namespace
 
-arma::vec blend_weights(const std::vector<Contestant>& contestants) {
-  const arma::mat scores = brier_table(contestants);
-  return weights_from(contestants, arma::sum(scores, 1), scores.n_cols);
+void Rivals::add(double prior, Trials own) {
+  priors.push_back(prior);
+  trials.push_back(std::move(own));
 }
 
-Trials blended_trials(const std::vector<Contestant>& contestants) {
-  Trials blend = contestants[0].trials;
+arma::vec Rivals::weights() const {
+  const arma::mat scores = brier_table(trials);
+  return weights_from(*this, arma::sum(scores, 1), scores.n_cols);
+}
+
+Trials Rivals::blended_trials() const {
+  Trials blend = trials[0];
   if (blend.size() == 0) return blend;
-  const arma::mat scores = brier_table(contestants);
-  const arma::mat weights =
-      weights_from(contestants, arma::sum(scores, 1) - scores.each_col(), scores.n_cols - 1.0);
+  const arma::mat scores = brier_table(trials);
+  const arma::mat shares =
+      weights_from(*this, arma::sum(scores, 1) - scores.each_col(), scores.n_cols - 1.0);
   blend.probabilities.zeros();
-  for (std::size_t c = 0; c < contestants.size(); ++c) {
-    blend.probabilities += contestants[c].trials.probabilities.each_row() % weights.row(c);
+  for (std::size_t r = 0; r < trials.size(); ++r) {
+    blend.probabilities += trials[r].probabilities.each_row() % shares.row(r);
   }
   return blend;
+}
+
+arma::vec Rivals::best_hopes(std::size_t total, double errors) const {
+  const std::size_t leader = weights().index_max();
+  arma::mat behind = brier_table(trials);
+  behind.each_row() -= behind.row(leader).eval();
+  const double count = behind.n_cols;
+  // As if one more trial had differed by 1, so that a few alike do not pass for certainty.
+  const arma::vec variance = arma::var(behind, 1, 1) + 1 / count;
+  const arma::vec luck = errors * arma::sqrt(variance * (1 / count - 1.0 / total));
+  return arma::vec(priors) / priors[leader] %
+         arma::exp(-rate * std::sqrt(total) * (arma::mean(behind, 1) - luck));
 }
 
 }  // namespace semisup

@@ -4,66 +4,72 @@
 
 #include "core/fail.hpp"
 #include "data/compression.hpp"
+#include "data/content_order.hpp"
 #include "data/feature_storage.hpp"
 #include "data/pca.hpp"
-#include "data/sampled_rows.hpp"
 #include "data/scaling.hpp"
+#include "data/selection.hpp"
+#include "graph/search/metric.hpp"
+#include "learners/automatic/constants.hpp"
 #include "learners/represent/representation.hpp"
 #include "model/transformed_model.hpp"
+#include "numeric/view.hpp"
 
 namespace semisup {
 namespace {
 
-constexpr std::size_t widest_view = 256;
-constexpr std::size_t narrowed_width = 100;
-
-View narrowed(const View& view, const Context& context) {
-  if (view.features.dimensions() <= widest_view) return view;
-  return view.then(principal_components(view.features, narrowed_width, context));
+ViewKind view_holding(ColumnKind kind) {
+  if (kind == ColumnKind::text) return ViewKind::words;
+  return kind == ColumnKind::embedding ? ViewKind::vectors : ViewKind::table;
 }
 
-/// Principal components mean little across different units.
-View in_one_unit(const View& given, const Context& context) {
-  if (!units_differ(given.features, context)) return narrowed(given, context);
-  return narrowed(given.then(scaled(given.features, true, context)), context);
-}
-
-View whitened_view(const View& view, const Context& context) {
-  const std::size_t d = column_statistics(view.features, context).varying().n_elem;
-  if (d == 0) fail("every feature is constant");
-  if (view.features.rows() < 2 * d) fail("too few rows to whiten so many features");
-  const View components = view.then(principal_components(view.features, widest_view, context));
-  const arma::vec variance = column_statistics(components.features, context).variance;
-  // The small ridge keeps rounding noise from becoming a feature.
-  const arma::vec factor = 1 / arma::sqrt(variance + 1e-3 * arma::mean(variance));
-  const arma::vec zeros(factor.n_elem);
-  const auto scaling = std::make_shared<Scaling>(zeros, zeros, factor);
-  return components.then({scaling, scaling->apply(components.features, context)});
-}
-
-View compressed_view(const View& given, const Context& context) {
-  const Features& features = given.features;
-  const TransformPtr map =
-      Compression::fit(to_dense(features.select(sampled_rows(features.rows()))));
-  return narrowed(given.then({map, map->apply(features, context)}), context);
+Features typical_rows(const Features& features) {
+  return features.select(content_sample(features, sequence(features.rows()), 4096, 0));
 }
 
 }  // namespace
 
 std::string view_suffix(ViewKind kind) {
-  constexpr std::array words{
-      "",           "", " (compressed)", " (whitened)", " (leading)", " (compressed, leading)",
-      " (diffused)"};
+  constexpr std::array words{"",
+                             "",
+                             "",
+                             "",
+                             "",
+                             " (compressed)",
+                             " (whitened)",
+                             " (leading)",
+                             " (compressed, leading)",
+                             " (principal)",
+                             " (half whitened)",
+                             " (diffused)"};
   return words.at(static_cast<std::size_t>(kind));
 }
 
+arma::uvec features_in(ViewKind part, const Problem& problem) {
+  const Features& features = problem.features;
+  const auto is_number = [](const ColumnSpan& span) { return span.kind == ColumnKind::number; };
+  if (std::ranges::all_of(problem.columns, is_number)) {
+    const bool wide = features.dimensions() > tuning::widest_table;
+    const ViewKind whole = mostly_zeros(features) ? ViewKind::words
+                           : wide                 ? ViewKind::vectors
+                                                  : ViewKind::table;
+    return sequence(part == whole ? features.dimensions() : 0);
+  }
+  arma::uvec inside(features.dimensions());
+  for (const ColumnSpan& span : problem.columns) {
+    if (view_holding(span.kind) == part) std::fill_n(inside.begin() + span.first, span.count, 1);
+  }
+  return arma::find(inside);
+}
+
 View View::then(const Transformed& step) const {
-  View next{steps, step.features};
+  const ColumnSpan vector{"view", ColumnKind::embedding, 0, step.features.dimensions()};
+  View next{steps, problem.with_features(step.features, {vector})};
   next.steps.push_back(step.transform);
   return next;
 }
 
-ModelPtr View::on_original(ModelPtr model) const {
+ModelPtr after_steps(const std::vector<TransformPtr>& steps, ModelPtr model) {
   for (std::size_t i = steps.size(); i-- > 0;) {
     model = std::make_shared<TransformedModel>(steps[i], model);
   }
@@ -75,33 +81,93 @@ const View& Views::get(ViewKind kind) {
   return made_.at(kind);
 }
 
-View Views::leading_part(const View& view) const {
-  constexpr std::size_t most = 40;
-  const std::size_t count = std::min(2 * problem_.labels.classes(), most);
-  return view.then(principal_components(view.features, count, context_));
+/// All the features, if none is of that kind.
+View Views::part(ViewKind kind) const {
+  const std::size_t all = problem_.features.dimensions();
+  const arma::uvec kept = features_in(kind, problem_);
+  if (kept.empty() || kept.n_elem == all) return {{}, problem_};
+  const auto selection = std::make_shared<Selection>(all, kept);
+  return {{selection}, selection->narrowed(problem_, context_)};
+}
+
+View Views::components(const View& view, std::size_t count) const {
+  return view.then(principal_components(view.problem.features, count, context_));
+}
+
+View Views::narrowed(const View& view) const {
+  if (view.problem.features.dimensions() <= tuning::widest_table) return view;
+  return components(view, tuning::narrowed_width);
+}
+
+/// Principal components mean little across different units.
+View Views::in_one_unit() {
+  const View& table = get(ViewKind::table);
+  const Features& features = table.problem.features;
+  const ColumnStatistics& statistics = column_statistics(features, context_);
+  const bool mixed =
+      std::ranges::count(table.problem.columns, ColumnKind::category, &ColumnSpan::kind) > 0;
+  if (mixed || !units_differ(statistics, typical_rows(features))) return get(ViewKind::plain);
+  const TransformPtr scaling = standardization(statistics, !features.is_sparse());
+  return narrowed(table.then({scaling, scaling->apply(features, context_)}));
+}
+
+/// Divides principal components by their variance to the given power.
+View Views::rescaled(const View& view, double power) const {
+  const Features& features = view.problem.features;
+  const arma::vec variance = column_statistics(features, context_).variance;
+  if (variance.max() == 0) fail("every feature is constant");
+  const arma::vec zeros(variance.n_elem);
+  const auto scaling = std::make_shared<Scaling>(
+      zeros, zeros, arma::pow(variance + tuning::whitening_ridge * arma::mean(variance), -power));
+  return view.then({scaling, scaling->apply(features, context_)});
 }
 
 View Views::make(ViewKind kind) {
-  View given{{}, problem_.features};
-  Summary unused;
+  using enum ViewKind;
+  const std::size_t two_a_class = 2 * problem_.labels.classes();
+  const std::size_t few = std::min(two_a_class, tuning::widest_leading);
   switch (kind) {
-    case ViewKind::given:
+    case given:
       break;
-    case ViewKind::plain:
-      return narrowed(given, context_);
-    case ViewKind::compressed:
-      return compressed_view(given, context_);
-    case ViewKind::whitened:
-      return whitened_view(in_one_unit(given, context_), context_);
-    case ViewKind::leading:
-      return leading_part(in_one_unit(given, context_));
-    case ViewKind::compressed_leading:
-      return leading_part(get(ViewKind::compressed));
-    case ViewKind::diffused:
-      return given.then(make_representation("diffusion")
-                            .learn(problem_.features, problem_.graph, context_, unused));
+    case table:
+    case words:
+    case vectors:
+      return part(kind);
+    case plain:
+      return narrowed(get(table));
+    case compressed: {
+      const Features& features = get(table).problem.features;
+      if (features.is_sparse() && features.dimensions() > tuning::widest_table) {
+        fail("too many sparse features to compress");
+      }
+      const TransformPtr map = Compression::fit(to_dense(typical_rows(features)));
+      return narrowed(get(table).then({map, map->apply(features, context_)}));
+    }
+    case whitened: {
+      const View view = in_one_unit();
+      const Features& features = view.problem.features;
+      if (features.rows() < 2 * column_statistics(features, context_).varying().n_elem) {
+        fail("too few rows to whiten so many features");
+      }
+      return rescaled(components(view, tuning::widest_table), 0.5);
+    }
+    case leading:
+      return components(in_one_unit(), few);
+    case compressed_leading:
+      return components(get(compressed), few);
+    case principal:
+      return components(get(vectors),
+                        std::clamp(two_a_class, tuning::embedding_width, tuning::widest_table));
+    case half_whitened:
+      return rescaled(get(principal), 0.25);
+    case diffused: {
+      const View& view = get(words);
+      Summary unused;
+      return view.then(make_representation("diffusion")
+                           .learn(view.problem.features, problem_.graph, context_, unused));
+    }
   }
-  return given;
+  return {{}, problem_};
 }
 
 }  // namespace semisup

@@ -11,7 +11,11 @@ namespace semisup {
 enum class ViewKind {
   /// As they are.
   given,
-  /// Cut to their principal components, if they are very many.
+  /// The numbers, categories and gaps; the text; and the embeddings.
+  table,
+  words,
+  vectors,
+  /// The table, cut to its principal components if it is very wide.
   plain,
   /// Each column in its own unit, with heavy tails drawn in.
   compressed,
@@ -20,6 +24,10 @@ enum class ViewKind {
   /// Only the strongest directions, two for each class, where clusters stand out from the noise.
   leading,
   compressed_leading,
+  /// The embeddings' principal components.
+  principal,
+  /// Those, halfway to whitened, so that a few strong directions do not decide who is a neighbor.
+  half_whitened,
   /// Averaged over the neighbors in the graph.
   diffused,
 };
@@ -27,17 +35,23 @@ enum class ViewKind {
 /// " (whitened)", to follow a method's name; nothing for the features as they are.
 std::string view_suffix(ViewKind kind);
 
-struct View {
-  /// From the problem's features to these, in order.
-  std::vector<TransformPtr> steps;
-  Features features;
+/// The features that belong in the view `table`, `words` or `vectors`. Where the problem names only
+/// numbers, mostly zeros are words, and very many in one unit are a vector.
+arma::uvec features_in(ViewKind part, const Problem& problem);
 
+struct View {
+  /// From the given features to these, in order.
+  std::vector<TransformPtr> steps;
+  Problem problem;
+
+  /// The step's outputs are taken as the coordinates of one vector.
   View then(const Transformed& step) const;
-  /// A model of these features, as a model of the problem's.
-  ModelPtr on_original(ModelPtr model) const;
 };
 
-/// Makes each view of a problem once. It refers to its arguments.
+/// A model of the last step's outputs, as a model of the first step's inputs.
+ModelPtr after_steps(const std::vector<TransformPtr>& steps, ModelPtr model);
+
+/// Makes each view when it is first asked for. It refers to its arguments.
 class Views {
  public:
   Views(const Problem& problem, const Context& context) : problem_(problem), context_(context) {}
@@ -47,7 +61,11 @@ class Views {
 
  private:
   View make(ViewKind kind);
-  View leading_part(const View& view) const;
+  View part(ViewKind kind) const;
+  View components(const View& view, std::size_t count) const;
+  View narrowed(const View& view) const;
+  View in_one_unit();
+  View rescaled(const View& view, double power) const;
 
   const Problem& problem_;
   const Context& context_;

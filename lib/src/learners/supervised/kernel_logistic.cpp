@@ -20,6 +20,8 @@ namespace {
 constexpr double curved_variance = 12;
 constexpr double linear_variance = 3;
 constexpr std::size_t importance_trees = 50;
+/// Importances from a handful of labels are mostly chance.
+constexpr double labels_for_half_trust = 5;
 constexpr std::size_t most_ranked_rows = 2048;
 
 void describe_kernel_logistic(KernelLogisticOptions& options, OptionTable& table) {
@@ -44,7 +46,9 @@ RankScores weighted_ranks(const Problem& problem, const Examples& examples, doub
   ForestOptions forest{.trees = importance_trees};
   const arma::vec importance = grow_forest(examples, forest, context).importance;
   if (importance.max() > 0) {
-    ranks.scale(least_weight + (1 - least_weight) * importance / importance.max());
+    const double labels = arma::accu(examples.weights);
+    const double trust = (1 - least_weight) * labels / (labels + labels_for_half_trust);
+    ranks.scale(1 - trust * (1 - importance / importance.max()));
   }
   return ranks;
 }

@@ -1,6 +1,8 @@
-#include "learners/automatic/gap.hpp"
+#include "learners/automatic/evidence.hpp"
 
 #include <cmath>
+
+#include "learners/automatic/constants.hpp"
 
 namespace semisup {
 
@@ -16,7 +18,7 @@ double gap_factor(const Graph& graph, const arma::mat& probabilities) {
   const double total = arma::accu(volumes);
   const double by_chance = total - arma::dot(volumes, volumes) / total;
   if (!(by_chance > 0)) return 1;
-  constexpr double thin = 0.005;
+  constexpr double thin = tuning::thin_cut;
   return std::pow(1 + thin / (cut / by_chance + thin / 10), 2);
 }
 

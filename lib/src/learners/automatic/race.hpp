@@ -1,0 +1,26 @@
+#pragma once
+
+#include "learners/automatic/candidates.hpp"
+
+namespace semisup {
+
+/// A candidate after the race.
+struct CandidateFit {
+  CandidateSpec spec;
+  /// Why it is out; empty while it is in.
+  std::string skipped{};
+  /// With all the labels, and with a model of the problem's own features. Its held_out is filled.
+  Fit fit{};
+  /// The power that calibrates it: a method should not lose weight for being too shy or too bold,
+  /// when one number mends that. `fit` is not yet raised to it.
+  double power = 1;
+  /// The prior, times what the unlabeled rows say of it.
+  double prior = spec.prior;
+};
+
+/// Fits each candidate with all the labels, then fold by fold without some, and drops those that
+/// fall far behind. A candidate that fails is skipped with the reason. Throws DataError if all do.
+std::vector<CandidateFit> race(const std::vector<CandidateSpec>& specs, const Problem& problem,
+                               const AutoOptions& options, const Context& context);
+
+}  // namespace semisup
