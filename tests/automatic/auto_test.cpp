@@ -218,7 +218,7 @@ BOOST_AUTO_TEST_CASE(claims_no_gain_on_sorted_copies) {
   BOOST_TEST(accuracy(fit.probabilities, truth) > 0.82);
   BOOST_TEST((fit.summary.assessment->verdict == Verdict::cannot_tell));
   BOOST_TEST(std::abs(fit.summary.assessment->gain->value) < 0.03);
-  BOOST_TEST(arma::unique(arma::round(1e9 * fit.probabilities.row(0))).eval().n_elem <= 4);
+  BOOST_TEST(distance(arma::round(fit.probabilities.row(1)), samples.row(0)) == 0);
 }
 
 BOOST_AUTO_TEST_CASE(far_more_threads_than_cores_change_nothing) {
