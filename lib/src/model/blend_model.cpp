@@ -16,20 +16,17 @@ arma::mat tempered(const arma::mat& probabilities, double power) {
   return result;
 }
 
-BlendModel::BlendModel(std::vector<ModelPtr> members, arma::vec weights, double power,
-                       arma::vec factors)
+BlendModel::BlendModel(std::vector<ModelPtr> members, arma::vec weights, double power)
     : Model(members.at(0)->dimensions(), members.at(0)->classes()),
       members_(std::move(members)),
       weights_(std::move(weights)),
-      power_(power),
-      factors_(std::move(factors)) {
+      power_(power) {
   const auto fits = [this](const ModelPtr& member) {
     return member->dimensions() == dimensions() && member->classes() == classes();
   };
   require_consistent(std::ranges::all_of(members_, fits) && weights_.n_elem == members_.size() &&
                          weights_.min() > 0 && std::abs(arma::accu(weights_) - 1) < 1e-9 &&
-                         power_ > 0 && power_ < 1e6 &&
-                         (factors_.empty() || (factors_.n_elem == classes() && factors_.min() > 0)),
+                         power_ > 0 && power_ < 1e6,
                      kind);
 }
 
@@ -37,18 +34,17 @@ ModelPtr BlendModel::load(const Record& record) {
   std::vector<ModelPtr> members;
   for (const Record& member : record.children("members")) members.push_back(load_model(member));
   require_consistent(!members.empty(), kind);
-  return std::make_shared<BlendModel>(
-      members, record.vector("weights"), record.number("power"),
-      record.has("factors") ? record.vector("factors") : arma::vec());
+  return std::make_shared<BlendModel>(members, record.vector("weights"), record.number("power"));
 }
 
 Record BlendModel::record() const {
   std::vector<Record> members;
   members.reserve(members_.size());
   for (const ModelPtr& member : members_) members.push_back(to_record(*member));
-  Record record(kind);
-  if (!factors_.empty()) record.set("factors", factors_);
-  return record.set("members", std::move(members)).set("weights", weights_).set("power", power_);
+  return Record(kind)
+      .set("members", std::move(members))
+      .set("weights", weights_)
+      .set("power", power_);
 }
 
 bool BlendModel::accepts_missing() const {
@@ -68,8 +64,7 @@ arma::mat BlendModel::do_predict(const Features& features, const Context& contex
     }
     probabilities.cols(parts[p].begin, parts[p].last()) = tempered(mean, power_);
   }
-  if (factors_.empty()) return probabilities;
-  return arma::normalise(probabilities.each_col() % factors_, 1);
+  return probabilities;
 }
 
 arma::uvec BlendModel::do_unfamiliar(const Features& features, const Context& context) const {

@@ -16,10 +16,8 @@ class BlendModel final : public Model, public Recordable {
  public:
   static constexpr const char* kind = "blend";
 
-  /// The weights are positive, and sum to 1. At the end each class is multiplied by its
-  /// factor, if there are any.
-  BlendModel(std::vector<ModelPtr> members, arma::vec weights, double power,
-             arma::vec factors = {});
+  /// The weights are positive, and sum to 1.
+  BlendModel(std::vector<ModelPtr> members, arma::vec weights, double power);
   static ModelPtr load(const Record& record);
 
   bool accepts_missing() const override;
@@ -32,7 +30,6 @@ class BlendModel final : public Model, public Recordable {
   std::vector<ModelPtr> members_;
   arma::vec weights_;
   double power_;
-  arma::vec factors_;
 };
 
 }  // namespace semisup

@@ -20,8 +20,9 @@ Record to_record(const Model& model) {
 }
 
 ModelPtr load_model(const Record& record) {
-  return load_one_of<ModelPtr, BlendModel, ForestModel, GraphModel, KernelModel, LinearModel, MixtureModel, RestModel,
-                     ShareModel, PreparedModel, SubsetModel, TransformedModel>(record);
+  return load_one_of<ModelPtr, BlendModel, ForestModel, GraphModel, KernelModel, LinearModel,
+                     MixtureModel, RestModel, ShareModel, PreparedModel, SubsetModel,
+                     TransformedModel>(record);
 }
 
 }  // namespace semisup

@@ -7,6 +7,7 @@
 #include "model/blend_model.hpp"
 #include "model/inner_fit.hpp"
 #include "model/iterations.hpp"
+#include "model/share_model.hpp"
 #include "validation/label_shift.hpp"
 #include "validation/verdict.hpp"
 #include "validation/weighting.hpp"
@@ -113,7 +114,7 @@ void correct_shares(Fit& fit, const Problem& problem) {
   const arma::vec shares = shifted_shares(fit.probabilities.cols(open), weights(open), equal, pull);
   fit.probabilities = arma::normalise(fit.probabilities.each_col() % shares, 1);
   fit.probabilities.cols(fit.unreached).fill(equal[0]);
-  fit.model = std::make_shared<BlendModel>(std::vector{fit.model}, arma::vec{1.0}, 1, shares);
+  fit.model = std::make_shared<ShareModel>(fit.model, shares);
   fit.summary.notes.emplace_back(
       "each class has equally many labels, so their shares were estimated from the unlabeled rows");
 }

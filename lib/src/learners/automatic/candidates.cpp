@@ -39,14 +39,16 @@ std::string cautious_em(const Problem& problem) {
   return fmt::format("{},unlabeled-weight={}", loose_em, cautious_weight(problem));
 }
 
+bool has_categories(const Problem& problem) {
+  return std::ranges::count(problem.columns, ColumnKind::category, &ColumnSpan::kind) > 0;
+}
+
 double supervised_prior(const Problem& problem) {
   const Labels& labels = problem.labels;
   const double per_class = 1.0 * arma::accu(labels.counts()) / labels.classes();
-  const bool mixed =
-      std::ranges::count(problem.columns, ColumnKind::category, &ColumnSpan::kind) > 0;
-  return (mixed ? tuning::mixed_table_factor : 1) * std::clamp(per_class / tuning::labels_per_prior,
-                                                               tuning::minor_prior,
-                                                               tuning::greatest_prior);
+  return (has_categories(problem) ? tuning::mixed_table_factor : 1) *
+         std::clamp(per_class / tuning::labels_per_prior, tuning::minor_prior,
+                    tuning::greatest_prior);
 }
 
 Specs table_candidates(const Problem& problem) {
@@ -169,6 +171,9 @@ std::vector<CandidateSpec> candidates_for(const Problem& problem, AutoPart witho
   };
   const auto has = [&](ViewKind part) { return !features_in(part, problem).empty(); };
   if (has(ViewKind::table)) add(table_candidates(problem));
+  if (has_categories(problem)) {
+    add({listed("em, mixed", Family::mixture, ViewKind::table, cautious_em(problem))});
+  }
   if (has(ViewKind::vectors)) add(vector_candidates());
   if (has(ViewKind::words)) add(word_candidates(problem));
   if (problem.graph) {
