@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <boost/test/data/test_case.hpp>
 
 #include "core/random.hpp"
