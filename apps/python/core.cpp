@@ -180,7 +180,7 @@ py::list method_list() {
 py::object pipeline_settings(const std::string& spec) {
   const auto pipeline = std::dynamic_pointer_cast<const Pipeline>(make_learner(spec));
   if (!pipeline) return py::none();
-  const auto& [method, scale, represent, calibrate] = pipeline->options();
+  const auto& [method, scale, represent, calibrate, assess, precision] = pipeline->options();
   return py::make_tuple(method->spec(), py::cast(scale).attr("name"), represent, calibrate);
 }
 

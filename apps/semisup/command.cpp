@@ -104,6 +104,8 @@ void CommandLine::add_reading(ReadOptions& options) {
   add("text", "COLUMN", options.text, "Take a column as free text; repeatable");
   add("weight", "COLUMN", options.weight, "How much each row counts");
   add("literal", "VALUE", options.literal, "Take NA or the like as a real value; repeatable");
+  add("group", "COLUMN", options.group,
+      "Rows of one source, such as a patient, are held out together");
   add("graph", "EDGES", options.graph, "Links between rows: source,target and optional weight");
   add_file_form(options);
 }

@@ -42,39 +42,6 @@ void tell_read(const CommandLine& command, const Dataset& data, std::size_t rows
   tell_remarks(command, data.notes, data.warnings);
 }
 
-std::string verdict_sentence(const Assessment& assessment) {
-  const std::string finding = assessment.verdict == Verdict::helped ? "The unlabeled rows helped"
-                              : assessment.verdict == Verdict::hurt
-                                  ? "The unlabeled rows hurt"
-                                  : "Cannot tell whether the unlabeled rows helped";
-  if (!assessment.gain) return finding + ".";
-  const auto [value, low, high] = *assessment.gain;
-  return fmt::format(
-      "{}: {:+.1f} points against a supervised fit (90% interval {:+.1f} to {:+.1f}).", finding,
-      100 * value, 100 * low, 100 * high);
-}
-
-void tell_assessment(const CommandLine& command, const Assessment& assessment) {
-  std::size_t width = 9;
-  for (const Candidate& each : assessment.candidates) width = std::max(width, each.name.size());
-  if (!assessment.candidates.empty()) {
-    command.say(fmt::format("  {:{}}  weight  held-out accuracy", "candidate", width));
-  }
-  for (const Candidate& each : assessment.candidates) {
-    const std::string score = !each.skipped.empty() ? "skipped: " + each.skipped
-                              : each.accuracy       ? fmt::format("{:.0f}%", 100 * *each.accuracy)
-                                                    : "unknown";
-    command.say(fmt::format("  {:{}}  {:5.0f}%  {}", each.name, width, 100 * each.weight, score));
-  }
-  if (const std::optional<Estimate>& accuracy = assessment.accuracy) {
-    command.say(fmt::format("Estimated accuracy: {:.0f}% (90% interval {:.0f}% to {:.0f}%).",
-                            100 * accuracy->value, 100 * accuracy->low, 100 * accuracy->high));
-  } else {
-    command.say("The accuracy cannot be estimated: too few labels to hold any out.");
-  }
-  command.say(verdict_sentence(assessment));
-}
-
 std::string row_name(const Dataset& data, std::size_t row) {
   return data.ids.empty() ? fmt::format("row {}", row)
                           : fmt::format("row {} ({})", row, excerpt(data.ids[row]));
@@ -98,7 +65,6 @@ void tell(const CommandLine& command, const Learner& learner, const Summary& sum
   command.say(fmt::format("Fitted {} in {:.2f} s{}.", learner.name(),
                           summary.graph_seconds + summary.fit_seconds, steps));
   tell_remarks(command, summary.notes, summary.warnings);
-  if (summary.assessment) tell_assessment(command, *summary.assessment);
 }
 
 Tally& Tally::add(const Predictions& predictions) {
@@ -121,7 +87,7 @@ void tell(const CommandLine& command, const Tally& tally, const Dataset& data) {
   }
   if (unsure > 0) {
     command.say(
-        fmt::format("Left {} below --min-confidence without a class.", count_of(unsure, "row")));
+        fmt::format("Left {} without a class, as not sure enough.", count_of(unsure, "row")));
   }
   if (unfamiliar > 0) {
     command.warn(fmt::format("{} far from all training rows, and marked unfamiliar",

@@ -9,6 +9,7 @@
 #include "core/text.hpp"
 #include "findings.hpp"
 #include "launch.hpp"
+#include "report/assessment_view.hpp"
 
 namespace semisup::cli {
 namespace {
@@ -94,7 +95,16 @@ void label_command(const Arguments& arguments) {
   command.add("rest", "NAME", rest, "Give this class to the rows that are of no labeled class");
   answers.add_to(command, reading);
   command.add("no-predictions", no_predictions, "Write none: only fit, as for --save");
+  command.add("precision", "P",
+              "Give a class only to the surest rows, as many as can be shown to be this right",
+              [&](const std::string& text) {
+                pipeline.precision = parse_number(text).value_or(0);
+                if (pipeline.precision <= 0 || pipeline.precision >= 1) {
+                  fail<OptionError>("--precision takes a number between 0 and 1, not '{}'", text);
+                }
+              });
   command.section("Other results");
+  command.add("assess", pipeline.assess, "Estimate how right the answers are; auto always does");
   command.add("save", "MODEL", model_file, "Save the model for `semisup predict`");
   command.add("summary", "FILE", summary_file, "Write how the fit went, as JSON");
   command.add("report", "FILE", report_file,
@@ -105,6 +115,7 @@ void label_command(const Arguments& arguments) {
   command.add_reading(reading);
   const Arguments operands = command.parse(arguments, 1, arguments.size());
   const Context& context = command.context();
+  pipeline.assess = pipeline.assess || !report_file.empty();
   const Pipeline learner(pipeline);
   if (per_class == 0) fail<OptionError>("--labels-per-class must be at least 1");
   if (no_predictions) answers.turn_off(reading);
@@ -145,6 +156,7 @@ void label_command(const Arguments& arguments) {
   const Predictions predictions = decide(fit, data.problem.labels, answers.min_confidence);
   tell(command, Tally{}.add(predictions), data);
   tell_hidden_accuracy(command, predictions, truth);
+  if (fit.summary.assessment) command.say(report::assessment_text(data, fit));
   if (to_suggest > 0) {
     extras.suggestions = suggest(data.problem, fit, to_suggest, context);
     tell(extras.suggestions, data);

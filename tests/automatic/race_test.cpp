@@ -101,11 +101,13 @@ BOOST_AUTO_TEST_CASE(with_no_trial_to_come_a_hope_is_the_relative_weight) {
   const auto trials = [](const arma::rowvec& right) {
     return Trials{arma::join_cols(right, 1 - right), arma::uvec(right.n_elem)};
   };
-  const Rivals rivals{2, {1, 3}, {trials({0.9, 0.8, 0.9}), trials({0.2, 0.7, 0.4})}};
+  Rivals rivals{.rate = 2};
+  rivals.add(1, trials({0.9, 0.8, 0.9}));
+  rivals.add(3, trials({0.2, 0.7, 0.4}));
   const arma::vec weights = rivals.weights();
-  BOOST_TEST(distance(rivals.best_hopes(3, 2), weights / weights.max()) < 1e-12);
-  BOOST_TEST(rivals.best_hopes(6, 2).min() + rivals.best_hopes(6, 2).max() >
-             1 + rivals.best_hopes(6, 0).min());
+  BOOST_TEST(distance(rivals.best_hopes(1, 2), weights / weights.max()) < 1e-12);
+  BOOST_TEST(rivals.best_hopes(0.5, 2).min() + rivals.best_hopes(0.5, 2).max() >
+             1 + rivals.best_hopes(0.5, 0).min());
 }
 
 BOOST_AUTO_TEST_CASE(weights_groups_shares_and_columns_reach_every_fit) {

@@ -6,7 +6,6 @@
 #include "model/kinds.hpp"
 #include "support/checks.hpp"
 #include "validation/calibration.hpp"
-#include "validation/verdict.hpp"
 #include "validation/weighting.hpp"
 
 namespace semisup::testing {
@@ -17,35 +16,26 @@ Trials trials_with(const arma::rowvec& right) {
   return {arma::join_cols(right, 1 - right), arma::uvec(right.n_elem)};
 }
 
-Trials hits_and_misses(std::size_t hits, std::size_t misses) {
-  return trials_with(arma::join_rows(arma::ones(1, hits), arma::zeros(1, misses)));
-}
-
 }  // namespace
 
 BOOST_AUTO_TEST_SUITE(validation)
 
-// With no miss in n trials, the lower limit p solves pⁿ = 0.05.
-BOOST_AUTO_TEST_CASE(the_accuracy_interval_has_its_closed_form_at_the_ends) {
-  const Estimate perfect = accuracy_estimate(hits_and_misses(8, 0));
-  BOOST_TEST(std::abs(perfect.low - std::pow(0.05, 1.0 / 6)) < 1e-12);
-  BOOST_TEST(perfect.high == 1);
-  BOOST_TEST(std::abs(accuracy_estimate(hits_and_misses(0, 8)).high + perfect.low - 1) < 1e-12);
-}
-
-BOOST_AUTO_TEST_CASE(a_verdict_needs_evidence_and_has_a_sign) {
-  const auto verdict = [](const Trials& a, const Trials& b) {
-    return verdict_of(gain_estimate(a, b));
-  };
-  BOOST_TEST((verdict(hits_and_misses(4, 0), hits_and_misses(2, 2)) == Verdict::cannot_tell));
-  BOOST_TEST((verdict(hits_and_misses(40, 0), hits_and_misses(30, 10)) == Verdict::helped));
-  BOOST_TEST((verdict(hits_and_misses(30, 10), hits_and_misses(40, 0)) == Verdict::hurt));
-}
-
 BOOST_AUTO_TEST_CASE(a_trial_does_not_weigh_its_own_blend) {
-  const Rivals rivals{3.5, {1, 3}, {trials_with({1.0, 0.5}), trials_with({0.0, 0.5})}};
+  Rivals rivals{.rate = 3.5};
+  rivals.add(1, trials_with({1.0, 0.5}));
+  rivals.add(3, trials_with({0.0, 0.5}));
   BOOST_TEST(rivals.weights()[0] > 0.95);
   // The second trial is a tie, so only the priors weigh the first.
+  BOOST_TEST(std::abs(rivals.blended_trials().probabilities(0, 0) - 0.25) < 1e-12);
+}
+
+BOOST_AUTO_TEST_CASE(nor_does_its_unit_or_a_prior_that_saw_its_label) {
+  Trials good = trials_with({1.0, 1.0, 0.5});
+  Trials bad = trials_with({0.0, 0.0, 0.5});
+  good.units = bad.units = {0, 0, 1};
+  Rivals rivals{.rate = 3.5};
+  rivals.add(100, good, {1, 1, 100});
+  rivals.add(3, bad);
   BOOST_TEST(std::abs(rivals.blended_trials().probabilities(0, 0) - 0.25) < 1e-12);
 }
 
@@ -54,7 +44,7 @@ BOOST_AUTO_TEST_CASE(calibration_undoes_a_known_distortion) {
   const arma::mat truth = arma::normalise(arma::exp(random.normal(3, 4000)), 1);
   arma::uvec classes(truth.n_cols);
   for (std::size_t i = 0; i < truth.n_cols; ++i) classes[i] = random.weighted(truth.col(i));
-  const double power = calibration_power({tempered(truth, 4), classes}, {1, 1});
+  const double power = cross_calibration({tempered(truth, 4), classes}, {1, 1}).power;
   BOOST_TEST(std::abs(4 * power - 1) < 0.15);
 }
 

@@ -30,7 +30,8 @@ struct Suspect {
   double likely_probability = 0;
 };
 
-/// The labels that `learner` disagrees with when they are hidden from it, the most doubtful first.
+/// The labels that `learner` clearly contradicts when they are hidden from it, the most doubtful
+/// first. Each is judged against its class's base rate, so a rare class is not doubted as such.
 /// A class's only label cannot be hidden, and so is never a suspect. `fit` is the learner's fit of
 /// `problem`; unless it has Fit::held_out, the learner is fitted ten times more.
 std::vector<Suspect> suspects(const Problem& problem, const Fit& fit, const Learner& learner,

@@ -66,6 +66,9 @@ struct ReadOptions {
   std::vector<std::string> literal{};
   /// Fill Dataset::table.
   bool keep_table = false;
+  /// The column that gives Problem::groups. It is never a feature. Unset: a column of ids whose
+  /// values repeat, if there is one.
+  std::optional<std::string> group{};
 };
 
 /// How to read a date such as 1/2/2024. With `year_first`, that one cannot be read.

@@ -34,6 +34,10 @@ class Model {
         "inner() is the method's own");
   }
 
+  /// The confidence that a new row needs for predict() in predictions.hpp to give it a class. It is
+  /// 0 unless the fit was asked for a precision, and infinite if none could be promised.
+  virtual double min_confidence() const { return 0; }
+
   /// Whether features may hold NaN.
   virtual bool accepts_missing() const { return false; }
 

@@ -28,6 +28,11 @@ struct PipelineOptions {
   std::string represent = "none";
   /// Adjust the probabilities so that they match the accuracy on held-out labels.
   bool calibrate = false;
+  /// Fill in Summary::assessment, from ten more fits with labels held out. `auto` does so anyway.
+  bool assess = false;
+  /// If above 0: assess, and give a class only to the surest rows, as many as can be shown to be at
+  /// least this right, with 90% confidence. decide() and predict() call the others unsure.
+  double precision = 0;
 };
 using Pipeline = Method<PipelineOptions>;
 extern template class Method<PipelineOptions>;

@@ -19,9 +19,9 @@ struct FitReportOptions {
   LearnerPtr learner{};
 };
 
-/// Writes one self-contained HTML page on a fit of `data.problem`: the verdict, a map of the rows,
-/// their confidence, the classes' sizes, `auto`'s candidates, rows to label next and doubtful
-/// labels.
+/// Writes one self-contained HTML page on a fit of `data.problem`: its assessment, if it has one, a
+/// map of the rows, their confidence, the classes' sizes, rows to label next, doubtful labels, and
+/// then the verdict and `auto`'s candidates.
 void write_fit_report(const std::filesystem::path& file, const Dataset& data, const Fit& fit,
                       const FitReportOptions& options = {}, const Context& context = {});
 

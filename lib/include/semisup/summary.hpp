@@ -35,6 +35,27 @@ struct Candidate {
   std::string skipped{};
 };
 
+/// One class's figures. Each is unset where the held-out labels give nothing to go by.
+struct ClassAssessment {
+  /// Of all rows, labeled or not.
+  std::optional<Estimate> share{};
+  /// The share of the class's unlabeled rows that get it as their answer.
+  std::optional<Estimate> recall{};
+  /// The share of the unlabeled rows with this answer that truly are of the class.
+  std::optional<Estimate> precision{};
+  /// The area under the ROC curve of its probability, against all other classes.
+  std::optional<Estimate> auc{};
+};
+
+/// The rows that keep their answer under PipelineOptions::precision.
+struct Acceptance {
+  /// The least confidence of such a row; unset if none can be accepted.
+  std::optional<double> threshold{};
+  /// Of the unlabeled rows.
+  double share = 0;
+  std::optional<Estimate> precision{};
+};
+
 /// What held-out labels say about a fit. Accuracies are fractions, with 90% intervals.
 struct Assessment {
   Verdict verdict = Verdict::cannot_tell;
@@ -43,6 +64,13 @@ struct Assessment {
   /// That accuracy less the supervised fit's.
   std::optional<Estimate> gain{};
   std::vector<Candidate> candidates{};
+  /// The accuracy of always answering the commonest class; set along with `accuracy`.
+  std::optional<double> guessing{};
+  /// True only if the held-out answers show that the features tell the classes apart.
+  bool beats_guessing = false;
+  /// One for each class.
+  std::vector<ClassAssessment> classes{};
+  std::optional<Acceptance> accepted{};
 };
 
 /// How a fit went.
@@ -64,7 +92,7 @@ struct Summary {
   /// Time spent on building graphs, and on all the rest.
   double graph_seconds = 0;
   double fit_seconds = 0;
-  /// Set by `auto`.
+  /// Set by `auto`, and by a Pipeline that is asked to assess its method.
   std::optional<Assessment> assessment{};
 };
 

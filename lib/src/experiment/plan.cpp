@@ -139,7 +139,8 @@ void add_data(Plan& plan, DataSource& source, const Lineup& lineup, const Contex
   check_truth(truth, experiment.test_fraction);
   source.budgets =
       resolve_budgets(source.budgets, experiment.budgets, truth.labels, experiment.test_fraction);
-  const Protocol& protocol = plan.protocols.emplace_back(truth.labels, source.budgets, experiment);
+  const Protocol& protocol =
+      plan.protocols.emplace_back(truth.labels, source.budgets, experiment, truth.groups);
   DataRecord& record = plan.manifest.data.emplace_back(record_of(source, protocol, lineup));
   check_job_count(plan.manifest.job_count());
   measure_splits(record.settings, protocol, context);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <boost/tokenizer.hpp>
 #include <cmath>
+#include <map>
 #include <numeric>
 
 #include "core/fail.hpp"
@@ -10,7 +11,6 @@
 #include "data/splits.hpp"
 #include "io/line_reader.hpp"
 #include "numeric/view.hpp"
-#include "validation/folds.hpp"
 
 namespace semisup::experiment {
 namespace {
@@ -117,8 +117,9 @@ std::vector<arma::uvec> read_splits(const std::filesystem::path& path, const Lab
   return splits;
 }
 
-Protocol::Protocol(Labels truth, Budgets resolved, const Experiment& experiment)
+Protocol::Protocol(Labels truth, Budgets resolved, const Experiment& experiment, arma::uvec groups)
     : truth_(std::move(truth)),
+      groups_(std::move(groups)),
       budgets_(std::move(resolved)),
       test_fraction_(experiment.test_fraction),
       seed_(*experiment.seed) {
@@ -148,9 +149,10 @@ std::vector<Setting> Protocol::budget_settings(std::size_t repeats) {
     all.push_back({.budget = file.filename().string(), .splits = listed_.back().size()});
   }
   if (budgets_.folds) {
-    Random random(seed_);
-    folds_ = label_folds(truth_, *budgets_.folds, random).size();
-    if (folds_ == 0) fail("cross-validation needs a class with two labeled rows");
+    folds_ = folds(*budgets_.folds, Random(seed_)).size();
+    if (folds_ == 0)
+      fail("cross-validation needs a class with two labeled {}",
+           groups_.empty() ? "rows" : "groups");
     all.push_back(
         {.budget = count_of(folds_, "fold"), .splits = repeats * folds_, .cross_validated = true});
   }
@@ -168,8 +170,36 @@ arma::uvec Protocol::test_rows(std::size_t number, const arma::uvec& spared) con
   if (test_fraction_ == 0) return {};
   const arma::uvec known = truth_.labeled_rows();
   const std::size_t count = std::max(1L, std::lround(test_fraction_ * known.n_elem));
-  return first_of(without(known, spared), count, truth_.rows(),
-                  Random(seed_, fmt::format("test rows {}", number)));
+  Random random(seed_, fmt::format("test rows {}", number));
+  const arma::uvec pool = without(known, whole_groups(spared));
+  if (groups_.empty()) return first_of(pool, count, truth_.rows(), random);
+  // Whole groups in a random order, until there are enough rows.
+  const arma::uvec names = arma::unique(groups_(pool));
+  std::map<arma::uword, std::vector<arma::uword>> members;
+  for (const std::size_t row : pool) members[groups_[row]].push_back(row);
+  std::vector<arma::uword> rows;
+  for (const std::size_t place : random.permutation(names.n_elem)) {
+    if (rows.size() < count) std::ranges::copy(members[names[place]], std::back_inserter(rows));
+  }
+  return arma::sort(arma::uvec(rows));
+}
+
+std::vector<Fold> Protocol::folds(std::size_t count, Random random) const {
+  if (groups_.empty()) return label_folds(truth_, count, random);
+  const arma::uvec own = groups_(truth_.labeled_rows());
+  const arma::uvec names = arma::unique(own);
+  Units units{.of_labeled = own, .count = names.n_elem};
+  units.of_labeled.transform(
+      [&](arma::uword name) { return std::ranges::lower_bound(names, name) - names.begin(); });
+  return label_folds(truth_, units, count, random);
+}
+
+arma::uvec Protocol::whole_groups(const arma::uvec& rows) const {
+  if (groups_.empty()) return rows;
+  const arma::uvec names = arma::unique(groups_(rows));
+  arma::uvec marks = groups_;
+  marks.transform([&](arma::uword name) { return std::ranges::binary_search(names, name); });
+  return arma::find(marks);
 }
 
 Split Protocol::draw(std::size_t budget, std::size_t number) const {
@@ -178,8 +208,8 @@ Split Protocol::draw(std::size_t budget, std::size_t number) const {
     return {.labeled = labeled, .scored = test_rows(number, labeled)};
   }
   if (folds_ > 0) {
-    Random random(seed_, fmt::format("folds {}", number / folds_));
-    const Fold fold = label_folds(truth_, folds_, random)[number % folds_];
+    const auto dealt = folds(folds_, Random(seed_, fmt::format("folds {}", number / folds_)));
+    const Fold& fold = dealt[number % folds_ % dealt.size()];
     return {.labeled = fold.training.labeled_rows(), .scored = fold.held_out};
   }
   Split split{.scored = test_rows(number, {})};
@@ -197,7 +227,9 @@ Split Protocol::split(std::size_t setting, std::size_t number) const {
   Split split = draw(setting / limits(), number);
   arma::uvec all(truth_.rows());
   std::iota(all.begin(), all.end(), 0);
-  arma::uvec others = without(without(all, split.labeled), split.scored);
+  arma::uvec others = without(all, split.labeled);
+  // A test group is new to the fit, so its unlabeled rows stay out too.
+  others = without(others, folds_ > 0 ? split.scored : whole_groups(split.scored));
   if (const auto limit = settings_[setting].unlabeled_limit) {
     others = first_of(others, *limit, truth_.rows(),
                       Random(seed_, fmt::format("unlabeled rows {}", number)));
@@ -206,7 +238,7 @@ Split Protocol::split(std::size_t setting, std::size_t number) const {
   if (folds_ > 0) {
     split.seen = merged(split.seen, split.scored);
   } else if (test_fraction_ == 0) {
-    split.scored = without(others, truth_.unlabeled_rows());
+    split.scored = without(without(others, truth_.unlabeled_rows()), whole_groups(split.labeled));
   }
   if (split.labeled.empty()) fail("the test fraction leaves no row to label");
   if (split.scored.empty()) {

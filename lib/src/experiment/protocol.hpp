@@ -4,6 +4,8 @@
 
 #include "experiment/results.hpp"
 
+#include "validation/folds.hpp"
+
 namespace semisup::experiment {
 
 /// Row numbers of a data set, each list ascending.
@@ -28,7 +30,8 @@ std::vector<arma::uvec> read_splits(const std::filesystem::path& path, const Lab
 /// the test rows are the same for all budgets, and a larger budget holds the smaller ones.
 class Protocol {
  public:
-  Protocol(Labels truth, Budgets resolved, const Experiment& experiment);
+  /// With `groups`, no scored row shares a group with a labeled one.
+  Protocol(Labels truth, Budgets resolved, const Experiment& experiment, arma::uvec groups = {});
 
   /// Each budget with each limit on the unlabeled rows; without their sizes and hashes.
   const std::vector<Setting>& settings() const { return settings_; }
@@ -47,7 +50,12 @@ class Protocol {
   Split draw(std::size_t budget, std::size_t number) const;
   arma::uvec test_rows(std::size_t number, const arma::uvec& spared) const;
 
+  std::vector<Fold> folds(std::size_t count, Random random) const;
+  /// The rows that share a group with any of `rows`, those included; ascending.
+  arma::uvec whole_groups(const arma::uvec& rows) const;
+
   Labels truth_;
+  arma::uvec groups_;
   Budgets budgets_;
   double test_fraction_;
   std::uint64_t seed_;

@@ -63,6 +63,7 @@ void members(auto& io, ReadOptions& reading) {
   io("first-line", reading.first_line);
   io("text", reading.text);
   io("weight", reading.weight);
+  io("group", reading.group);
   io("literal", reading.literal);
 }
 

@@ -117,7 +117,7 @@ Role guess_role(std::string_view name, bool is_first, CellType type, const Colum
 
   const bool few = has_few_values(survey);
   const bool mostly_numbers = survey.numbers >= survey.words;
-  if (as_id && (mostly_numbers || !few)) return Role::id;
+  if (as_id) return Role::id;
   if (!mostly_numbers && 2 * survey.dates > survey.words) return Role::dates;
   if (const auto role = role_of_prose(name, survey, rows); role && !mostly_numbers) return *role;
 

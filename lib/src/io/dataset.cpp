@@ -28,7 +28,7 @@ void check_read_options(const ReadOptions& options) {
 bool names_columns(const ReadOptions& options) {
   return options.label || options.id || !options.ignore.empty() || !options.numeric.empty() ||
          !options.categorical.empty() || !options.missing.empty() || !options.text.empty() ||
-         options.weight;
+         options.weight || options.group;
 }
 
 /// Returns what read_table() does.
@@ -102,7 +102,8 @@ Dataset read_for_model(const Schema& schema, const auto& read) {
 void check_no_columns_named(const std::string& file, const ReadOptions& options) {
   if (names_columns(options)) {
     fail(
-        "{} is not a table, so --label, --id, --ignore, --numeric, --categorical, --text, --weight "
+        "{} is not a table, so --label, --id, --ignore, --numeric, --categorical, --text, --group, "
+        "--weight "
         "and --missing do not apply",
         file);
   }

@@ -14,7 +14,7 @@
 namespace semisup {
 namespace {
 
-Predictions most_probable(arma::mat probabilities, double min_confidence) {
+Predictions most_probable(arma::mat probabilities, double min_confidence, double promised) {
   if (std::isnan(min_confidence) || min_confidence < 0 || min_confidence > 1) {
     fail<OptionError>("the minimum confidence must be from 0 to 1, not {}", min_confidence);
   }
@@ -23,7 +23,7 @@ Predictions most_probable(arma::mat probabilities, double min_confidence) {
                      std::vector(rows, Status::unsure)};
   for (std::size_t row = 0; row < rows; ++row) {
     const std::size_t best = result.probabilities.col(row).index_max();
-    if (result.probabilities(best, row) < min_confidence) continue;
+    if (result.probabilities(best, row) < std::max(min_confidence, promised)) continue;
     result.predicted[row] = best;
     result.status[row] = Status::inferred;
   }
@@ -73,7 +73,11 @@ Predictions decide(const Fit& fit, const Labels& labels, double min_confidence) 
   if (arma::size(fit.probabilities) != arma::size(labels.classes(), labels.rows())) {
     fail("these are not the labels that were fitted");
   }
-  Predictions result = most_probable(fit.probabilities, min_confidence);
+  const std::optional<Assessment>& assessment = fit.summary.assessment;
+  const double promised = assessment && assessment->accepted
+                              ? assessment->accepted->threshold.value_or(arma::datum::inf)
+                              : 0;
+  Predictions result = most_probable(fit.probabilities, min_confidence, promised);
   for (const std::size_t row : fit.unreached) {
     result.predicted.at(row) = unlabeled;
     result.status[row] = Status::unreached;
@@ -87,9 +91,12 @@ Predictions decide(const Fit& fit, const Labels& labels, double min_confidence) 
 
 Predictions predict(const Model& model, const Features& features, double min_confidence,
                     const Context& context) {
-  Predictions result = most_probable(model.predict(features, context), min_confidence);
+  Predictions result =
+      most_probable(model.predict(features, context), min_confidence, model.min_confidence());
   for (const std::size_t row : model.unfamiliar(features, context)) {
     result.status[row] = Status::unfamiliar;
+    // A promised precision rests on rows like the labeled ones.
+    if (model.min_confidence() > 0) result.predicted[row] = unlabeled;
   }
   return result;
 }

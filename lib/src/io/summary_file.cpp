@@ -12,7 +12,13 @@ nlohmann::ordered_json estimate_json(const std::optional<Estimate>& estimate) {
   return {{"value", estimate->value}, {"low", estimate->low}, {"high", estimate->high}};
 }
 
-void add_assessment(nlohmann::ordered_json& json, const Assessment& assessment) {
+nlohmann::ordered_json number_json(std::optional<double> number) {
+  if (!number) return nullptr;
+  return *number;
+}
+
+void add_assessment(nlohmann::ordered_json& json, const Assessment& assessment,
+                    const Schema& schema) {
   json["verdict"] = to_string(assessment.verdict);
   json["accuracy"] = estimate_json(assessment.accuracy);
   json["gain"] = estimate_json(assessment.gain);
@@ -23,6 +29,23 @@ void add_assessment(nlohmann::ordered_json& json, const Assessment& assessment) 
     if (candidate.brier_score) entry["brier_score"] = *candidate.brier_score;
     if (!candidate.skipped.empty()) entry["skipped"] = candidate.skipped;
     json["candidates"].push_back(entry);
+  }
+  json["guessing"] = number_json(assessment.guessing);
+  json["beats_guessing"] = assessment.beats_guessing;
+  json["classes"] = nlohmann::ordered_json::array();
+  for (std::size_t k = 0; const auto& [share, recall, precision, auc] : assessment.classes) {
+    json["classes"].push_back(
+        {{"name", k < schema.classes.size() ? schema.classes[k] : std::to_string(k)},
+         {"share", estimate_json(share)},
+         {"recall", estimate_json(recall)},
+         {"precision", estimate_json(precision)},
+         {"auc", estimate_json(auc)}});
+    ++k;
+  }
+  if (const std::optional<Acceptance>& accepted = assessment.accepted) {
+    json["accepted"] = {{"threshold", number_json(accepted->threshold)},
+                        {"share", accepted->share},
+                        {"precision", estimate_json(accepted->precision)}};
   }
 }
 
@@ -82,7 +105,7 @@ std::string summary_json(const Summary& summary, const Dataset& data, const Summ
         {"graph", summary.graph_seconds},
         {"fit", summary.fit_seconds}}},
   };
-  if (summary.assessment) add_assessment(json, *summary.assessment);
+  if (summary.assessment) add_assessment(json, *summary.assessment, data.schema);
   add_advice(json, data, extras);
   // A file's name in a note need not be UTF-8.
   return json.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + '\n';

@@ -80,6 +80,7 @@ Roles given_roles(const Table& table, const ReadOptions& options, const TablePla
   if (plan.id) give(*plan.id, Role::reserved);
   if (plan.weight && roles[*plan.weight]) give(*plan.weight, Role::numbers);
   if (plan.weight) give(*plan.weight, Role::reserved);
+  for (const std::size_t group : plan.groups) give(group, Role::reserved);
   for (const auto& name : options.text) give(table.require(name, "--text"), Role::text);
   for (const auto& name : options.ignore) give(table.require(name, "--ignore"), Role::reserved);
   for (const auto& name : options.numeric) give(table.require(name, "--numeric"), Role::numbers);
@@ -176,13 +177,18 @@ void guess_roles(const Table& table, const TableSurvey& survey, bool has_graph, 
   }
 }
 
+/// As pandas and R write their row numbers.
+bool is_frame_index(const std::string& name) {
+  return name.empty() || name.starts_with("Unnamed: ");
+}
+
 /// The first named column that tells the rows apart, if any does.
 std::optional<std::size_t> guess_id(const Table& table, const Roles& roles,
                                     const std::vector<ColumnSurvey>& surveys) {
   std::optional<std::size_t> counter;
   for (std::size_t i = 0; i < roles.size(); ++i) {
     const std::string& name = table.header()[i];
-    if ((name.empty() || name.starts_with("Unnamed: ")) && surveys[i].words == 0) continue;
+    if (is_frame_index(name) && surveys[i].words == 0) continue;
     if (roles[i] == Role::id || roles[i] == Role::names) return i;
     if (roles[i] == Role::counter && !counter) counter = i;
   }
@@ -249,6 +255,9 @@ TablePlan plan_table(Table& table, const ReadOptions& options, Purpose purpose, 
   if (options.weight) {
     table.require_in_all(plan.weight.emplace(table.require(*options.weight, "--weight")));
   }
+  if (options.group) {
+    table.require_in_all(plan.groups.emplace_back(table.require(*options.group, "--group")));
+  }
   plan.with_last_blanks = plan.label && table.names().size() == 1;
   Roles roles = given_roles(table, options, plan);
   if (purpose == Purpose::fit_chosen_columns) follow_types(table, roles);
@@ -258,6 +267,10 @@ TablePlan plan_table(Table& table, const ReadOptions& options, Purpose purpose, 
   plan.rows = survey.rows.all;
   guess_roles(table, survey, options.graph.has_value(), roles, data);
   if (!plan.id) plan.id = guess_id(table, roles, survey.columns);
+  for (std::size_t i = 0; i < roles.size() && !options.group; ++i) {
+    const bool is_id = roles[i] == Role::id || (options.id && i == plan.id);
+    if (is_id && !is_frame_index(table.header()[i])) plan.groups.push_back(i);
+  }
 
   std::vector<const ColumnSurvey*> numeric;
   for (std::size_t i = 0; i < roles.size(); ++i) {

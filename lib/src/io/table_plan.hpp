@@ -16,6 +16,8 @@ struct TablePlan {
   std::optional<std::size_t> label{};
   std::optional<std::size_t> id{};
   std::optional<std::size_t> weight{};
+  /// The caller's group column, or else the columns of ids, which are groups if they repeat.
+  std::vector<std::size_t> groups{};
   /// The columns that become features, as yet without values, and the table's column for each.
   std::vector<TypedColumn> columns{};
   std::vector<std::size_t> sources{};

@@ -7,6 +7,7 @@
 #include "data/limits.hpp"
 #include "io/class_names.hpp"
 #include "io/column_survey.hpp"
+#include "io/group_reader.hpp"
 #include "io/readers.hpp"
 #include "io/table_plan.hpp"
 #include "table/dates.hpp"
@@ -263,12 +264,14 @@ TextList read_table(Table& table, const ReadOptions& options, Purpose purpose,
   TextList own_labels;
   TotalsWatch totals;
   if (plan.weight) data.problem.weights.set_size(plan.rows);
+  GroupReader groups(table, plan, options);
   std::size_t done = 0;
   const auto visit = [&](const Row& row) {
     const std::size_t index = done++;
     if (index >= plan.rows) return;
     columns.read(row, index);
     totals.see(row);
+    groups.read(row);
     if (plan.label && options.label_files.empty()) classes.add(row.text(*plan.label), row.place);
     if (plan.label && !options.label_files.empty()) own_labels.push_back(row.text(*plan.label));
     if (plan.id) data.ids.push_back(row.text(*plan.id));
@@ -282,6 +285,7 @@ TextList read_table(Table& table, const ReadOptions& options, Purpose purpose,
 
   const auto typed = std::make_shared<const TypedTable>(columns.finish(context, data));
   totals.report(data);
+  groups.finish(data);
   if (purpose != Purpose::predict) {
     learn_encoding(*typed, arma::regspace<arma::uvec>(0, plan.rows - 1), context, data.schema);
     require_room(table.file(), 1, data.schema.dimensions);

@@ -33,6 +33,11 @@ Fit fit_present_classes(const Problem& problem, const Fitter& fitter) {
   fit.probabilities = model->widen(fit.probabilities);
   if (!fit.held_out.empty()) fit.held_out = model->widen(fit.held_out);
   fit.model = model;
+  if (auto& assessment = fit.summary.assessment; assessment && !assessment->classes.empty()) {
+    std::vector<ClassAssessment> all(counts.n_elem);
+    for (std::size_t k = 0; k < present.n_elem; ++k) all[present[k]] = assessment->classes.at(k);
+    assessment->classes = std::move(all);
+  }
   return fit;
 }
 

@@ -10,7 +10,7 @@ PreparedModel::PreparedModel(Steps steps)
           steps.selection ? steps.selection->inputs() : steps.preparation.scaling->inputs(),
           steps.inner->classes()),
       steps_(std::move(steps)) {
-  const auto& [selection, preparation, representation, inner, power] = steps_;
+  const auto& [selection, preparation, representation, inner, power, least] = steps_;
   const std::size_t width = preparation.scaling->inputs();
   require_consistent(
       (!selection || selection->outputs() == width) &&
@@ -18,7 +18,7 @@ PreparedModel::PreparedModel(Steps steps)
           preparation.familiarity->dimensions() == width &&
           (!representation || representation->inputs() == width) &&
           inner->dimensions() == (representation ? representation->outputs() : width) &&
-          power.value_or(1) > 0 && power.value_or(1) < 1e6,
+          least >= 0 && power.value_or(1) > 0 && power.value_or(1) < 1e6,
       kind);
 }
 
@@ -35,11 +35,13 @@ ModelPtr PreparedModel::load(const Record& record) {
     steps.representation = load_transform(record.child("representation"));
   }
   if (record.has("power")) steps.power = record.number("power");
+  if (record.has("min-confidence")) steps.min_confidence = record.number("min-confidence");
+  if (steps.min_confidence > 1) steps.min_confidence = arma::datum::inf;
   return std::make_shared<PreparedModel>(std::move(steps));
 }
 
 Record PreparedModel::record() const {
-  const auto& [selection, preparation, representation, inner, power] = steps_;
+  const auto& [selection, preparation, representation, inner, power, least] = steps_;
   Record record(kind);
   record.set_child("transform", preparation.scaling->record())
       .set_child("familiarity", preparation.familiarity->record())
@@ -49,6 +51,7 @@ Record PreparedModel::record() const {
   if (selection) record.set_child("selection", selection->record());
   if (representation) record.set_child("representation", representation->record());
   if (power) record.set("power", *power);
+  if (least > 0) record.set("min-confidence", std::min(least, 2.0));  // a record is finite
   return record;
 }
 

@@ -21,6 +21,7 @@ class PreparedModel final : public PipelineModel, public Recordable {
     ModelPtr inner{};
     /// To which calibration raises the probabilities.
     std::optional<double> power{};
+    double min_confidence = 0;
   };
 
   explicit PreparedModel(Steps steps);
@@ -31,6 +32,7 @@ class PreparedModel final : public PipelineModel, public Recordable {
   arma::mat inverse_transform(const arma::mat& points) const override;
 
   bool accepts_missing() const override { return true; }
+  double min_confidence() const override { return steps_.min_confidence; }
   Record record() const override;
 
  private:

@@ -52,6 +52,13 @@ arma::mat ShareModel::do_predict(const Features& features, const Context& contex
   return with_factors(inner_->predict(features, context), factors_);
 }
 
+void scale_classes(Fit& fit, const arma::vec& factors) {
+  fit.probabilities = with_factors(fit.probabilities, factors);
+  fit.probabilities.cols(fit.unreached).fill(1.0 / factors.n_elem);
+  if (!fit.held_out.empty()) fit.held_out = with_factors(fit.held_out, factors);
+  fit.model = std::make_shared<ShareModel>(fit.model, factors);
+}
+
 void match_shares(Fit& fit, const Problem& problem) {
   if (problem.shares.empty()) return;
   const arma::vec given = label_weights(problem);
@@ -69,10 +76,7 @@ void match_shares(Fit& fit, const Problem& problem) {
     factors =
         matching_factors(fit.probabilities.cols(open), weights, total * arma::normalise(left, 1));
   }
-  fit.probabilities = with_factors(fit.probabilities, factors);
-  fit.probabilities.cols(fit.unreached).fill(1.0 / factors.n_elem);
-  if (!fit.held_out.empty()) fit.held_out = with_factors(fit.held_out, factors);
-  fit.model = std::make_shared<ShareModel>(fit.model, factors);
+  scale_classes(fit, factors);
 }
 
 }  // namespace semisup

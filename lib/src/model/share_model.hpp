@@ -24,6 +24,9 @@ class ShareModel final : public Model, public Recordable {
   arma::vec factors_;
 };
 
+/// Multiplies each class's probability by a factor, in the answers and in the model.
+void scale_classes(Fit& fit, const arma::vec& factors);
+
 /// If the problem has known shares, scales the fit's classes so that its probabilities and the
 /// given labels add up to them. Of all such answers it is the nearest to the fit's own, in
 /// Kullback–Leibler divergence.

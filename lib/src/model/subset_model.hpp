@@ -19,6 +19,7 @@ class SubsetModel final : public Model, public Recordable {
   arma::mat widen(const arma::mat& probabilities) const;
 
   bool accepts_missing() const override { return inner_->accepts_missing(); }
+  double min_confidence() const override { return inner_->min_confidence(); }
   Record record() const override;
 
  private:

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "report/confusion.hpp"
 #include "report/plot.hpp"
 #include "report/sentences.hpp"
 #include "report/words.hpp"
@@ -76,50 +77,6 @@ arma::mat confusion_shares(const Cell& cell, std::size_t classes) {
   return arma::normalise(counts, 1, 1);
 }
 
-Drawing confusion_panel(std::vector<std::string> names, const std::string& method,
-                        const arma::mat& shares) {
-  const std::size_t classes = names.size();
-  if (shares.col(classes).max() > 0) names.emplace_back("none");
-  const double width = classes <= 4 ? small_panel : 250 + (classes > 12 ? 90 : 0);
-  const double size = std::min(10.5, 0.6 * width / classes);
-  double widest = 0;
-  for (const std::string& name : names) widest = std::max(widest, text_width(name, size));
-  widest = std::min(widest, 0.3 * width);
-  const double left = widest + 21;
-  const double side = (width - left - 1) / names.size();
-  const bool upright = widest < side;
-  const double bottom = title_height + side * classes;
-
-  Drawing drawing({width, bottom + (upright ? size : widest) + 26}, "Confusions of " + method);
-  draw_title(drawing, left, method);
-  drawing.text({6, (title_height + bottom) / 2}, "True", {.anchor = "middle", .angle = -90});
-  drawing.text({(left + width) / 2, drawing.size().y - 7}, "Predicted", {.anchor = "middle"});
-  const Font beside{.size = size, .anchor = "end", .color = soft_ink, .room = widest + 1};
-  Font below = beside;
-  below.anchor = upright ? "middle" : "end";
-  below.angle = upright ? 0 : -90;
-  for (std::size_t answer = 0; answer < names.size(); ++answer) {
-    const double x = left + side * (answer + 0.5);
-    drawing.text({x, bottom + (upright ? 10 : 5)}, names[answer], below);
-    for (std::size_t k = 0; k < classes; ++k) {
-      const double y = title_height + side * (k + 0.5);
-      const double share = shares(k, answer);
-      if (answer == 0) drawing.text({left - 5, y}, names[k], beside);
-      if (share <= 0.005) continue;
-      // The root makes a few percent visible.
-      drawing.box({x - side / 2, y - side / 2}, {side, side},
-                  tint("#08457e", std::pow(share, 0.7)));
-      if (side < 14) continue;
-      drawing.text({x, y}, whole(100 * share),
-                   {.size = std::min(12.0, side / 2.2),
-                    .anchor = "middle",
-                    .color = share > 0.45 ? "#fff" : ink});
-    }
-  }
-  drawing.box({left, title_height}, {side * names.size(), side * classes}, "none", rule_gray);
-  return drawing;
-}
-
 Drawing objective_panel(const std::string& method, const Style& style,
                         const std::vector<double>& trace) {
   Plot plot({250, 180}, method, linear_axis("Iteration", {0, trace.size() - 1.0}, 1),
@@ -160,6 +117,7 @@ Figure regions_figure(const Study& study) {
 Figure confusion_figure(const Study& study) {
   const std::vector<std::string>& classes = study.data.classes;
   if (classes.size() < 2 || classes.size() > experiment::max_pictured_classes) return {};
+  const double width = classes.size() <= 4 ? small_panel : classes.size() <= 12 ? 250 : 340;
   Figure figure{.name = study.name + "-confusions",
                 .title = "Confusions on " + study.data.name,
                 .caption = fmt::format("The percentage of each true class that got each answer, "
@@ -169,7 +127,7 @@ Figure confusion_figure(const Study& study) {
     if (study.method(cell).added || cell.score.runs == 0 || figure.panels.size() == max_panels)
       continue;
     figure.panels.push_back(
-        confusion_panel(classes, cell.score.method, confusion_shares(cell, classes.size())));
+        confusion_panel(classes, cell.score.method, confusion_shares(cell, classes.size()), width));
   }
   return figure;
 }

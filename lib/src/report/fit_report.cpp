@@ -1,10 +1,12 @@
 #include <algorithm>
+#include <semisup/predictions.hpp>
 #include <semisup/report.hpp>
 
 #include "core/fail.hpp"
 #include "core/parallel.hpp"
 #include "core/text.hpp"
 #include "io/output_file.hpp"
+#include "report/assessment_view.hpp"
 #include "report/labeling.hpp"
 #include "report/table.hpp"
 #include "report/words.hpp"
@@ -16,36 +18,21 @@ namespace {
 constexpr std::size_t usual_advice = 10;
 constexpr std::size_t max_advice = 100;
 
-std::string verdict_words(Verdict verdict) {
-  if (verdict == Verdict::helped) return "The unlabeled rows helped.";
-  if (verdict == Verdict::hurt) return "The unlabeled rows hurt.";
-  return "These labels cannot tell whether the unlabeled rows helped.";
-}
-
 /// The first is the headline.
 std::vector<std::string> fit_findings(const Labeling& labeling) {
-  std::vector<std::string> lines;
-  const Assessment assessment = labeling.fit.summary.assessment.value_or(Assessment{});
-  const bool assessed = labeling.fit.summary.assessment.has_value();
-  if (assessed) lines.push_back(verdict_words(assessment.verdict));
-  if (const auto& accuracy = assessment.accuracy) {
-    lines.push_back(fmt::format(
-        "Expect about {}% of the inferred labels to be right (90% interval {} to {}%).",
-        whole(100 * accuracy->value), whole(100 * accuracy->low), whole(100 * accuracy->high)));
-  }
-  if (const auto& gain = assessment.gain) {
-    lines.push_back(fmt::format(
-        "Against a fit on the labeled rows alone, that is {} points (90% interval {} to {}).",
-        points(gain->value), points(gain->low), points(gain->high)));
-  }
-  const arma::vec confidences = labeling.confidences();
-  lines.push_back(fmt::format("{} got a class, {} of them with a probability of 90% or more.",
-                              counted(confidences.n_elem, "row"),
-                              whole(arma::accu(confidences >= 0.9))));
-  if (!assessed) {
-    lines.emplace_back(
-        "This method does not estimate its accuracy, or whether the unlabeled rows "
-        "helped. The method auto does both.");
+  const std::optional<Assessment>& assessment = labeling.fit.summary.assessment;
+  const Predictions decided = decide(labeling.fit, labeling.labels());
+  const double inferred = std::ranges::count(decided.status, Status::inferred);
+  const double open = labeling.labels().unlabeled_rows().n_elem;
+  std::vector<std::string> lines{
+      inferred == open
+          ? fmt::format("{} got a class.", counted(open, "row"))
+          : fmt::format("{} of {} got a class.", whole(inferred), counted(open, "unlabeled row"))};
+  if (assessment) {
+    std::ranges::move(accuracy_findings(*assessment, labeling.data.schema),
+                      std::back_inserter(lines));
+  } else {
+    lines.emplace_back("This fit was not assessed, so there is no estimate of its accuracy.");
   }
   if (labeling.suspects && !labeling.suspects->empty()) {
     lines.push_back(
@@ -98,7 +85,8 @@ Html suggestions_html(const Labeling& labeling) {
 Html suspects_html(const Labeling& labeling) {
   if (!labeling.suspects) return {};
   if (labeling.suspects->empty()) {
-    return Html("<p>No given label was contradicted when it was hidden from the fit.</p>\n");
+    return Html(
+        "<p>No given label was clearly contradicted when it was hidden from the fit.</p>\n");
   }
   RowTable table(labeling.data,
                  {.title = "Doubtful labels",
@@ -114,43 +102,27 @@ Html suspects_html(const Labeling& labeling) {
   return table.html();
 }
 
-Html candidates_html(std::vector<Candidate> candidates) {
-  if (candidates.empty()) return {};
-  std::ranges::stable_sort(candidates, std::greater{}, &Candidate::weight);
-  Table table{.title = "Candidates",
-              .caption =
-                  "The answer is their weighted mean. They are scored on held-out labels; a "
-                  "lower Brier score is better.",
-              .header = {"Method", "Weight, %", "Accuracy, %", "Brier score"}};
-  std::vector<std::string> skipped;
-  for (const auto& [name, weight, accuracy, brier_score, reason] : candidates) {
-    if (reason.empty()) {
-      table.rows.push_back({name, percent(weight), percent(accuracy.value_or(std::nan(""))),
-                            fixed(brier_score.value_or(std::nan("")), 3)});
-    } else {
-      skipped.push_back(fmt::format("{} was left out: {}", name, reason));
-    }
-  }
-  return Html(R"({}<div class="aside">{}</div>)", table_html(table), bullets(skipped));
-}
-
 Html fit_body(const Labeling& labeling, const Context& context) {
   const Summary& summary = labeling.fit.summary;
   const Assessment assessment = summary.assessment.value_or(Assessment{});
   const Labels& labels = labeling.labels();
   const std::vector<std::string> lines = fit_findings(labeling);
   Html body(R"(<p class="aside">{}, {} of them labeled, in {} classes.</p>)"
-            R"(<div class="findings {}"><p>{}</p>{}</div>)",
+            R"(<div class="findings"><p>{}</p>{}</div>)",
             counted(labels.rows(), "row"), whole(labels.labeled_rows().n_elem), labels.classes(),
-            to_string(assessment.verdict), lines.front(),
-            bullets({lines.begin() + 1, lines.end()}));
+            lines.front(), bullets({lines.begin() + 1, lines.end()}));
+  if (summary.assessment) body += assessment_html(labeling.data, labeling.fit);
   body += figure_html(map_figure(labeling, context));
   body += figure_html(answers_figure(labeling));
   body += suggestions_html(labeling);
   body += suspects_html(labeling);
-  body += Html("<h2>How it was fitted</h2>\n{}{}{}<p class=\"aside\"><code>{}</code></p>\n",
-               candidates_html(assessment.candidates), bullets(labeling.data.notes),
-               bullets(summary.notes), summary.method);
+  body += Html("<h2>How it was fitted</h2>\n");
+  if (assessment.gain || !assessment.candidates.empty()) {
+    body += Html(R"(<div class="findings {}"><p>{}</p></div>)", to_string(assessment.verdict),
+                 verdict_finding(assessment));
+  }
+  body += Html("{}{}{}<p class=\"aside\"><code>{}</code></p>\n", candidates_html(assessment),
+               bullets(labeling.data.notes), bullets(summary.notes), summary.method);
   return body;
 }
 

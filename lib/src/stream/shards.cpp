@@ -16,7 +16,7 @@ constexpr const char* streaming_note = "the rows are streamed from their files, 
 
 bool needs_only_sums(const PipelineOptions& options, std::size_t dimensions) {
   return fits_from_sums(*options.method) && options.represent == "none" && !options.calibrate &&
-         dimensions <= widest_dense_gaussian;
+         !options.assess && options.precision == 0 && dimensions <= widest_dense_gaussian;
 }
 
 /// Mapped rows as a pipeline prepares them. It refers to its arguments.

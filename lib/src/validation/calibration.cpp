@@ -7,32 +7,40 @@
 
 namespace semisup {
 
-double calibration_power(const Trials& trials, PowerPrior prior) {
-  if (trials.size() == 0) return prior.median;
+Calibration cross_calibration(const Trials& trials, PowerPrior prior) {
+  if (trials.size() == 0) return {prior.median, trials.probabilities};
   // Any label may be wrong, so no single one may cost more than this floor allows.
   constexpr double floor = 0.01;
+  const arma::vec deviations = arma::linspace(-4, 4, 13);
   const arma::mat logs = arma::log(trials.probabilities + 1e-30);
   const auto power_at = [&](double z) { return prior.median * std::exp(prior.log_deviation * z); };
-  const auto log_posterior = [&](double z) {
-    const arma::mat probabilities = softmax(power_at(z) * logs);
-    double sum = -z * z / 2;
+  arma::mat likelihoods(deviations.n_elem, trials.size());
+  for (std::size_t at = 0; at < deviations.n_elem; ++at) {
+    const arma::mat probabilities = softmax(power_at(deviations[at]) * logs);
     for (std::size_t i = 0; i < trials.size(); ++i) {
-      sum += trials.weights[i] * std::log(probabilities(trials.classes[i], i) + floor);
+      likelihoods(at, i) = std::log(probabilities(trials.classes[i], i) + floor);
     }
-    return sum;
-  };
-  // The best whole number of deviations up to 4, then ever finer steps to either side.
-  double best = 0;
-  double highest = log_posterior(0);
-  const auto consider = [&](double z) {
-    if (const double value = log_posterior(z); value > highest)
-      std::tie(best, highest) = std::pair(z, value);
-  };
-  for (const double z : {-4, -3, -2, -1, 1, 2, 3, 4}) consider(z);
-  for (const double step : {0.5, 0.25, 0.125}) {
-    for (const double z : {best - step, best + step}) consider(z);
   }
-  return power_at(best);
+  // The top of the parabola through the highest point and its neighbors.
+  const auto best_power = [&](const arma::vec& log_likelihood) {
+    const arma::vec curve = log_likelihood - arma::square(deviations) / 2;
+    const std::size_t top = curve.index_max();
+    if (top == 0 || top + 1 == curve.n_elem) return power_at(deviations[top]);
+    const double left = curve[top] - curve[top - 1];
+    const double right = curve[top] - curve[top + 1];
+    const double step = deviations[1] - deviations[0];
+    return power_at(deviations[top] + step * (left - right) / (2 * (left + right)));
+  };
+  const arma::mat others = trials.sums_without_own_unit(likelihoods);
+  arma::rowvec powers(trials.size());
+  for (std::size_t i = 0; i < trials.size(); ++i) powers[i] = best_power(others.col(i));
+  return {best_power(likelihoods * trials.weights), softmax(logs.each_row() % powers)};
+}
+
+double calibrate_held_out(arma::mat& held_out, const TrialDesign& design, PowerPrior prior) {
+  const Calibration calibration = cross_calibration(design.trials(held_out), prior);
+  held_out.cols(tried_places(held_out)) = calibration.probabilities;
+  return calibration.power;
 }
 
 void temper(Fit& fit, double power) {

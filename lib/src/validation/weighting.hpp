@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "validation/held_out.hpp"
+#include "validation/trials.hpp"
 
 namespace semisup {
 
@@ -11,20 +11,23 @@ struct Rivals {
   double rate;
   /// Each one's weight before any trial, in any unit.
   std::vector<double> priors{};
+  /// rivals × trials: the priors, as they were judged without that trial's label.
+  arma::mat trial_priors{};
   std::vector<Trials> trials{};
 
-  void add(double prior, Trials own);
+  /// `own_priors` has one for each trial, or is empty if the prior owes nothing to the labels.
+  void add(double prior, Trials own, const arma::vec& own_priors = {});
 
   /// They sum to 1, and are in proportion to prior · exp(−rate · √trials · mean Brier score).
   arma::vec weights() const;
 
-  /// The blend's own trials. Each is weighted without its own label, so that the choice of weights
+  /// The blend's own trials. Each is weighted without its own unit, so that the choice of weights
   /// does not flatter the result.
   Trials blended_trials() const;
 
-  /// Each one's weight beside the present leader's once there are `total` trials, if those to come
-  /// favor it by so many standard errors.
-  arma::vec best_hopes(std::size_t total, double errors) const;
+  /// Each one's weight beside the present leader's at the end, if the share `done` of the trials is
+  /// in, and those to come favor it by so many standard errors.
+  arma::vec best_hopes(double done, double errors) const;
 };
 
 }  // namespace semisup

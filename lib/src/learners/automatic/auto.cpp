@@ -1,10 +1,12 @@
 #include <algorithm>
 #include <semisup/logistic.hpp>
 
+#include "assessment/assessment.hpp"
 #include "core/text.hpp"
 #include "data/content_order.hpp"
 #include "learners/automatic/blend.hpp"
 #include "learners/definition.hpp"
+#include "model/share_model.hpp"
 
 namespace semisup {
 namespace {
@@ -21,30 +23,37 @@ void describe_auto(AutoOptions& options, OptionTable& table) {
             "A part to leave out, to see what it is worth");
 }
 
-Fit fit_all_rows(const AutoOptions& options, const Problem& problem, const Context& context) {
+Blended blend_of_all(const AutoOptions& options, const Problem& problem, const Context& context) {
   return blend(race(candidates_for(problem, options.without), problem, options, context), problem,
                options);
 }
 
-Fit fit_auto(AutoOptions& options, const Problem& problem, const Context& context) {
+Blended blend_of_sample(const AutoOptions& options, const Problem& problem,
+                        const Context& context) {
   const arma::uvec open = problem.labels.unlabeled_rows();
-  // A given graph cannot be sampled.
-  if (problem.graph || open.n_elem <= options.max_unlabeled) {
-    return fit_all_rows(options, problem, context);
-  }
   const arma::uvec rows = arma::sort(
       arma::join_cols(problem.labels.labeled_rows(),
                       content_sample(problem.features, open, options.max_unlabeled, context.seed)));
   Context own = context;
   own.cache = {};  // the sample depends on the labels, so no later fit can use its views or graphs
-  Fit fit = fit_all_rows(options, problem.select(rows), own);
+  Blended blended = blend_of_all(options, problem.select(rows), own);
   own.cache = {};
+  Fit& fit = blended.fit;
   fit.probabilities = fit.model->predict(problem.features, context);
   fit.unreached = rows(fit.unreached).eval();
   fit.summary.notes.push_back(
       fmt::format("learned from {} of the {}, and predicted the others; see max-unlabeled",
                   options.max_unlabeled, count_of(open.n_elem, "unlabeled row")));
-  return fit;
+  return blended;
+}
+
+Fit fit_auto(AutoOptions& options, const Problem& problem, const Context& context) {
+  // A given graph cannot be sampled.
+  const bool all = problem.graph || problem.labels.unlabeled_rows().n_elem <= options.max_unlabeled;
+  Blended blended = (all ? blend_of_all : blend_of_sample)(options, problem, context);
+  match_shares(blended.fit, problem);
+  assess(blended.fit, problem, blended.baseline);
+  return std::move(blended.fit);
 }
 
 }  // namespace
@@ -56,7 +65,10 @@ const Definition<AutoOptions>& definition(const AutoOptions& /*options*/) {
       .describe = describe_auto,
       .fit = fit_auto,
       .counterpart = [](const AutoOptions&) -> LearnerPtr { return std::make_shared<Logistic>(); },
-      .traits = [](const AutoOptions&) { return Traits{.accepts_graph_alone = true}; }};
+      .traits =
+          [](const AutoOptions&) {
+            return Traits{.accepts_graph_alone = true, .uses_shares = true};
+          }};
   return automatic;
 }
 

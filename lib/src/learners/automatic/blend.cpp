@@ -9,19 +9,20 @@
 #include "model/iterations.hpp"
 #include "model/share_model.hpp"
 #include "validation/label_shift.hpp"
-#include "validation/verdict.hpp"
 #include "validation/weighting.hpp"
 
 namespace semisup {
 namespace {
 
 /// The candidates that are still in, or only the baselines among them.
-Rivals rivals_among(const std::vector<CandidateFit>& candidates, const Problem& problem,
+Rivals rivals_among(const std::vector<CandidateFit>& candidates, const TrialDesign& design,
                     bool baselines) {
   Rivals rivals{.rate = tuning::weighting_rate};
   for (const CandidateFit& candidate : candidates) {
     if (!candidate.skipped.empty() || (baselines && !candidate.spec.is_baseline())) continue;
-    rivals.add(candidate.prior, trials_of(candidate.fit.held_out, problem));
+    const arma::mat& held_out = candidate.fit.held_out;
+    rivals.add(candidate.prior, design.trials(held_out),
+               candidate.held_out_priors(tried_places(held_out)));
   }
   return rivals;
 }
@@ -38,16 +39,17 @@ arma::vec candidate_weights(const std::vector<CandidateFit>& candidates, const R
 
 /// The greatest weight first.
 std::vector<Candidate> standings(const std::vector<CandidateFit>& candidates,
-                                 const arma::vec& weights, const Problem& problem) {
+                                 const arma::vec& weights, const TrialDesign& design) {
   std::vector<Candidate> all;
   for (std::size_t c = 0; const CandidateFit& candidate : candidates) {
     Candidate& standing = all.emplace_back(candidate.spec.name(), weights[c++]);
     standing.skipped = candidate.skipped;
     if (!standing.skipped.empty()) continue;
-    const Trials trials = trials_of(candidate.fit.held_out, problem);
+    const Trials trials = design.trials(candidate.fit.held_out);
     if (trials.size() == 0) continue;
-    standing.accuracy = arma::mean(trials.hits());
-    standing.brier_score = arma::mean(trials.weights % trials.brier_scores());
+    const arma::vec shares = arma::normalise(trials.weights, 1);
+    standing.accuracy = std::min(1.0, arma::dot(shares, trials.hits()));
+    standing.brier_score = arma::dot(shares, trials.brier_scores());
   }
   std::ranges::stable_sort(all, std::greater{}, &Candidate::weight);
   return all;
@@ -73,8 +75,7 @@ Fit weighted_mean(const std::vector<CandidateFit>& candidates, const arma::vec& 
   const arma::uvec members = arma::find(weights);
   const Fit& first = candidates[members[0]].fit;
   Fit fit{.probabilities = arma::zeros(arma::size(first.probabilities)),
-          .unreached = first.unreached,
-          .held_out = first.held_out};
+          .unreached = first.unreached};
   std::vector<ModelPtr> models;
   std::vector<std::string> said;
   for (const std::size_t c : members) {
@@ -97,7 +98,6 @@ Fit weighted_mean(const std::vector<CandidateFit>& candidates, const arma::vec& 
 }
 
 /// Equally many labels in each class were chosen by class, and say nothing of the classes' sizes.
-/// The held-out answers stay as they are: they are of rows with the labels' shares.
 void correct_shares(Fit& fit, const Problem& problem) {
   const arma::uvec counts = problem.labels.counts();
   const arma::uvec open = problem.labels.unlabeled_rows();
@@ -112,41 +112,36 @@ void correct_shares(Fit& fit, const Problem& problem) {
       std::max(tuning::least_pull, std::pow(tuning::labels_for_shares / counts[0], 2));
   const arma::vec equal(counts.n_elem, arma::fill::value(1.0 / counts.n_elem));
   const arma::vec shares = shifted_shares(fit.probabilities.cols(open), weights(open), equal, pull);
-  fit.probabilities = arma::normalise(fit.probabilities.each_col() % shares, 1);
-  fit.probabilities.cols(fit.unreached).fill(equal[0]);
-  fit.model = std::make_shared<ShareModel>(fit.model, shares);
+  scale_classes(fit, shares);
   fit.summary.notes.emplace_back(
       "each class has equally many labels, so their shares were estimated from the unlabeled rows");
 }
 
 }  // namespace
 
-Fit blend(std::vector<CandidateFit> candidates, const Problem& problem,
-          const AutoOptions& options) {
-  for (CandidateFit& candidate : candidates) {
-    if (!candidate.skipped.empty()) continue;
-    temper(candidate.fit, candidate.power);
-    candidate.fit.held_out = tempered(candidate.fit.held_out, candidate.power);
-  }
-  const Rivals rivals = rivals_among(candidates, problem, false);
+Blended blend(const std::vector<CandidateFit>& candidates, const Problem& problem,
+              const AutoOptions& options) {
+  const TrialDesign design(problem);
+  const auto held_out_of = [&](const Rivals& members) {
+    if (members.trials.empty()) return arma::mat();
+    arma::mat held_out = std::ranges::find(candidates, "", &CandidateFit::skipped)->fit.held_out;
+    held_out.cols(tried_places(held_out)) = members.blended_trials().probabilities;
+    return held_out;
+  };
+  const Rivals rivals = rivals_among(candidates, design, false);
   const arma::vec weights = candidate_weights(candidates, rivals);
-  const Trials trials = rivals.blended_trials();
-  const double power = calibration_power(trials, tuning::blend_power);
+  arma::mat held_out = held_out_of(rivals);
+  const double power = calibrate_held_out(held_out, design, tuning::blend_power);
   Fit fit = weighted_mean(candidates, weights, power);
-  fit.held_out.cols(arma::find(arma::sum(fit.held_out, 0))) = tempered(trials.probabilities, power);
-
-  const Rivals baselines = rivals_among(candidates, problem, true);
-  const bool comparable = !baselines.trials.empty() && !problem.labels.unlabeled_rows().empty();
-  fit.summary.assessment =
-      assess(trials, comparable ? std::optional(baselines.blended_trials()) : std::nullopt);
-  fit.summary.assessment->candidates = standings(candidates, weights, problem);
+  fit.held_out = std::move(held_out);
+  fit.summary.assessment = {.candidates = standings(candidates, weights, design)};
   if (options.without != AutoPart::shares) correct_shares(fit, problem);
-  if (trials.size() == 0) {
+  if (fit.held_out.is_zero()) {
     fit.summary.warnings.emplace_back(
         "no class has a second label, so the candidates could not be judged, and the confidences "
         "are not calibrated");
   }
-  return fit;
+  return {std::move(fit), held_out_of(rivals_among(candidates, design, true))};
 }
 
 }  // namespace semisup

@@ -4,8 +4,15 @@
 
 namespace semisup {
 
-/// The calibrated, weighted mean of the candidates that are still in, with its held-out answers,
-/// their assessment, and its members' warnings.
-Fit blend(std::vector<CandidateFit> candidates, const Problem& problem, const AutoOptions& options);
+struct Blended {
+  /// The calibrated, weighted mean of the candidates that are still in, with its held-out answers,
+  /// the candidates' standings, and its members' warnings.
+  Fit fit;
+  /// The held-out answers of the same blend of the supervised candidates; empty if there is none.
+  arma::mat baseline;
+};
+
+Blended blend(const std::vector<CandidateFit>& candidates, const Problem& problem,
+              const AutoOptions& options);
 
 }  // namespace semisup

@@ -14,6 +14,7 @@
 #include "model/inner_fit.hpp"
 #include "numeric/view.hpp"
 #include "validation/folds.hpp"
+#include "validation/held_out.hpp"
 #include "validation/weighting.hpp"
 
 namespace semisup {
@@ -28,7 +29,7 @@ class Race {
         context_(context),
         labeled_(problem.labels.labeled_rows()),
         folds_(problem_folds(problem, options.folds, context.seed)),
-        bags_are_fair_(problem.weights.empty() && units_of(problem).single_rows()),
+        design_(problem),
         views_(specs.size()) {
     for (const Fold& fold : folds_) {
       tried_ = arma::join_cols(tried_, places_among_labeled(fold.held_out, problem.labels));
@@ -43,19 +44,18 @@ class Race {
 
   std::vector<CandidateFit> run() && {
     run_round(0);
-    if (options_.without != AutoPart::evidence) weigh_evidence();
     std::size_t tried = 0;
     for (std::size_t round = 1; round <= folds_.size(); ++round) {
       run_round(round);
       tried += folds_[round - 1].held_out.n_elem;
       const bool racing = round < folds_.size() && options_.without != AutoPart::racing;
-      if (racing) drop_hopeless(tried_.head(tried));
+      if (racing) drop_hopeless(tried);
     }
     if (still_in().empty()) fail("{}", candidates_[0].skipped);
-    for (const std::size_t c : still_in()) {
-      candidates_[c].power = calibration_power(trials_of(candidates_[c].fit.held_out, problem_),
-                                               tuning::candidate_power);
-    }
+    for_each_candidate(still_in(), [&](std::size_t c) {
+      Fit& fit = candidates_[c].fit;
+      temper(fit, calibrate_held_out(fit.held_out, design_, tuning::candidate_power));
+    });
     return std::move(candidates_);
   }
 
@@ -135,8 +135,21 @@ class Race {
                                                   : refine_gaussians(problem, start, context);
   }
 
+  /// A bootstrap sample leaves rows out one by one, and only for as much as one row weighs.
   const Forest* judged_out_of_bag(const CandidateSpec& spec) const {
-    return bags_are_fair_ ? dynamic_cast<const Forest*>(spec.learner.get()) : nullptr;
+    const bool fair =
+        problem_.weights.empty() && problem_.shares.empty() && design_.units.single_rows();
+    return fair ? dynamic_cast<const Forest*>(spec.learner.get()) : nullptr;
+  }
+
+  double prior_given(std::size_t c, const arma::mat& probabilities) const {
+    const CandidateSpec& spec = candidates_[c].spec;
+    if (spec.family != Family::graph || spec.view != ViewKind::plain ||
+        options_.without == AutoPart::evidence) {
+      return spec.prior;
+    }
+    const Graph graph = build_graph(views_[c]->problem.features, {}, quiet(context_));
+    return spec.prior * gap_factor(graph, probabilities);
   }
 
   /// Returns its probabilities for all rows, if they are to start the refinements.
@@ -153,6 +166,8 @@ class Race {
       if (forest) held_out.cols(tried_) = fit.held_out.cols(tried_);
       fit.held_out = std::move(held_out);
       fit.model = after_steps(views_[c]->steps, fit.model);
+      candidate.prior = prior_given(c, fit.probabilities);
+      candidate.held_out_priors = arma::vec(labeled_.n_elem, arma::fill::value(spec.prior));
       candidate.fit = std::move(fit);
       return starts ? candidate.fit.probabilities : arma::mat();
     }
@@ -160,7 +175,8 @@ class Race {
     const Fold& fold = folds_[round - 1];
     const arma::uvec places = places_among_labeled(fold.held_out, problem_.labels);
     const Problem training = whole.with_labels(fold.training);
-    if (spec.is_supervised() && !starts) {  // it has no use for the other rows
+    if (spec.is_supervised() && !starts && problem_.shares.empty()) {
+      // It has no use for the other rows.
       candidate.fit.held_out.cols(places) =
           fit_on(spec, training.select(labeled_), {}).probabilities.cols(places);
       return {};
@@ -168,40 +184,28 @@ class Race {
     arma::mat probabilities = fit_on(spec, training, start).probabilities;
     if (candidate.skipped.empty()) {
       candidate.fit.held_out.cols(places) = probabilities.cols(fold.held_out);
+      candidate.held_out_priors(places).fill(prior_given(c, probabilities));
     }
     return starts ? probabilities : arma::mat();
   }
 
-  void weigh_evidence() {
-    for (const std::size_t c : still_in()) {
-      CandidateFit& candidate = candidates_[c];
-      if (candidate.spec.family != Family::graph || candidate.spec.view != ViewKind::plain)
-        continue;
-      attempt(c, [&] {
-        const Graph graph = build_graph(views_[c]->problem.features, {}, context_);
-        candidate.prior *= gap_factor(graph, candidate.fit.probabilities);
-      });
-    }
-  }
-
-  /// `places` are those of the labels that have been held out so far.
-  void drop_hopeless(const arma::uvec& places) {
+  /// After the first `tried` of the labels have been held out.
+  void drop_hopeless(std::size_t tried) {
     const std::vector<std::size_t> in = still_in();
     if (in.empty()) return;
-    const Problem so_far = problem_.with_labels(problem_.labels.keep(labeled_(places)));
     Rivals rivals{.rate = tuning::weighting_rate};
     for (const std::size_t c : in) {
-      Trials trials = trials_of(candidates_[c].fit.held_out.cols(arma::sort(places)), so_far);
-      trials.probabilities =
-          tempered(trials.probabilities, calibration_power(trials, tuning::candidate_power));
-      rivals.add(candidates_[c].prior, std::move(trials));
+      arma::mat so_far = candidates_[c].fit.held_out;
+      so_far.cols(tried_.tail(tried_.n_elem - tried)).zeros();  // the forest has them all already
+      calibrate_held_out(so_far, design_, tuning::candidate_power);
+      rivals.add(candidates_[c].prior, design_.trials(so_far));
     }
-    const arma::vec hopes = rivals.best_hopes(tried_.n_elem, tuning::racing_errors);
+    const arma::vec hopes = rivals.best_hopes(1.0 * tried / tried_.n_elem, tuning::racing_errors);
     for (std::size_t i = 0; i < in.size(); ++i) {
       // The gain is measured against the baselines, so they run to the end.
       if (hopes[i] >= tuning::least_relative_weight || candidates_[in[i]].spec.is_baseline())
         continue;
-      retire(in[i], "far behind after " + count_of(places.n_elem, "held-out label"));
+      retire(in[i], "far behind after " + count_of(tried, "held-out label"));
     }
   }
 
@@ -210,8 +214,7 @@ class Race {
   const Context& context_;
   arma::uvec labeled_;
   std::vector<Fold> folds_;
-  /// A bootstrap sample leaves rows out one by one, and only for as much as one row weighs.
-  bool bags_are_fair_;
+  TrialDesign design_;
   /// The places among the labeled rows that the folds hold out, fold by fold.
   arma::uvec tried_;
   std::vector<CandidateFit> candidates_;

@@ -10,12 +10,13 @@ struct CandidateFit {
   /// Why it is out; empty while it is in.
   std::string skipped{};
   /// With all the labels, and with a model of the problem's own features. Its held_out is filled.
+  /// It is calibrated: a method should not lose weight for being too shy or too bold, when one
+  /// number mends that.
   Fit fit{};
-  /// The power that calibrates it: a method should not lose weight for being too shy or too bold,
-  /// when one number mends that. `fit` is not yet raised to it.
-  double power = 1;
   /// The prior, times what the unlabeled rows say of it.
   double prior = spec.prior;
+  /// The same for each labeled row, from the fit without that row's label.
+  arma::vec held_out_priors{};
 };
 
 /// Fits each candidate with all the labels, then fold by fold without some, and drops those that

@@ -1,14 +1,14 @@
 #include <semisup/pipeline.hpp>
 
+#include "assessment/assessment.hpp"
 #include "core/fail.hpp"
-#include "core/progress.hpp"
 #include "learners/definition.hpp"
 #include "learners/represent/representation.hpp"
 #include "model/blend_model.hpp"
 #include "model/inner_fit.hpp"
 #include "model/prepared_model.hpp"
 #include "validation/calibration.hpp"
-#include "validation/verdict.hpp"
+#include "validation/held_out.hpp"
 
 namespace semisup {
 namespace {
@@ -29,6 +29,9 @@ void describe_pipeline(PipelineOptions& options, OptionTable& table) {
              {"none"}});
   table.add("calibrate", options.calibrate,
             "Match the probabilities to the accuracy on held-out labels");
+  table.add("assess", options.assess, "Estimate how right the answers are, from held-out labels");
+  table.add("precision", options.precision, at_least(0).below(1),
+            "Give a class only to rows that can be shown to be this right; 0 gives one to all");
 }
 
 /// Stands in for a fitted learner, to put its resolved spec into the pipeline's.
@@ -45,47 +48,61 @@ class ResolvedLearner final : public Learner {
   std::string spec_;
 };
 
-/// Tempers the fit to match held-out labels, and returns the power that does so.
-std::optional<double> calibrate_fit(Fit& fit, const Learner& learner, const Problem& problem,
-                                    const Context& context) {
-  if (fit.summary.assessment) return {};  // it has calibrated itself
-  constexpr std::size_t folds = 10;
-  const arma::mat held_out = fit.held_out.empty()
-                                 ? held_out_probabilities(learner, problem, folds, context)
-                                 : fit.held_out;
-  const Trials trials = trials_of(held_out, problem.labels);
-  if (trials.size() == 0) {
+constexpr std::size_t pipeline_folds = 10;
+
+/// Temperature scaling: tempers the fit to match its held-out answers, and returns the power.
+std::optional<double> calibrate_fit(Fit& fit, const Problem& problem) {
+  if (fit.held_out.is_zero()) {
     fit.summary.warnings.emplace_back(
         "the probabilities are not calibrated: that needs a class with two labels");
     return {};
   }
-  const double power = calibration_power(trials, {.median = 1, .log_deviation = 1.25});
+  const double power = calibrate_held_out(fit.held_out, TrialDesign(problem), loose_power_prior);
   fit.probabilities = tempered(fit.probabilities, power);
-  fit.held_out = tempered(held_out, power);
   fit.summary.figures["calibration_power"] = power;
   return power;
 }
 
-/// A representation has learned from the unlabeled rows, and so has the method's own supervised
-/// baseline, which it fed. The true baseline gets only the labeled rows of `plain`.
-void judge_against_plain(Fit& fit, const Learner& learner, const Problem& plain,
-                         const Context& context) {
-  std::optional<Assessment>& assessment = fit.summary.assessment;
-  if (!assessment || !assessment->gain) return;
-  Problem labeled = plain.select(plain.labels.labeled_rows());
-  labeled.graph.reset();
-  const Fit baseline = fit_inner(learner, labeled, quiet(context));
-  assessment->gain = gain_estimate(trials_of(fit.held_out, plain.labels),
-                                   trials_of(baseline.held_out, labeled.labels));
-  assessment->verdict = verdict_of(*assessment->gain);
+/// The held-out answers of what a user would fit without the unlabeled rows: the mean of the
+/// method's supervised form and a forest. Empty if there is nothing to compare with.
+arma::mat supervised_held_out(const PipelineOptions& options, const Problem& plain,
+                              const Context& context) {
+  LearnerPtr supervised = options.method->counterpart();
+  if (!supervised && options.represent != "none") supervised = options.method;
+  if (!supervised || plain.features.dimensions() == 0) return {};
+  arma::mat mean(plain.labels.classes(), plain.labels.labeled_rows().n_elem);
+  for (const LearnerPtr& learner : {supervised, make_learner("forest:trees=100")}) {
+    const Pipeline filled{{.method = learner, .scale = Scale::none}};
+    arma::mat own =
+        held_out_probabilities(filled, plain, pipeline_folds, context, Unlabeled::dropped);
+    calibrate_held_out(own, TrialDesign(plain), loose_power_prior);
+    mean += own / 2;
+  }
+  return mean;
 }
 
-/// Fits the method to a problem that is ready for it, and adds its model to the steps.
-void fit_method(PipelineOptions& options, const Problem& problem, const Context& context, Fit& fit,
-                PreparedModel::Steps& steps) {
-  adopt(fit, fit_inner(*options.method, problem, context));
-  if (options.calibrate) steps.power = calibrate_fit(fit, *options.method, problem, context);
+/// Fits the method to `ready`, which is `plain` after any representation, and completes the steps.
+void fit_method(const PipelineOptions& options, const Problem& plain, const Problem& ready,
+                const Context& context, Fit& fit, PreparedModel::Steps& steps) {
+  adopt(fit, fit_inner(*options.method, ready, context));
   steps.inner = fit.model;
+  // A method that has assessed itself is calibrated too.
+  const bool assessed = fit.summary.assessment.has_value();
+  const bool assesses = options.assess || options.precision > 0;
+  if (!assessed && (options.calibrate || assesses)) {
+    if (fit.held_out.empty()) {
+      fit.held_out = held_out_probabilities(*options.method, ready, pipeline_folds, context);
+    }
+    if (options.calibrate) steps.power = calibrate_fit(fit, ready);
+    if (assesses) assess(fit, plain, supervised_held_out(options, plain, context));
+  } else if (assessed && options.represent != "none") {
+    // The method's own baseline got the representation, and so learned from the unlabeled rows.
+    assess_gain(fit, plain, supervised_held_out(options, plain, context));
+  }
+  if (options.precision > 0) {
+    assess_precision(fit, plain, options.precision);
+    steps.min_confidence = fit.summary.assessment->accepted->threshold.value_or(arma::datum::inf);
+  }
 }
 
 Fit fit_on_graph_alone(PipelineOptions& options, const Problem& problem, const Context& context) {
@@ -94,7 +111,7 @@ Fit fit_on_graph_alone(PipelineOptions& options, const Problem& problem, const C
   }
   Fit fit;
   PreparedModel::Steps steps;
-  fit_method(options, problem, context, fit, steps);
+  fit_method(options, problem, problem, context, fit, steps);
   return fit;
 }
 
@@ -112,10 +129,9 @@ Fit fit_on_features(PipelineOptions& options, const Problem& given, const Contex
     const Transformed learned = make_representation(options.represent, plain.weights)
                                     .learn(plain.features, plain.graph, context, fit.summary);
     steps.representation = learned.transform;
-    fit_method(options, plain.with_features(learned.features), context, fit, steps);
-    judge_against_plain(fit, *options.method, plain, context);
+    fit_method(options, plain, plain.with_features(learned.features), context, fit, steps);
   } else {
-    fit_method(options, plain, context, fit, steps);
+    fit_method(options, plain, plain, context, fit, steps);
   }
   fit.model = std::make_shared<PreparedModel>(std::move(steps));
   return fit;

@@ -1,0 +1,146 @@
+#include "assessment/weighted_trials.hpp"
+
+#include <algorithm>
+#include <boost/math/distributions/normal.hpp>
+#include <cmath>
+
+#include "assessment/quantification.hpp"
+#include "core/random.hpp"
+#include "data/targets.hpp"
+#include "model/blend_model.hpp"
+#include "validation/calibration.hpp"
+
+namespace semisup {
+namespace {
+
+/// Reweighting widens the intervals, so it needs a difference that chance gives this seldom.
+constexpr double false_alarm_rate = 0.005;
+
+double critical_deviation(double tests) {
+  return -boost::math::quantile(boost::math::normal(), false_alarm_rate / 2 / tests);
+}
+
+/// For each trial, the share of the unlabeled rows that are less sure; ties count half.
+arma::vec confidence_ranks(const WeightedTrials& evidence) {
+  const arma::vec sorted = arma::sort(evidence.open_confidence);
+  arma::vec ranks = confidences_of(evidence.trials.probabilities);
+  return ranks.transform([&](double confidence) {
+    const auto [first, last] = std::equal_range(sorted.begin(), sorted.end(), confidence);
+    return ((first - sorted.begin()) + (last - first) / 2.0) / sorted.n_elem;
+  });
+}
+
+double pooled_size(const WeightedTrials& evidence, const arma::vec& weights) {
+  return 1 / (1 / evidence.effective_size(weights) + 1 / evidence.open_size);
+}
+
+bool confidences_differ(const WeightedTrials& evidence, const arma::vec& weights) {
+  const double shift = arma::dot(weights, confidence_ranks(evidence)) - 0.5;
+  return std::abs(shift) * std::sqrt(12 * pooled_size(evidence, weights)) > critical_deviation(1);
+}
+
+bool classes_differ(const WeightedTrials& evidence) {
+  const arma::vec open = evidence.open * evidence.open_weights;
+  const arma::vec tried = evidence.calibrated * evidence.weights;
+  const arma::vec variances = arma::square(evidence.open) * evidence.open_weights - open % open +
+                              arma::square(evidence.calibrated) * evidence.weights - tried % tried;
+  const arma::vec errors =
+      arma::sqrt((variances / 2 + 1e-6) / pooled_size(evidence, evidence.weights));
+  return arma::any(arma::abs(tried - open) > critical_deviation(open.n_elem) * errors);
+}
+
+/// Gives each class's trials the class's share of the weight.
+arma::vec weights_by_class(const WeightedTrials& evidence) {
+  const arma::uvec& classes = evidence.trials.classes;
+  arma::vec sums(evidence.shares.size());
+  for (std::size_t i = 0; i < classes.n_elem; ++i) sums[classes[i]] += evidence.weights[i];
+  arma::vec weights = evidence.weights / sums(classes);
+  for (std::size_t i = 0; i < classes.n_elem; ++i) weights[i] *= evidence.shares[classes[i]].value;
+  return arma::normalise(weights, 1);
+}
+
+/// Post-stratifies by the quarters of the unlabeled rows' confidence, then by the predicted class.
+/// Each stratum counts one trial more than it has, which stands for "as right as it is sure".
+arma::vec weights_by_confidence(const WeightedTrials& evidence) {
+  constexpr std::size_t strata = 4;
+  const std::size_t n = evidence.trials.size();
+  const arma::uvec stratum = arma::conv_to<arma::uvec>::from(
+      arma::clamp(arma::floor(strata * confidence_ranks(evidence)), 0, strata - 1));
+  arma::vec weights = n * evidence.weights;
+  arma::vec sums(strata, arma::fill::ones);
+  for (std::size_t i = 0; i < n; ++i) sums[stratum[i]] += weights[i];
+  weights /= strata * sums(stratum);
+
+  const arma::uvec answers = arma::index_max(evidence.calibrated, 0).t();
+  const arma::uvec open_answers = arma::index_max(evidence.open, 0).t();
+  const double one_trial = 1 / evidence.effective_size(weights);
+  arma::vec wanted(evidence.open.n_rows, arma::fill::value(one_trial));
+  arma::vec held = wanted;
+  for (std::size_t i = 0; i < open_answers.n_elem; ++i) {
+    wanted[open_answers[i]] += evidence.open_weights[i];
+  }
+  for (std::size_t i = 0; i < n; ++i) held[answers[i]] += weights[i];
+  return arma::accu(weights) * arma::normalise(weights % wanted(answers) / held(answers), 1);
+}
+
+void reweight(WeightedTrials& evidence, const Problem& problem) {
+  // Equally many labels of each class are a design, not a chance.
+  const arma::uvec counts = problem.labels.counts();
+  const bool designed = counts.min() == counts.max();
+  const bool by_class = designed || !problem.shares.empty() || classes_differ(evidence);
+  arma::vec weights = evidence.weights;
+  if (by_class) {
+    estimate_shares(evidence, problem);
+    weights = weights_by_class(evidence);
+  }
+  if (!designed && confidences_differ(evidence, weights)) {
+    evidence.sampling = Sampling::by_confidence;
+    evidence.weights = weights_by_confidence(evidence);
+  } else if (by_class) {
+    evidence.sampling = Sampling::by_class;
+    evidence.weights = weights;
+  }
+}
+
+}  // namespace
+
+double WeightedTrials::effective_size(const arma::vec& some_weights) const {
+  const arma::uvec& units = trials.units;
+  arma::vec sums(units.max() + 1);
+  for (std::size_t i = 0; i < units.n_elem; ++i) sums[units[i]] += some_weights[i];
+  const double total = arma::accu(sums);
+  return total > 0 ? total * total / arma::dot(sums, sums) : 0;
+}
+
+WeightedTrials weigh_trials(const Problem& problem, const Fit& fit) {
+  const Labels& labels = problem.labels;
+  const TrialDesign design(problem);
+  const arma::vec row_weights = problem.row_weights();
+  WeightedTrials evidence{.trials = design.trials(fit.held_out)};
+  evidence.weights = arma::normalise(evidence.trials.weights, 1);
+  Calibration calibration = cross_calibration(evidence.trials, loose_power_prior);
+  evidence.calibrated = std::move(calibration.probabilities);
+
+  arma::uvec open = labels.unlabeled_rows();
+  open = open(arma::find(row_weights(open))).eval();
+  if (open.empty()) {
+    // The figures are then for new rows like the labeled ones.
+    evidence.open = evidence.calibrated;
+    evidence.open_confidence = confidences_of(evidence.trials.probabilities);
+    evidence.open_weights = evidence.weights;
+    evidence.open_size = arma::datum::inf;
+    return evidence;
+  }
+  const std::size_t enough = std::max<std::size_t>(5000, 500'000 / labels.classes());
+  open = open(Random(0, "assessed rows").sample(open.n_elem, enough)).eval();
+  const arma::mat probabilities = fit.probabilities.cols(open);
+  evidence.open = tempered(probabilities, calibration.power);
+  evidence.open_confidence = confidences_of(probabilities);
+  evidence.open_weights = arma::normalise(row_weights(open), 1);
+  evidence.open_size =
+      std::min(design.units.unlabeled, 1 / arma::dot(evidence.open_weights, evidence.open_weights));
+  reweight(evidence, problem);
+  return evidence;
+}
+
+}  // namespace semisup
