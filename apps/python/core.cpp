@@ -65,6 +65,9 @@ Dataset to_dataset(const py::object& problem) {
   if (const py::object weights = problem.attr("weights"); !weights.is_none()) {
     data.problem.weights = to_vector<double>(weights);
   }
+  if (const py::object groups = problem.attr("groups"); !groups.is_none()) {
+    data.problem.groups = to_vector<arma::uword>(groups);
+  }
   data.problem.columns = column_spans(data.schema);
   data.notes = problem.attr("notes").cast<std::vector<std::string>>();
   if (const py::object table = problem.attr("table"); !table.is_none()) {
@@ -176,12 +179,13 @@ py::list method_list() {
   return list;
 }
 
-/// A pipeline's method, scale, representation and calibration; None for any other spec.
+/// A pipeline's options, in their order; None for any other spec.
 py::object pipeline_settings(const std::string& spec) {
   const auto pipeline = std::dynamic_pointer_cast<const Pipeline>(make_learner(spec));
   if (!pipeline) return py::none();
   const auto& [method, scale, represent, calibrate, assess, precision] = pipeline->options();
-  return py::make_tuple(method->spec(), py::cast(scale).attr("name"), represent, calibrate);
+  return py::make_tuple(method->spec(), py::cast(scale).attr("name"), represent, calibrate, assess,
+                        precision);
 }
 
 void bind_settings(py::module_& core) {
@@ -221,6 +225,8 @@ void bind_model(py::module_& core) {
   py::class_<SavedModel>(core, "Model")
       .def_readonly("schema", &SavedModel::schema)
       .def_readonly("method", &SavedModel::method)
+      .def_property_readonly("min_confidence",
+                             [](const SavedModel& saved) { return saved.model->min_confidence(); })
       .def("predict", applying(&Model::predict, to_array))
       .def("unfamiliar", applying(&Model::unfamiliar, to_indices))
       .def(py::pickle([](const SavedModel& saved) { return py::bytes(encode_model(saved)); },

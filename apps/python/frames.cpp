@@ -135,6 +135,12 @@ void bind_frames(py::module_& core) {
       .def_property_readonly("schema", [](const Dataset& data) { return data.schema; })
       .def_property_readonly("features",
                              [](const Dataset& data) { return to_python(data.problem.features); })
+      .def_property_readonly("groups",
+                             [](const Dataset& data) {
+                               const arma::uvec& groups = data.problem.groups;
+                               return Array<arma::uword>(static_cast<py::ssize_t>(groups.n_elem),
+                                                         groups.memptr());
+                             })
       .def_property_readonly("table", [](const Dataset& data) {
         return std::const_pointer_cast<TypedTable>(data.table);
       });
@@ -155,9 +161,10 @@ void bind_frames(py::module_& core) {
                              })
       .def("read",
            [](Frame& frame, const Texts& text, const Texts& numeric, const Texts& literal,
-              const Context& context) {
-             const ReadOptions options{
+              const std::optional<std::string>& group, const Context& context) {
+             ReadOptions options{
                  .numeric = numeric, .text = text, .literal = literal, .keep_table = true};
+             options.group = group;
              return read_frame(frame, options, Purpose::fit_chosen_columns, {}, context);
            })
       .def("read_for", [](Frame& frame, const Schema& schema, const Context& context) {

@@ -34,6 +34,8 @@ SHARED = {
     "literal": "Names = ()",
     "share": "Shares | None = None",
     "rest": "float | str | None = None",
+    "assess": "bool = False",
+    "precision": "float | None = None",
 }
 
 

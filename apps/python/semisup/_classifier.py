@@ -29,7 +29,7 @@ from ._labels import (
     with_rest,
 )
 from ._problem import Problem, read_problem, read_weights
-from ._settings import Names, RandomState, Scale, Shares, context, spec
+from ._settings import Groups, Names, RandomState, Scale, Shares, context, spec
 from ._warnings import warn
 
 
@@ -76,19 +76,24 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     rest : a label or None, default=None
         The class for rows that are of no labeled class. One labeled class is then enough. It
         comes last in `classes_`.
+    assess : bool, default=False
+        Estimate how right the answers are, in `summary_`. `Auto` always does.
+    precision : float or None, default=None
+        Assess, and accept as many rows as can be shown to be at least this right, with 90%
+        confidence. The others stay unlabeled in `transduction_`; for new rows, see `unsure`.
 
     Attributes
     ----------
     classes_ : ndarray of shape (classes,)
     transduction_ : ndarray of shape (rows,)
-        A class for each fitted row. A given label is kept, and a row that no label reaches
-        through the graph stays unlabeled.
+        A class for each fitted row. A given label is kept. A row stays unlabeled if no label
+        reaches it through the graph, or if `precision` does not accept it.
     label_distributions_ : ndarray of shape (rows, classes)
         The probabilities of the fitted rows.
     summary_ : dict
         How the fit went, with the fields of the command line's --summary.
     verdict_ : {"helped", "hurt", "cannot-tell"} or None
-        Whether the unlabeled rows helped. Only `Auto` tells.
+        Whether the unlabeled rows helped. Only an assessed fit tells.
     n_features_in_ : int
     feature_names_in_ : ndarray of shape (n_features_in_,)
         Only if X was a data frame with names.
@@ -101,6 +106,10 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     text: Names = ()
     numeric: Names = ()
     literal: Names = ()
+    share: Shares | None = None
+    rest: float | str | None = None
+    assess: bool = False
+    precision: float | None = None
 
     def __init__(
         self,
@@ -117,6 +126,8 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         literal: Names = (),
         share: Shares | None = None,
         rest: float | str | None = None,
+        assess: bool = False,
+        precision: float | None = None,
     ) -> None:
         self.method = method
         self.scale = scale
@@ -130,6 +141,8 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.literal = literal
         self.share = share
         self.rest = rest
+        self.assess = assess
+        self.precision = precision
 
     def fit(
         self,
@@ -138,17 +151,19 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         sample_weight: ArrayLike | None = None,
         *,
         graph: Matrix | None = None,
+        groups: Groups | None = None,
     ) -> Self:
         """Learn from the labeled and the unlabeled rows.
 
         X is an array, a sparse matrix or a frame of pandas, polars or pyarrow, and may have gaps.
         `graph` is a symmetric matrix of weights between the rows; with one, a graph method needs
-        no X. A row with a `sample_weight` of 3 counts as three copies of it.
+        no X. A row with a `sample_weight` of 3 counts as three copies of it. `groups` gives each
+        row's source, such as a patient, or names that column; a source is held out whole.
         """
         labels = read_labels(y, self.unlabeled, self.literal)
         if self.rest is not None:
             labels = with_rest(labels, self.rest)
-        reading = Reading(self.text, self.numeric, self.literal)
+        reading = Reading(self.text, self.numeric, self.literal, groups)
         problem = read_problem(X, y, labels, graph, reading, context(0, self.n_jobs))
         shares = {name_of(name): float(share) for name, share in dict(self.share or {}).items()}
         problem = replace(problem, table=None, shares=shares, rest=self.rest is not None)
@@ -163,7 +178,8 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             self._name_features(problem.names)
         self._training = Training(pipeline, problem, model, probabilities, held_out, unreached)
         self.label_distributions_ = probabilities
-        self.transduction_ = _transduction(labels, probabilities, unreached)
+        unsure = np.flatnonzero(probabilities.max(axis=1) < model.min_confidence)
+        self.transduction_ = _transduction(labels, probabilities, np.union1d(unreached, unsure))
         self.summary_: dict[str, Any] = json.loads(summary)
         self.verdict_: str | None = self.summary_.get("verdict")
         for message in self.summary_["warnings"]:
@@ -184,6 +200,10 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """The positions of the rows of X that lie far from all fitted rows."""
         rows = self._new_rows(X)
         return self._model.unfamiliar(rows, context(0, self.n_jobs))
+
+    def unsure(self, X: Matrix) -> NDArray[np.intp]:
+        """The positions of the rows of X that `precision` does not accept."""
+        return np.flatnonzero(self.predict_proba(X).max(axis=1) < self._model.min_confidence)
 
     def score(self, X: Matrix, y: Target, sample_weight: ArrayLike | None = None) -> float:
         """The accuracy on the labeled rows of X."""
@@ -250,6 +270,10 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _pipeline_spec(self) -> str:
         preparation = {name: getattr(self, name) for name in ("scale", "represent", "calibrate")}
+        if self.assess:
+            preparation["assess"] = True
+        if self.precision is not None:
+            preparation["precision"] = self.precision
         return spec("pipeline", {"method": self._method_spec(), **preparation})
 
     def _context(self) -> _core.Context:
@@ -305,21 +329,23 @@ def nested_spec(method: str | Classifier) -> str:
     """The spec of a method inside another, which prepares the features unless this one does."""
     if not isinstance(method, Classifier):
         return method
-    if method.share or method.rest is not None:
-        raise _core.OptionError("share and rest work only on the estimator whose fit is called")
+    if method.share or method.rest is not None or method.precision is not None:
+        raise _core.OptionError(
+            "share, rest and precision work only on the estimator whose fit is called"
+        )
     plain = (method.scale, method.represent, method.calibrate) == ("auto", "none", False)
     return method._method_spec() if plain else method._pipeline_spec()
 
 
 def _transduction(
-    labels: Labels, probabilities: NDArray[np.float64], unreached: NDArray[np.intp]
+    labels: Labels, probabilities: NDArray[np.float64], unanswered: NDArray[np.intp]
 ) -> Classes:
     answers: Classes = labels.classes[
         np.where(labels.codes >= 0, labels.codes, probabilities.argmax(axis=1))
     ]
-    if unreached.size:
+    if unanswered.size:
         answers = answers.astype(labels.given.dtype)
-        answers[unreached] = labels.given[unreached]
+        answers[unanswered] = labels.given[unanswered]
     return answers
 
 
@@ -333,8 +359,9 @@ def load(file: str | PathLike[str]) -> Classifier:
     # A C++ program may have saved the spec of a learner of its own, or none.
     with suppress(_core.OptionError):
         if settings := _core.pipeline_settings(model.method):
-            method, scale, represent, calibrate = settings
+            method, scale, represent, calibrate, assess, precision = settings
             classifier = Classifier(method, scale=scale, represent=represent, calibrate=calibrate)
+            classifier.set_params(assess=assess, precision=precision or None)
     if "-1" in map(name_of, model.schema.classes):
         classifier.unlabeled = None
     classifier.literal = tuple(model.schema.literal)

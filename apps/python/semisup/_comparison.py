@@ -13,7 +13,7 @@ from ._features import Matrix
 from ._frames import Reading
 from ._labels import Target, Unlabeled, read_labels
 from ._problem import read_problem
-from ._settings import Names, RandomState, Scale, context, spec
+from ._settings import Groups, Names, RandomState, Scale, context, spec
 from ._warnings import warn
 
 
@@ -55,6 +55,7 @@ def compare(
     text: Names = (),
     numeric: Names = (),
     literal: Names = (),
+    groups: Groups | None = None,
 ) -> Comparison:
     """Hide labels, fit each method and its supervised counterpart, and score what was hidden.
 
@@ -75,6 +76,8 @@ def compare(
         A folder for the results and an HTML report. An interrupted run resumes from it.
     X, y, graph, scale, represent, calibrate, unlabeled, random_state, n_jobs
         As for `Classifier`.
+    groups
+        Each row's source, or the name of its column. No scored row shares one with a given label.
     text, numeric, literal
         As for `Classifier`.
     """
@@ -92,7 +95,7 @@ def compare(
             y,
             read_labels(y, unlabeled, literal),
             graph,
-            Reading(text, numeric, literal),
+            Reading(text, numeric, literal, groups),
             context(0, n_jobs),
         ),
         budgets,

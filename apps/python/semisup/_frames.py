@@ -6,12 +6,13 @@ from typing import Any, TypeAlias, TypeGuard
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from scipy import sparse
 
 from . import _core
 from ._features import ArrowTable, Features, Matrix, as_features
 from ._labels import name_of
-from ._settings import Names, listed
+from ._settings import Groups, Names, listed
 from ._warnings import in_python_words, warn
 
 Table: TypeAlias = pd.DataFrame | ArrowTable
@@ -24,6 +25,7 @@ class Reading:
     text: Names = ()
     numeric: Names = ()
     literal: Names = ()
+    groups: Groups | None = None
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,8 @@ class Encoded:
     names: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     table: _core.Table | None = None
+    # From the named column, or from one of repeated ids.
+    groups: NDArray[np.uint64] | None = None
 
 
 def is_table(X: object) -> TypeGuard[Table]:
@@ -47,18 +51,23 @@ def is_table(X: object) -> TypeGuard[Table]:
 def encode(X: Matrix | None, reading: Reading, context: _core.Context) -> Encoded:
     """The features to fit on."""
     text, numeric = listed(reading.text), listed(reading.numeric)
+    group = reading.groups if isinstance(reading.groups, str) else None
     if not is_table(X):
+        if group:
+            raise _core.DataError("groups names a column, so X must be a data frame")
         if text or numeric:
             raise _core.DataError("text and numeric name columns, so X must be a data frame")
         return Encoded(None if X is None else as_features(X), _core.Schema([]))
-    if isinstance(X, pd.DataFrame) and _is_sparse_frame(X) and X.columns.is_unique and not text:
+    plain = not text and not group
+    if plain and isinstance(X, pd.DataFrame) and _is_sparse_frame(X) and X.columns.is_unique:
         names = _names(X)
         return Encoded(_sparse_matrix(X), _core.Schema([name.strip() for name in names]), names)
     with in_python_words():
         frame = _frame(X, numeric)
         names = _names(X) if isinstance(X, pd.DataFrame) else frame.names
-        rows = frame.read(text, numeric, listed(reading.literal), context)
-    return Encoded(_features(rows), rows.schema, names, rows.notes, rows.table)
+        rows = frame.read(text, numeric, listed(reading.literal), group, context)
+    groups = rows.groups if rows.groups.size else None
+    return Encoded(_features(rows), rows.schema, names, rows.notes, rows.table, groups)
 
 
 def encode_for(X: Table, schema: _core.Schema, context: _core.Context) -> Features:

@@ -25,6 +25,7 @@ class Problem:
     notes: list[str] = field(default_factory=list)
     # With it, a comparison learns categories and words from each split's training rows.
     table: _core.Table | None = None
+    groups: NDArray[np.uint64] | None = None
     weights: NDArray[np.float64] | None = None
     shares: dict[str, float] = field(default_factory=dict)
     # Whether the last class stands for the rows of no labeled class.
@@ -57,6 +58,9 @@ def read_problem(
         raise _core.DataError(f"y spells one class in several ways: {twins}")
     schema.classes = classes
     _warn_of_labels(labels, classes)
+    groups = encoded.groups
+    if reading.groups is not None and not isinstance(reading.groups, str):
+        groups = read_groups(reading.groups, len(labels.codes))
     return Problem(
         features,
         labels.codes,
@@ -65,7 +69,17 @@ def read_problem(
         encoded.names,
         encoded.notes,
         encoded.table,
+        groups,
     )
+
+
+def read_groups(groups: ArrayLike, rows: int) -> NDArray[np.uint64]:
+    """A number for each row. A row with no group is a group of its own."""
+    values = np.asarray(groups, dtype=object)
+    if values.shape != (rows,):
+        raise _core.DataError(f"groups has the shape {values.shape}, but y has {rows} rows")
+    codes, _ = pd.factorize(values)
+    return np.where(codes < 0, rows + np.arange(rows), codes).astype(np.uint64)
 
 
 def read_weights(sample_weight: ArrayLike, rows: int) -> NDArray[np.float64]:

@@ -5,6 +5,7 @@ from typing import Any, Literal, TypeAlias
 
 import numpy as np
 from joblib import effective_n_jobs
+from numpy.typing import ArrayLike
 from sklearn.utils import check_random_state
 
 from . import _core
@@ -14,6 +15,8 @@ Shares: TypeAlias = Mapping[Any, float]
 Scale: TypeAlias = Literal["auto", "none", "standard"]
 # One name, or several.
 Names: TypeAlias = str | Sequence[str]
+# Each row's source, or the name of the column that holds it.
+Groups: TypeAlias = ArrayLike | str
 RandomState: TypeAlias = int | np.random.RandomState | None
 
 

@@ -51,6 +51,7 @@ std::string data_hash(const Problem& problem) {
   }
   std::uint64_t table = rows_hash(labels, fingerprint(problem.features));
   if (!problem.weights.empty()) table = hash(problem.weights, table);
+  if (!problem.groups.empty()) table = rows_hash(problem.groups, table);
   return fmt::format("{:016x}", problem.graph ? hash(problem.graph->weights(), table) : table);
 }
 
