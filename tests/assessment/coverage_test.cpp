@@ -208,7 +208,10 @@ BOOST_AUTO_TEST_CASE(too_few_labels_promise_nothing) {
 BOOST_AUTO_TEST_CASE(every_method_can_be_assessed) {
   Random random(2);
   Drawn drawn = two_gaussians(random, 80, 8, 0.5, 16);
-  drawn.problem.features = arma::mat(drawn.problem.features.dense() + 4);
+  // The classes differ in their features' proportions too, which is all that naive Bayes sees.
+  arma::mat samples = drawn.problem.features.dense() + 4;
+  samples.row(1) += 16 - samples.row(0);
+  drawn.problem.features = samples;
   // The middle class has no label.
   std::vector<Label> labels(80);
   for (std::size_t row = 0; row < 16; ++row) labels[row] = 2 * *drawn.truth[row];

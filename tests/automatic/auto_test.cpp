@@ -69,7 +69,7 @@ BOOST_AUTO_TEST_CASE(scores_only_labeled_rows) {
   std::vector<Label> labels(100);
   for (std::size_t i = 0; i < 5; ++i) std::tie(labels[i], labels[50 + i]) = std::pair(0, 1);
   const Assessment assessment = Auto{}.fit({samples, labels}).summary.assessment.value();
-  BOOST_TEST(assessment.accuracy->value == 1);
+  BOOST_TEST(assessment.accuracy->value > 0.999);
   BOOST_TEST(assessment.accuracy->low < 0.8);
   BOOST_TEST((assessment.verdict == Verdict::cannot_tell));
   double total = 0;
@@ -166,7 +166,9 @@ BOOST_AUTO_TEST_CASE(learns_from_a_sample_of_a_large_table_and_labels_all_of_it)
   const Fit fit = Auto{{.max_unlabeled = 500}}.fit(problem);
   BOOST_TEST(accuracy(fit.probabilities, generate("gaussians", {.rows = 20'000}).labels) > 0.94);
   BOOST_TEST(accuracy(fit.held_out, problem.labels.select(problem.labels.labeled_rows())) > 0.8);
-  BOOST_TEST(fit.summary.notes.back().starts_with("learned from 500 of"));
+  BOOST_TEST(std::ranges::any_of(fit.summary.notes, [](const std::string& note) {
+    return note.starts_with("learned from 500 of");
+  }));
   const arma::uvec last{19'999};  // in the second part of a prediction
   BOOST_TEST(distance(fit.model->predict(problem.features.select(last)),
                       fit.probabilities.cols(last)) < 1e-6);

@@ -146,7 +146,7 @@ class ManualTest(unittest.TestCase):
         methods = re.findall(r"^  ([\w-]+)  ", shell("semisup methods"), re.MULTILINE)
         self.assertCountEqual(pages, methods)
         # Those that build a graph are described once, for all methods that take them.
-        of_graphs = options_of("spreading") & options_of("eigenmaps")
+        of_graphs = options_of("spreading") & options_of("eigenmaps") & options_of("network")
         self.assertIn("neighbors", of_graphs)
         for method in methods:
             with self.subTest(method):

@@ -187,7 +187,7 @@ BOOST_AUTO_TEST_CASE(a_fit_report_shows_the_assessment_and_the_advice) {
   write_fit_report(folder / "fit.html", data, fit, {.suspects = {{{17, 0, 0.031, 2, 0.9}}}});
   const std::string page = folder.text("fit.html");
   for (const char* words :
-       {"The unlabeled rows hurt.", "about 80%", "−5.0 points", "Map of the rows", "Confidence",
+       {"The unlabeled rows hurt:", "accuracy: 80%", "−5.0 points", "Map of the rows", "Confidence",
         "Rows in each class", "Rows to label next", ">75.0<", "slow was left out: too many rows",
         ">17</td><td>ant</td>", ">3.1<"}) {
     BOOST_TEST(holds(page, words), words);

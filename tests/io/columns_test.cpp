@@ -135,7 +135,7 @@ BOOST_AUTO_TEST_CASE(minus_one_meant_as_unlabeled_is_pointed_out) {
 }
 
 BOOST_AUTO_TEST_CASE(every_method_takes_a_class_called_minus_one_and_a_repeated_column) {
-  const Dataset data = read_text("x,y,y,label\n0,1,1,-1\n.1,.9,.9,?\n1,.1,.1,1\n1.1,0,0,?\n");
+  const Dataset data = read_text("x,y,y,label\n0,1,1,?\n.1,.9,.9,-1\n1,.1,.1,1\n1.1,0,0,?\n");
   BOOST_TEST(data.schema.classes == (Names{"-1", "1"}));
   BOOST_TEST(columns_of(data) == (Names{"x", "y", "y.1"}));
   for (const std::string& name : method_names()) {

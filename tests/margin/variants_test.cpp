@@ -15,10 +15,12 @@ const std::vector<std::string> variant_specs{
     "smoothness:smooth-at=hidden,max-iterations=30",
     "smoothness:smooth-at=embedding,max-iterations=30",
     "self-training:base=svm",
-    "pipeline:scale=none,represent=pca",
-    "pipeline:scale=none,represent=eigenmaps",
-    "pipeline:scale=none,represent=diffusion",
-    "pipeline:scale=none,represent=(autoencoder:max-iterations=30)"};
+    "forest:trees=2",
+    "kernel-logistic:landmarks=3",
+    "pipeline:method=logistic,scale=none,represent=pca",
+    "pipeline:method=logistic,scale=none,represent=eigenmaps",
+    "pipeline:method=logistic,scale=none,represent=diffusion",
+    "pipeline:method=logistic,scale=none,represent=(autoencoder:max-iterations=30)"};
 
 using Change = std::function<std::optional<Record::Value>(const Record::Value&)>;
 

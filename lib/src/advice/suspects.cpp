@@ -2,6 +2,7 @@
 #include <semisup/advice.hpp>
 
 #include "core/fail.hpp"
+#include "model/blend_model.hpp"
 #include "validation/calibration.hpp"
 #include "validation/held_out.hpp"
 
@@ -18,7 +19,9 @@ std::vector<Suspect> suspects(const Problem& problem, const Fit& fit, const Lear
     fail("the fit is not of this problem");
   }
   if (held_out.is_zero()) return {};
-  calibrate_held_out(held_out, TrialDesign(problem), loose_power_prior);
+  // One power for all, so that a label counts in its own defense.
+  const Trials trials = TrialDesign(problem).trials(held_out);
+  held_out = tempered(held_out, cross_calibration(trials, loose_power_prior).power);
   // A rare class is unlikely for any row. So a label is doubted only if the row's own features
   // lower the odds of its class, against the likely one, to this fraction of their usual value.
   constexpr double least_odds_ratio = 0.2;

@@ -34,6 +34,11 @@ std::string with_range(const std::optional<Estimate>& estimate) {
                   : "–";
 }
 
+/// A caller's own learner may give an accuracy and nothing more.
+bool has_details(const Assessment& assessment) {
+  return assessment.accuracy && assessment.guessing && !assessment.classes.empty();
+}
+
 /// The classes by their recall, the lowest first; those without one come last.
 std::vector<std::size_t> weakest_first(const Assessment& assessment) {
   std::vector<std::size_t> order(assessment.classes.size());
@@ -162,7 +167,7 @@ std::vector<std::string> skipped_candidates(const Assessment& assessment) {
   std::vector<std::string> lines;
   for (const Candidate& candidate : assessment.candidates) {
     if (candidate.skipped.empty()) continue;
-    lines.push_back(fmt::format("{} was skipped: {}", candidate.name, candidate.skipped));
+    lines.push_back(fmt::format("{} was left out: {}", candidate.name, candidate.skipped));
   }
   return lines;
 }
@@ -172,9 +177,11 @@ std::vector<std::string> skipped_candidates(const Assessment& assessment) {
 std::vector<std::string> accuracy_findings(const Assessment& assessment, const Schema& schema) {
   if (!assessment.accuracy) return {"The accuracy cannot be estimated: no label can be held out."};
   const Estimate& accuracy = *assessment.accuracy;
-  std::vector<std::string> lines{fmt::format(
-      "Estimated accuracy: {}% (90% interval {}%). Always guessing the commonest class gets {}%.",
-      rounded_percent(accuracy.value), range_of(accuracy), rounded_percent(*assessment.guessing))};
+  std::vector<std::string> lines{fmt::format("Estimated accuracy: {}% (90% interval {}%).",
+                                             rounded_percent(accuracy.value), range_of(accuracy))};
+  if (!has_details(assessment)) return lines;
+  lines[0] += fmt::format(" Always guessing the commonest class gets {}%.",
+                          rounded_percent(*assessment.guessing));
   if (!assessment.beats_guessing) {
     lines.emplace_back("These labels do not show that the features tell the classes apart at all.");
   } else if (accuracy.low <= *assessment.guessing) {
@@ -212,7 +219,7 @@ std::string verdict_finding(const Assessment& assessment) {
 
 Html assessment_html(const Dataset& data, const Fit& fit) {
   const Assessment& assessment = *fit.summary.assessment;
-  if (!assessment.accuracy || fit.held_out.empty()) return {};
+  if (!has_details(assessment) || fit.held_out.empty()) return {};
   const WeightedTrials evidence = weigh_trials(data.problem, fit);
   const arma::umat counts = confusions_of(evidence.trials);
   const bool pictured = counts.n_rows <= 20;
@@ -225,7 +232,7 @@ Html assessment_html(const Dataset& data, const Fit& fit) {
     std::vector<std::string> names(counts.n_rows);
     for (std::size_t k = 0; k < names.size(); ++k) names[k] = name_of_class(data.schema, k);
     const arma::mat shares = arma::normalise(arma::conv_to<arma::mat>::from(counts), 1, 1);
-    figure.panels.push_back(confusion_panel(names, "Confusion, % of each class", shares, 420));
+    figure.panels.push_back(confusion_panel(names, "held-out labels, in %", shares, 420));
   }
   figure.panels.push_back(
       precision_panel(surest_rows(evidence, *assessment.accuracy, 20), assessment));
@@ -251,7 +258,7 @@ std::string assessment_text(const Dataset& data, const Fit& fit) {
   const auto add = [&](const Table& table) {
     if (!table.rows.empty()) text += fmt::format("\n{}\n{}", table.title, table_text(table));
   };
-  if (assessment.accuracy) {
+  if (has_details(assessment) && !fit.held_out.empty()) {
     constexpr std::size_t most = 6;
     const WeightedTrials evidence = weigh_trials(data.problem, fit);
     const arma::umat counts = confusions_of(evidence.trials);

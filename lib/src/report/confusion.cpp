@@ -21,7 +21,7 @@ Drawing confusion_panel(std::vector<std::string> names, const std::string& title
   const bool upright = widest < side;
   const double bottom = top + side * classes;
 
-  Drawing drawing({width, bottom + (upright ? size : widest) + 26}, "Confusions: " + title);
+  Drawing drawing({width, bottom + (upright ? size : widest) + 26}, "Confusions of " + title);
   draw_title(drawing, left, title);
   drawing.text({6, (top + bottom) / 2}, "True", {.anchor = "middle", .angle = -90});
   drawing.text({left + side * names.size() / 2, drawing.size().y - 7}, "Predicted",

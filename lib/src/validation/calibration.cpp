@@ -9,8 +9,10 @@ namespace semisup {
 
 Calibration cross_calibration(const Trials& trials, PowerPrior prior) {
   if (trials.size() == 0) return {prior.median, trials.probabilities};
-  // Any label may be wrong, so no single one may cost more than this floor allows.
-  constexpr double floor = 0.01;
+  // Any label may be wrong, which bounds what one can cost. Wrong labels are taken to name each
+  // class as often as the answers do, or a rare class would pass for noise.
+  constexpr double wrong_share = 0.02;
+  const arma::vec floors = wrong_share * arma::mean(trials.probabilities, 1) + 1e-9;
   const arma::vec deviations = arma::linspace(-4, 4, 13);
   const arma::mat logs = arma::log(trials.probabilities + 1e-30);
   const auto power_at = [&](double z) { return prior.median * std::exp(prior.log_deviation * z); };
@@ -18,7 +20,8 @@ Calibration cross_calibration(const Trials& trials, PowerPrior prior) {
   for (std::size_t at = 0; at < deviations.n_elem; ++at) {
     const arma::mat probabilities = softmax(power_at(deviations[at]) * logs);
     for (std::size_t i = 0; i < trials.size(); ++i) {
-      likelihoods(at, i) = std::log(probabilities(trials.classes[i], i) + floor);
+      const std::size_t label = trials.classes[i];
+      likelihoods(at, i) = std::log(probabilities(label, i) + floors[label]);
     }
   }
   // The top of the parabola through the highest point and its neighbors.

@@ -83,7 +83,10 @@ const Definition<LapRlsOptions>& definition(const LapRlsOptions& /*options*/) {
       .help = "Kernel least squares that also keeps the function smooth along the graph",
       .describe = describe_laprls,
       .fit = fit_laprls,
-      .counterpart = knn_counterpart<LapRlsOptions>};
+      .counterpart = knn_counterpart<LapRlsOptions>,
+      .traits = [](const LapRlsOptions& options) {
+        return Traits{.uses_shares = graph_traits(options).uses_shares};
+      }};
   return laprls;
 }
 
