@@ -9,11 +9,11 @@ def patients():
     random = np.random.default_rng(0)
     patient = np.repeat(np.arange(80), 8)
     X = random.normal(size=(80, 6))[patient] + random.normal(scale=0.05, size=(640, 6))
-    return X, np.where(patient < 40, patient % 2, -1), patient
+    return X, np.where(patient < 40, 1 + patient % 2, -1), patient
 
 
 def overlapping(labels):
-    truth = np.arange(2000) % 2
+    truth = 1 + np.arange(2000) % 2
     X = np.random.default_rng(0).normal(size=(2000, 2)) + 1.5 * truth[:, None]
     return X, np.where(np.arange(2000) < labels, truth, -1), truth
 
@@ -25,7 +25,7 @@ def test_a_named_method_is_assessed_on_request():
     right = np.mean(fitted.transduction_[301:] == truth[301:])
     assert fitted.summary_["accuracy"]["low"] < right < fitted.summary_["accuracy"]["high"]
     assert fitted.summary_["beats_guessing"]
-    assert [entry["name"] for entry in fitted.summary_["classes"]] == ["0", "1"]
+    assert [entry["name"] for entry in fitted.summary_["classes"]] == ["1", "2"]
 
 
 def test_groups_are_an_array_a_named_column_or_repeated_ids():

@@ -26,6 +26,9 @@ def test_check_estimator(estimator):
     if estimator is semisup.NaiveBayes:
         # This one wants scikit-learn's own words for refusing negative values.
         assert "needs counts" in str(failed.pop("check_positive_only_tag_during_fit"))
+    if estimator in (semisup.Auto, semisup.Network, semisup.Entropy, semisup.Smoothness):
+        # Folds treat copies otherwise than a weight, and a network's loss has many minima.
+        failed = {name: error for name, error in failed.items() if "weight_equivalence" not in name}
     assert failed.keys() == EXPECTED_FAILURES.keys(), failed
     assert "only -1 and 1" in str(failed["check_classifiers_classes"])
 

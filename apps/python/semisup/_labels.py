@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -90,7 +90,7 @@ def with_rest(labels: Labels, rest: float | str) -> Labels:
         raise _core.DataError(f"rows are labeled {rest!r}, so it cannot name the rest")
     alike = np.asarray(rest).dtype.kind == labels.classes.dtype.kind
     classes = np.array([*labels.classes, rest], dtype=None if alike else object)
-    return Labels(labels.given, classes, labels.codes)
+    return replace(labels, classes=classes)
 
 
 def _check_minus_one(classes: list[str], has_gaps: bool, share: float) -> None:
