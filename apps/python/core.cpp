@@ -6,11 +6,14 @@
 #include <semisup/experiment.hpp>
 #include <semisup/known_classes.hpp>
 #include <semisup/model_file.hpp>
+#include <semisup/sheet.hpp>
 #include <semisup/summary_file.hpp>
 #include <semisup/version.hpp>
 
 #include "binding.hpp"
 #include "frames.hpp"
+#include "io/frame.hpp"
+#include "io/readers.hpp"
 #include "table/encoder.hpp"
 #include "table/typed_table.hpp"
 
@@ -68,6 +71,9 @@ Dataset to_dataset(const py::object& problem) {
   if (const py::object groups = problem.attr("groups"); !groups.is_none()) {
     data.problem.groups = to_vector<arma::uword>(groups);
   }
+  if (const py::object audit = problem.attr("audit"); !audit.is_none()) {
+    data.problem.audited = to_vector<arma::uword>(audit);
+  }
   data.problem.columns = column_spans(data.schema);
   data.notes = problem.attr("notes").cast<std::vector<std::string>>();
   if (const py::object table = problem.attr("table"); !table.is_none()) {
@@ -82,22 +88,30 @@ Dataset to_dataset(const py::object& problem) {
 py::tuple fit(const std::string& spec, const py::object& problem, const Context& context) {
   const LearnerPtr learner = make_learner(spec);
   const Dataset data = to_dataset(problem);
-  const Fit result =
-      interruptibly(context, [&](const Context& run) { return learner->fit(data.problem, run); });
-  return py::make_tuple(SavedModel{result.model, data.schema, result.summary.method},
+  const Fit result = interruptibly(context, [&](const Context& run) {
+    Fit fitted = learner->fit(data.problem, run);
+    mark_unfamiliar(data.problem, fitted, run);
+    return fitted;
+  });
+  return py::make_tuple(SavedModel{result.model, data.schema, result.summary.method, examples_of(data)},
                         to_array(result.probabilities), to_array(result.held_out),
-                        to_indices(result.unreached), summary_json(result.summary, data));
+                        to_indices(result.unreached), to_indices(result.unfamiliar),
+                        to_indices(result.typical_unfamiliar), summary_json(result.summary, data));
 }
 
+/// An empty fit for None.
 Fit to_fit(const py::object& training) {
+  if (training.is_none()) return {};
   return {.probabilities = to_matrix(training.attr("probabilities")),
           .unreached = to_vector<arma::uword>(training.attr("unreached")),
           .held_out = to_matrix(training.attr("held_out")),
-          .model = training.attr("model").cast<const SavedModel&>().model};
+          .model = training.attr("model").cast<const SavedModel&>().model,
+          .unfamiliar = to_vector<arma::uword>(training.attr("unfamiliar")),
+          .typical_unfamiliar = to_vector<arma::uword>(training.attr("typical_unfamiliar"))};
 }
 
-py::list suggest_rows(const py::object& training, std::size_t count, const Context& context) {
-  const Dataset data = to_dataset(training.attr("problem"));
+py::list suggest_rows(const py::object& problem, const py::object& training, std::size_t count, const Context& context) {
+  const Dataset data = to_dataset(problem);
   const Fit fitted = to_fit(training);
   const auto task = [&](const Context& run) { return suggest(data.problem, fitted, count, run); };
   py::list rows;
@@ -105,6 +119,62 @@ py::list suggest_rows(const py::object& training, std::size_t count, const Conte
     rows.append(py::make_tuple(row, uncertainty, covers));
   }
   return rows;
+}
+
+/// `frame` has the cells to show, or is null for an array.
+void write_round(const std::filesystem::path& file, const py::object& problem, Frame* frame,
+                 const py::object& training, std::size_t count, std::size_t audit, const Context& context) {
+  Dataset data = to_dataset(problem);
+  data.schema.id.reset();  // it is among the cells
+  const Fit fitted = to_fit(training);
+  interruptibly(context, [&](const Context& run) {
+    if (frame != nullptr) {
+      Table table(frame_source(std::move(*frame), run));
+      data.header = table.header();
+      table.for_each_row([&](const Row& row) { data.cells.push_back(row.texts()); });
+    }
+    const std::vector<Suggestion> picks = suggest(data.problem, fitted, count, run);
+    write_sheet(file, data, fitted, picks, draw_audit(data.problem, audit, picks, run));
+  });
+}
+
+/// For the rows of `frame`, or else of `features`: the classes, each row's number among them or
+/// -1, the audit, and the warnings.
+py::tuple read_rounds(const std::vector<std::filesystem::path>& files, Frame* frame,
+                      const py::object& features, const std::vector<std::string>& literal) {
+  Dataset data{.problem = {to_features(features)}};
+  OwnRows own;
+  if (frame != nullptr) {
+    Table table(frame_source(std::move(*frame), {}));
+    table.for_each_row([&](const Row& row) { own.checks.emplace_back(table, row, std::nullopt); });
+  }
+  const std::size_t rows = frame != nullptr ? own.checks.size() : data.problem.features.rows();
+  const GivenLabels given = read_label_files({.label_files = files, .literal = literal}, rows, {}, data, own);
+  std::vector<py::ssize_t> codes(rows, -1);
+  for (const auto& [row, label] : given.entries) codes[row] = static_cast<py::ssize_t>(label);
+  return py::make_tuple(data.schema.classes, codes, to_indices(arma::find(data.problem.audited)), data.warnings);
+}
+
+/// The reasons, and a summary that has the importance. Without `training`, the rows are new.
+py::tuple explain_rows(const SavedModel& saved, const py::object& rows, const py::object& training, const Context& context) {
+  const bool fitted = !training.is_none();
+  const Dataset data = fitted ? to_dataset(training.attr("problem")) : Dataset{{to_features(rows)}, saved.schema};
+  const Fit own = to_fit(training);
+  const Explanation result = interruptibly(context, [&](const Context& run) {
+    const Predictions answers = fitted ? decide(own, data.problem.labels) : predict(*saved.model, data.problem.features, 0, run);
+    return explain(*saved.model, data, answers, saved.examples, run);
+  });
+  return py::make_tuple(result.reasons, summary_json({}, data, {.importance = result.importance}));
+}
+
+/// A summary that has the curve, if there is one. `accuracy` is the fit's estimate.
+std::string curve_summary(const py::object& training, double accuracy, const Context& context) {
+  const LearnerPtr learner = make_learner(training.attr("spec").cast<std::string>());
+  const Dataset data = to_dataset(training.attr("problem"));
+  Fit fitted = to_fit(training);
+  fitted.summary.assessment = Assessment{.accuracy = Estimate{accuracy}};
+  const auto task = [&](const Context& run) { return learning_curve(data.problem, fitted, *learner, 2, run); };
+  return summary_json({}, data, {.learning_curve = interruptibly(context, task)});
 }
 
 py::list suspect_rows(const py::object& training, const Context& context) {
@@ -249,6 +319,10 @@ PYBIND11_MODULE(_core, core) {
   core.def("pipeline_settings", pipeline_settings);
   core.def("fit", fit);
   core.def("suggest", suggest_rows);
+  core.def("write_sheet", write_round);
+  core.def("read_sheets", read_rounds);
+  core.def("explain", explain_rows);
+  core.def("learning_curve", curve_summary);
   core.def("suspects", suspect_rows);
   core.def("compare", compare);
 }

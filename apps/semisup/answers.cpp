@@ -1,8 +1,11 @@
 #include "answers.hpp"
 
+#include <algorithm>
+
 #include "core/fail.hpp"
 #include "core/text.hpp"
 #include "findings.hpp"
+#include "io/sheet.hpp"
 
 namespace semisup::cli {
 
@@ -10,6 +13,7 @@ void AnswerFlags::add_to(CommandLine& command, ReadOptions& reading) {
   command.section("Predictions");
   command.add("out", "FILE", out, "Where they go, as CSV or .parquet (default: standard output)");
   command.add("append", reading.keep_cells, "Start each line with all the input's columns");
+  command.add("explain", explain, "Add the column reason, and rank the input's columns");
   command.add("min-confidence", "P", "Give no class to rows that are less sure than this",
               [this](const std::string& text) {
                 min_confidence = parse_number(text).value_or(-1);
@@ -43,7 +47,8 @@ void AnswerFlags::stream(const CommandLine& command, const Shards& shards,
 bool allows_streaming(const ReadOptions& reading) {
   return (reading.format == Format::automatic || reading.format == Format::npy ||
           reading.format == Format::idx) &&
-         !reading.graph && !reading.keep_cells && !reading.id && reading.missing.empty();
+         !reading.graph && !reading.keep_cells && !reading.id && reading.missing.empty() &&
+         std::ranges::none_of(reading.label_files, is_sheet);
 }
 
 void check_append(const ReadOptions& reading, const Dataset& data) {

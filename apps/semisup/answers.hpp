@@ -12,6 +12,7 @@ struct AnswerFlags {
   std::filesystem::path out = "-";
   double min_confidence = 0;
   bool wanted = true;
+  bool explain = false;
 
   void add_to(CommandLine& command, ReadOptions& reading);
   /// For --no-predictions. Throws if another flag shapes them.

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/text.hpp"
+#include "io/sheet.hpp"
 #include "table/cell_text.hpp"
 #include "terminal.hpp"
 
@@ -79,7 +80,7 @@ Tally& Tally::add(const Predictions& predictions) {
   return *this;
 }
 
-void tell(const CommandLine& command, const Tally& tally, const Dataset& data) {
+void tell(const CommandLine& command, const Tally& tally, const Dataset& data, bool fitted) {
   const auto& [counts, unsure, unfamiliar] = tally;
   if (arma::any(counts)) {
     command.say(fmt::format("Labeled {}: {}.", count_of(arma::accu(counts), "row"),
@@ -89,18 +90,21 @@ void tell(const CommandLine& command, const Tally& tally, const Dataset& data) {
     command.say(
         fmt::format("Left {} without a class, as not sure enough.", count_of(unsure, "row")));
   }
-  if (unfamiliar > 0) {
+  if (unfamiliar > 0 && fitted) {
+    command.say(fmt::format("{} unlike all labeled rows, and marked unfamiliar.",
+                            count_of(unfamiliar, "row is", "rows are")));
+  } else if (unfamiliar > 0) {
     command.warn(fmt::format("{} far from all training rows, and marked unfamiliar",
                              count_of(unfamiliar, "row is", "rows are")));
   }
 }
 
-void tell(const std::vector<Suggestion>& suggestions, const Dataset& data) {
+void tell(const std::vector<Suggestion>& suggestions, const Dataset& data, const Fit& fit) {
   print_message(suggestions.empty() ? "No row is left to label."
                                     : "Rows most worth labeling next:");
-  for (const auto& [row, uncertainty, covers] : suggestions) {
-    print_message(fmt::format("  {}: {:.0f}% sure now, and stands for {}", row_name(data, row),
-                              100 * (1 - uncertainty), count_of(covers, "row")));
+  for (const Suggestion& suggestion : suggestions) {
+    print_message(
+        fmt::format("  {}: {}", row_name(data, suggestion.row), why_suggested(suggestion, fit)));
   }
 }
 

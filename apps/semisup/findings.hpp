@@ -24,10 +24,11 @@ struct Tally {
 
   Tally& add(const Predictions& predictions);
 };
-void tell(const CommandLine& command, const Tally& tally, const Dataset& data);
+/// `fitted` says that the rows are the fit's own, and not new ones.
+void tell(const CommandLine& command, const Tally& tally, const Dataset& data, bool fitted = false);
 
 /// Advice was asked for, so --quiet does not silence it.
-void tell(const std::vector<Suggestion>& suggestions, const Dataset& data);
+void tell(const std::vector<Suggestion>& suggestions, const Dataset& data, const Fit& fit);
 void tell(const std::vector<Suspect>& suspects, const Dataset& data);
 
 }  // namespace semisup::cli

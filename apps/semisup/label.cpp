@@ -9,7 +9,9 @@
 #include "core/text.hpp"
 #include "findings.hpp"
 #include "launch.hpp"
+#include "report/advice_view.hpp"
 #include "report/assessment_view.hpp"
+#include "round.hpp"
 
 namespace semisup::cli {
 namespace {
@@ -64,6 +66,22 @@ void label_shards(const CommandLine& command, const Shards& shards, const Pipeli
   if (answers.wanted) answers.stream(command, shards, *fit.model);
 }
 
+/// A round before there are two classes to tell apart.
+void pick_first_rows(const CommandLine& command, const Dataset& data, const RoundFlags& round,
+                     const LabelOutputs& outputs, const std::filesystem::path& report_file,
+                     SummaryExtras& extras) {
+  const std::string cause =
+      data.schema.classes.empty() ? "no row is labeled" : "only one class is labeled";
+  const Summary summary{.stop_reason = cause, .notes = {cause + ", so nothing is fitted yet"}};
+  command.say("  " + summary.notes[0]);
+  for (const std::filesystem::path& file : {outputs.answers.out, outputs.model_file, report_file}) {
+    if (!file.empty() && file != "-")
+      command.warn(fmt::format("{} is not written, since {}", file.string(), cause));
+  }
+  round.pick(command, data, {}, extras);
+  if (!outputs.summary_file.empty()) write_summary(outputs.summary_file, summary, data, extras);
+}
+
 }  // namespace
 
 void label_command(const Arguments& arguments) {
@@ -76,7 +94,7 @@ void label_command(const Arguments& arguments) {
   std::optional<std::size_t> per_class;
   std::map<std::string, double> shares;
   std::optional<std::string> rest;
-  std::size_t to_suggest = 0;
+  RoundFlags round;
   bool find_suspects = false;
   bool no_predictions = false;
 
@@ -109,13 +127,15 @@ void label_command(const Arguments& arguments) {
   command.add("summary", "FILE", summary_file, "Write how the fit went, as JSON");
   command.add("report", "FILE", report_file,
               "Write a page with a map of the rows and advice, as HTML");
-  command.add("suggest", "N", to_suggest, "List the N rows most worth labeling next");
   command.add("suspects", find_suspects, "List the given labels that look wrong");
+  round.add_to(command);
   command.add_preparation(pipeline);
   command.add_reading(reading);
   const Arguments operands = command.parse(arguments, 1, arguments.size());
   const Context& context = command.context();
-  pipeline.assess = pipeline.assess || !report_file.empty();
+  // A page has room for a curve; a sheet needs only its last step.
+  const std::size_t halvings = !report_file.empty() ? 2 : round.sheet.empty() ? 0 : 1;
+  pipeline.assess = pipeline.assess || halvings > 0;
   const Pipeline learner(pipeline);
   if (per_class == 0) fail<OptionError>("--labels-per-class must be at least 1");
   if (no_predictions) answers.turn_off(reading);
@@ -124,11 +144,14 @@ void label_command(const Arguments& arguments) {
   std::vector<std::filesystem::path> inputs = files;
   inputs.insert(inputs.end(), reading.label_files.begin(), reading.label_files.end());
   inputs.push_back(reading.graph.value_or(""));
-  if (leads_team()) check_outputs({answers.out, model_file, summary_file, report_file}, inputs);
+  if (leads_team()) {
+    round.check({answers.out, model_file, summary_file, report_file});
+    check_outputs({answers.out, model_file, summary_file, report_file, round.sheet}, inputs);
+  }
 
   const Stopwatch stopwatch;
-  const bool needs_all_rows = per_class || rest || !shares.empty() || to_suggest > 0 ||
-                              find_suspects || !report_file.empty();
+  const bool needs_all_rows = per_class || rest || !shares.empty() || round.wanted() ||
+                              answers.explain || find_suspects || !report_file.empty();
   if (!needs_all_rows && allows_streaming(reading) && Shards::can_fit(files, learner)) {
     const Shards shards(files, reading, context);
     return label_shards(command, shards, learner, {answers, model_file, summary_file},
@@ -139,7 +162,10 @@ void label_command(const Arguments& arguments) {
         "under mpirun, label fits only em or lda, from uncompressed .npy files in C order, and "
         "with no flag that needs all rows in memory");
   }
-  Dataset data = read_datasets(files, reading, context);
+  ReadOptions for_round = reading;
+  for_round.labels_optional = round.wanted();
+  for_round.keep_cells = reading.keep_cells || !round.sheet.empty();
+  Dataset data = read_datasets(files, for_round, context);
   SummaryExtras extras{.read_seconds = stopwatch.seconds()};
   check_append(reading, data);
   Labels truth;
@@ -148,19 +174,32 @@ void label_command(const Arguments& arguments) {
     data.problem.labels = keep_per_class(truth, *per_class, context.seed);
   }
   tell(command, data);
+  if (round.wanted() && data.schema.classes.size() < (rest ? 1 : 2)) {
+    return pick_first_rows(command, data, round, {answers, model_file, summary_file}, report_file,
+                           extras);
+  }
   if (rest) add_rest_class(data, *rest);
   set_shares(data, shares);
 
-  const Fit fit = learner.fit(data.problem, context);
+  Fit fit = learner.fit(data.problem, context);
+  mark_unfamiliar(data.problem, fit, context);
   tell(command, learner, fit.summary);
-  const Predictions predictions = decide(fit, data.problem.labels, answers.min_confidence);
-  tell(command, Tally{}.add(predictions), data);
+  Predictions predictions = decide(fit, data.problem.labels, answers.min_confidence);
+  tell(command, Tally{}.add(predictions), data, true);
   tell_hidden_accuracy(command, predictions, truth);
   if (fit.summary.assessment) command.say(report::assessment_text(data, fit));
-  if (to_suggest > 0) {
-    extras.suggestions = suggest(data.problem, fit, to_suggest, context);
-    tell(extras.suggestions, data);
+  if (halvings > 0) {
+    extras.learning_curve = learning_curve(data.problem, fit, learner, halvings, context);
+    if (extras.learning_curve) command.say(report::learning_finding(*extras.learning_curve));
   }
+  const Examples examples = answers.explain || !model_file.empty() ? examples_of(data) : Examples{};
+  if (answers.explain) {
+    Explanation explanation = explain(*fit.model, data, predictions, examples, context);
+    predictions.reasons = std::move(explanation.reasons);
+    extras.importance = std::move(explanation.importance);
+    command.say(report::importance_finding(extras.importance));
+  }
+  round.pick(command, data, fit, extras);
   if (find_suspects) {
     extras.suspects = suspects(data.problem, fit, learner, context);
     tell(extras.suspects, data);
@@ -168,15 +207,19 @@ void label_command(const Arguments& arguments) {
 
   if (!report_file.empty()) {
     FitReportOptions page{.title = files.front() == "-" ? "" : files.front().filename().string(),
-                          .learner = std::make_shared<Pipeline>(learner)};
-    if (to_suggest > 0) page.suggestions = extras.suggestions;
+                          .learner = std::make_shared<Pipeline>(learner),
+                          .learning_curve = extras.learning_curve,
+                          .importance = extras.importance};
+    if (round.suggest > 0) page.suggestions = extras.suggestions;
     if (find_suspects) page.suspects = extras.suspects;
     write_fit_report(report_file, data, fit, page, context);
   }
 
   check_stop(context);
-  if (!model_file.empty()) write_model(model_file, {fit.model, data.schema, fit.summary.method});
+  if (!model_file.empty())
+    write_model(model_file, {fit.model, data.schema, fit.summary.method, examples});
   if (!summary_file.empty()) write_summary(summary_file, fit.summary, data, extras);
+  if (!reading.keep_cells) data.header.clear();  // the cells were only for the sheet
   if (answers.wanted) write_predictions(answers.out, predictions, data, context);
 }
 

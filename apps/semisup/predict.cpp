@@ -19,7 +19,7 @@ void predict_command(const Arguments& arguments) {
 
   const SavedModel saved = read_model(operands[0]);
   const std::vector<std::filesystem::path> files(operands.begin() + 1, operands.end());
-  if (allows_streaming(reading) && Shards::can_read(files)) {
+  if (!answers.explain && allows_streaming(reading) && Shards::can_read(files)) {
     const Shards shards = Shards::of_new_rows(files, saved.schema);
     tell(command, shards);
     return answers.stream(command, shards, *saved.model);
@@ -27,9 +27,12 @@ void predict_command(const Arguments& arguments) {
   const Dataset data = read_new_rows(files, saved.schema, reading, context);
   check_append(reading, data);
   tell(command, data);
-  const Predictions predictions =
+  Predictions predictions =
       predict(*saved.model, data.problem.features, answers.min_confidence, context);
   tell(command, Tally{}.add(predictions), data);
+  if (answers.explain) {
+    predictions.reasons = explain(*saved.model, data, predictions, saved.examples, context).reasons;
+  }
   write_predictions(answers.out, predictions, data, context);
 }
 

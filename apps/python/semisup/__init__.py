@@ -15,7 +15,9 @@ from ._classifier import Classifier, load
 from ._comparison import Comparison, compare
 from ._core import DataError, Error, OptionError
 from ._estimators import *  # noqa: F403
+from ._explanation import Explanation
 from ._folds import LabeledKFold
+from ._rounds import read_sheets, suggest, write_sheet
 from ._warnings import DataWarning
 
 __version__ = _core.version()
@@ -25,10 +27,14 @@ __all__ = [
     "DataError",
     "DataWarning",
     "Error",
+    "Explanation",
     "LabeledKFold",
     "OptionError",
     "compare",
     "load",
+    "read_sheets",
+    "suggest",
+    "write_sheet",
 ]
 __all__ += _estimators.__all__
 

@@ -16,6 +16,7 @@ from sklearn.utils import Tags, check_consistent_length
 from sklearn.utils.validation import check_is_fitted
 
 from . import _core
+from ._explanation import Explanation, read_explanation
 from ._features import Features, Matrix, as_features
 from ._frames import Reading, encode_for, is_table
 from ._labels import (
@@ -28,7 +29,7 @@ from ._labels import (
     read_labels,
     with_rest,
 )
-from ._problem import Problem, read_problem, read_weights
+from ._problem import Problem, read_audit, read_problem, read_weights
 from ._settings import Groups, Names, RandomState, Scale, Shares, context, spec
 from ._warnings import warn
 
@@ -43,6 +44,9 @@ class Training:
     probabilities: NDArray[np.float64]
     held_out: NDArray[np.float64]
     unreached: NDArray[np.intp]
+    # The defaults are for pickles from before these were found.
+    unfamiliar: NDArray[np.intp] | tuple[()] = ()
+    typical_unfamiliar: NDArray[np.intp] | tuple[()] = ()
 
 
 class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -90,6 +94,8 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         reaches it through the graph, or if `precision` does not accept it.
     label_distributions_ : ndarray of shape (rows, classes)
         The probabilities of the fitted rows.
+    unfamiliar_ : ndarray
+        The positions of the fitted rows that are unlike all labeled ones.
     summary_ : dict
         How the fit went, with the fields of the command line's --summary.
     verdict_ : {"helped", "hurt", "cannot-tell"} or None
@@ -152,6 +158,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         *,
         graph: Matrix | None = None,
         groups: Groups | None = None,
+        audit: ArrayLike | None = None,
     ) -> Self:
         """Learn from the labeled and the unlabeled rows.
 
@@ -159,6 +166,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         `graph` is a symmetric matrix of weights between the rows; with one, a graph method needs
         no X. A row with a `sample_weight` of 3 counts as three copies of it. `groups` gives each
         row's source, such as a patient, or names that column; a source is held out whole.
+        `audit` is true for the rows that were drawn at random, on which the estimates then rest.
         """
         labels = read_labels(y, self.unlabeled, self.literal)
         if self.rest is not None:
@@ -169,16 +177,21 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         problem = replace(problem, table=None, shares=shares, rest=self.rest is not None)
         if sample_weight is not None:
             problem = replace(problem, weights=read_weights(sample_weight, len(labels.codes)))
+        if audit is not None:
+            problem = replace(problem, audit=read_audit(audit, len(labels.codes)))
         pipeline = self._pipeline_spec()
-        model, probabilities, held_out, unreached, summary = _core.fit(
+        model, probabilities, held_out, unreached, unfamiliar, typical, summary = _core.fit(
             pipeline, problem, self._context()
         )
         self._adopt(model, labels.classes)
         if problem.names:
             self._name_features(problem.names)
-        self._training = Training(pipeline, problem, model, probabilities, held_out, unreached)
+        self._training = Training(pipeline, problem, model, probabilities, held_out, unreached, unfamiliar, typical)
+        self.unfamiliar_ = unfamiliar
         self.label_distributions_ = probabilities
         unsure = np.flatnonzero(probabilities.max(axis=1) < model.min_confidence)
+        if model.min_confidence > 0:
+            unsure = np.union1d(unsure, unfamiliar)
         self.transduction_ = _transduction(labels, probabilities, np.union1d(unreached, unsure))
         self.summary_: dict[str, Any] = json.loads(summary)
         self.verdict_: str | None = self.summary_.get("verdict")
@@ -225,10 +238,30 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         `row` is a position, `uncertainty` is 1 less the highest probability, and `covers` counts
         the rows that would have it as their nearest label.
         """
-        if count < 0:
-            raise _core.OptionError(f"count must not be negative, but is {count}")
-        rows = _core.suggest(self._fitted_rows(), count, self._context())
-        return pd.DataFrame(rows, columns=["row", "uncertainty", "covers"])
+        training = self._fitted_rows()
+        return suggestions(training.problem, training, count, self._context())
+
+    def learning_curve(self) -> pd.DataFrame:
+        """The accuracy with a quarter of the labels, half and all, and a forecast for twice as many.
+
+        It takes four more fits, and is empty if the labels are too few to halve.
+        """
+        training = self._fitted_rows()
+        if "accuracy" not in self.summary_:
+            raise _core.OptionError("a learning curve needs an assessed fit; pass assess=True")
+        points = []
+        if accuracy := self.summary_["accuracy"]:
+            summary = _core.learning_curve(training, accuracy["value"], self._context())
+            if curve := json.loads(summary).get("learning_curve"):
+                points = [(point["labels"], point["accuracy"], False) for point in curve["points"]]
+                points.append((2 * points[-1][0], accuracy["value"] + curve["next_gain"], True))
+        return pd.DataFrame(points, columns=["labels", "accuracy", "forecast"])
+
+    def explain(self, X: Matrix | None = None) -> Explanation:
+        """Which columns and words matter, and a reason for each row of X or else each fitted row."""
+        rows, training = (None, self._fitted_rows()) if X is None else (self._new_rows(X), None)
+        reasons, summary = _core.explain(self._model, rows, training, self._context())
+        return read_explanation(reasons, summary, self.classes_, self._model.schema.classes)
 
     def suspects(self) -> pd.DataFrame:
         """The given labels that a fit without them disagrees with, the most doubtful first.
@@ -323,6 +356,15 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
                 f"X has {width} features, but {type(self).__name__} is expecting "
                 f"{self.n_features_in_} features as input"
             )
+
+
+def suggestions(
+    problem: Problem, training: Training | None, count: int, settings: _core.Context
+) -> pd.DataFrame:
+    if count < 0:
+        raise _core.OptionError(f"count must not be negative, but is {count}")
+    rows = _core.suggest(problem, training, count, settings)
+    return pd.DataFrame(rows, columns=["row", "uncertainty", "covers"])
 
 
 def nested_spec(method: str | Classifier) -> str:

@@ -80,6 +80,11 @@ def encode_for(X: Table, schema: _core.Schema, context: _core.Context) -> Featur
         return _features(_frame(X, set(schema.numbers)).read_for(schema, context))
 
 
+def cells_of(X: Matrix | None) -> _core.Frame | None:
+    """What a sheet shows of X; nothing of an array."""
+    return _frame(X, ()) if is_table(X) else None
+
+
 def _features(rows: _core.Rows) -> Features:
     for message in rows.warnings:
         warn(message)

@@ -30,6 +30,8 @@ class Problem:
     shares: dict[str, float] = field(default_factory=dict)
     # Whether the last class stands for the rows of no labeled class.
     rest: bool = False
+    # True for each row that was drawn at random to be labeled.
+    audit: NDArray[np.bool_] | None = None
 
 
 def read_problem(
@@ -80,6 +82,13 @@ def read_groups(groups: ArrayLike, rows: int) -> NDArray[np.uint64]:
         raise _core.DataError(f"groups has the shape {values.shape}, but y has {rows} rows")
     codes, _ = pd.factorize(values)
     return np.where(codes < 0, rows + np.arange(rows), codes).astype(np.uint64)
+
+
+def read_audit(audit: ArrayLike, rows: int) -> NDArray[np.bool_]:
+    marks = np.asarray(audit)
+    if marks.shape != (rows,) or marks.dtype != bool:
+        raise _core.DataError(f"audit needs True or False for each of the {rows} rows")
+    return marks
 
 
 def read_weights(sample_weight: ArrayLike, rows: int) -> NDArray[np.float64]:

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <semisup/learner.hpp>
 #include <vector>
 
@@ -16,9 +17,41 @@ struct Suggestion {
 };
 
 /// At most `count` rows to label next, the best first: each stands for many uncertain rows that are
-/// far from every label and from the earlier suggestions. `fit` is a fit of `problem`.
+/// far from every label and from the earlier suggestions. Fit::typical_unfamiliar come before all
+/// others. `fit` is a fit of `problem`; before two classes have a label, pass an empty one, `{}`.
+/// Every row is then wholly uncertain, and the picks are typical rows that cover the data.
 std::vector<Suggestion> suggest(const Problem& problem, const Fit& fit, std::size_t count,
                                 const Context& context = {});
+
+/// At most `count` unlabeled rows, drawn at random from those that are not `suggested`. Once they
+/// are labeled, mark them in Problem::audited.
+arma::uvec draw_audit(const Problem& problem, std::size_t count,
+                      const std::vector<Suggestion>& suggested = {}, const Context& context = {});
+
+/// Finds the rows that are unlike all labeled ones, as those of a class without a label are. Sets
+/// Fit::unfamiliar, warns of each clear group, and takes the rows out of Assessment::accepted. It
+/// finds none if the problem has a graph or a rest class, which answer for such rows themselves.
+void mark_unfamiliar(const Problem& problem, Fit& fit, const Context& context = {});
+
+/// How the accuracy on the unlabeled rows grows with the labels.
+struct LearningCurve {
+  struct Point {
+    std::size_t labels = 0;
+    double accuracy = 0;
+  };
+  /// Each has about twice the labels of the one before, and the last has all.
+  std::vector<Point> points{};
+  /// What the second half of the labels gained, with its 90% interval.
+  Estimate last_gain{};
+  /// What twice as many labels would likely gain.
+  double next_gain = 0;
+};
+
+/// Halves the labels up to `halvings` times, and fits `learner` twice for each. `fit` is its
+/// assessed fit of `problem`. Unset if the labels are too few to halve.
+std::optional<LearningCurve> learning_curve(const Problem& problem, const Fit& fit,
+                                            const Learner& learner, std::size_t halvings = 2,
+                                            const Context& context = {});
 
 /// A given label that looks wrong, and what a fit without it says of its row.
 struct Suspect {

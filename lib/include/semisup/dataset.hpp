@@ -69,6 +69,8 @@ struct ReadOptions {
   /// The column that gives Problem::groups. It is never a feature. Unset: a column of ids whose
   /// values repeat, if there is one.
   std::optional<std::string> group{};
+  /// Read data that has no labels as all unlabeled, instead of refusing it.
+  bool labels_optional = false;
 };
 
 /// How to read a date such as 1/2/2024. With `year_first`, that one cannot be read.

@@ -24,6 +24,10 @@ struct Fit {
   /// Predicts rows that were not in the problem.
   ModelPtr model{};
   Summary summary{};
+  /// The rows that are unlike all labeled ones, ascending, and a typical row of each group of them,
+  /// the largest group first. mark_unfamiliar() in advice.hpp fills both.
+  arma::uvec unfamiliar{};
+  arma::uvec typical_unfamiliar{};
 
   /// The model as its own type, such as GaussianModel, or PipelineModel after a Pipeline. Throws
   /// Error if it is of another.

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <semisup/dataset.hpp>
+#include <semisup/explanation.hpp>
 #include <semisup/model.hpp>
 #include <string>
 #include <string_view>
@@ -20,6 +21,8 @@ struct SavedModel {
   Schema schema{};
   /// The spec that fitted it, for the reader's information.
   std::string method{};
+  /// For explain() on new rows. May be empty.
+  Examples examples{};
 };
 
 /// Writes the file whole or not at all. Every number is kept exactly.

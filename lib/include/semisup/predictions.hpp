@@ -20,7 +20,7 @@ enum class Status : unsigned char {
   unreached,
   /// Less probable than the caller's minimum.
   unsure,
-  /// Far from all training rows.
+  /// Unlike all labeled rows or, if the row is new, far from all training rows.
   unfamiliar,
 };
 
@@ -33,6 +33,8 @@ struct Predictions {
   /// A given label is kept. There is none for a row that is unreached or below the minimum.
   std::vector<Label> predicted{};
   std::vector<Status> status{};
+  /// Empty, or one for each row, from explain().
+  std::vector<std::string> reasons{};
 
   /// The probability of the predicted class, or else of the most probable one.
   double confidence(std::size_t row) const;
@@ -49,8 +51,10 @@ Predictions predict(const Model& model, const Features& features, double min_con
 /// standard output. A name that ends in .gz is compressed, and one in .parquet is Parquet.
 class PredictionWriter {
  public:
-  /// `data` gives the class names, and the id column or the kept header.
-  PredictionWriter(const std::filesystem::path& file, const Dataset& data, Context context = {});
+  /// `data` gives the class names, and the id column or the kept header. `with_reasons` adds a
+  /// last column for Predictions::reasons.
+  PredictionWriter(const std::filesystem::path& file, const Dataset& data, Context context = {},
+                   bool with_reasons = false);
   ~PredictionWriter();
 
   /// The next rows. `data` gives their ids or kept cells, if the constructor's had any.
@@ -66,6 +70,7 @@ class PredictionWriter {
   std::vector<std::string> classes_;
   bool with_ids_;
   bool with_cells_;
+  bool with_reasons_;
   std::size_t rows_ = 0;
   std::vector<std::string> names_;
   std::unique_ptr<class ParquetWriter> parquet_;

@@ -52,6 +52,9 @@ struct Problem {
   /// The last class has no labeled row, and stands for all rows that are of no labeled class. One
   /// labeled class is then enough.
   bool rest = false;
+  /// 1 for each row that was drawn at random to be labeled, else 0. If there are enough of them,
+  /// the assessment rests on those alone, however the other labeled rows were chosen.
+  arma::uvec audited{};
 
   /// `weights`, or ones if it is empty.
   arma::vec row_weights() const;

@@ -4,6 +4,7 @@
 #include <optional>
 #include <semisup/advice.hpp>
 #include <semisup/dataset.hpp>
+#include <semisup/explanation.hpp>
 #include <string>
 #include <vector>
 
@@ -17,6 +18,9 @@ struct FitReportOptions {
   std::optional<std::vector<Suspect>> suspects{};
   /// The learner that made the fit. Finding suspects may take several more fits with it.
   LearnerPtr learner{};
+  /// Each is shown if it is given.
+  std::optional<LearningCurve> learning_curve{};
+  std::vector<Importance> importance{};
 };
 
 /// Writes one self-contained HTML page on a fit of `data.problem`: its assessment, if it has one, a

@@ -8,6 +8,7 @@
 #include <semisup/dataset.hpp>
 #include <semisup/error.hpp>
 #include <semisup/experiment.hpp>
+#include <semisup/explanation.hpp>
 #include <semisup/features.hpp>
 #include <semisup/forest.hpp>
 #include <semisup/gaussian.hpp>
@@ -35,6 +36,7 @@
 #include <semisup/score.hpp>
 #include <semisup/self_training.hpp>
 #include <semisup/shards.hpp>
+#include <semisup/sheet.hpp>
 #include <semisup/summary.hpp>
 #include <semisup/summary_file.hpp>
 #include <semisup/svm.hpp>

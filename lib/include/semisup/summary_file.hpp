@@ -5,6 +5,7 @@
 #include <optional>
 #include <semisup/advice.hpp>
 #include <semisup/dataset.hpp>
+#include <semisup/explanation.hpp>
 #include <semisup/summary.hpp>
 #include <string>
 #include <vector>
@@ -19,6 +20,9 @@ struct SummaryExtras {
   std::optional<std::size_t> labeled_rows{};
   std::vector<Suggestion> suggestions{};
   std::vector<Suspect> suspects{};
+  arma::uvec audit{};
+  std::optional<LearningCurve> learning_curve{};
+  std::vector<Importance> importance{};
 };
 
 /// The summary of a fit of `data` as JSON, with the reader's notes and warnings before the fit's.

@@ -1,9 +1,9 @@
 #include "advice/distances.hpp"
 
+#include "advice/row_space.hpp"
 #include "core/memory.hpp"
 #include "core/parallel.hpp"
 #include "data/products.hpp"
-#include "data/scaling.hpp"
 #include "numeric/view.hpp"
 
 namespace semisup {
@@ -42,15 +42,17 @@ Distances distances_among(const Problem& problem, const arma::uvec& rows, const 
     });
     return distances;
   }
-  const Features features =
-      scaled(problem.features, units_differ(problem.features, context), context).features;
-  const double unit = std::pow(column_statistics(features, context).spread(), 2);
-  const Features chosen = features.select(rows);
-  const Features labels = features.select(labeled);
+  const RowSpace space(problem, arma::join_cols(rows, labeled), context);
+  const Features chosen = space(problem.features.select(rows), context);
+  const Features labels =
+      labeled.empty() ? Features() : space(problem.features.select(labeled), context);
+  const double unit = std::pow(column_statistics(chosen, context).spread(), 2);
+  distances.to_label.fill(arma::fdatum::inf);
   parallel_for(context, Blocks{rows.n_elem, 256}, [&](Block block) {
     const Features some = row_range(chosen, block.begin, block.end);
     distances.between.cols(block.begin, block.last()) =
         arma::conv_to<arma::fmat>::from(squared_distances(chosen, some) / unit);
+    if (labeled.empty()) return;
     distances.to_label.subvec(block.begin, block.last()) =
         arma::conv_to<arma::fvec>::from(arma::min(squared_distances(labels, some), 0) / unit);
   });

@@ -11,8 +11,8 @@ struct Distances {
   arma::fvec to_label;
 };
 
-/// Steps along the problem's graph, if it has one. Otherwise squared distances between features,
-/// scaled as a Pipeline would by default.
+/// Steps along the problem's graph, if it has one. Otherwise squared distances in a RowSpace,
+/// where `to_label` is infinite if there is no label.
 Distances distances_among(const Problem& problem, const arma::uvec& rows, const Context& context);
 
 }  // namespace semisup

@@ -3,6 +3,7 @@
 // gain of the others, so the greedy choice is within 1 − 1/e of the best, and gains are updated
 // lazily.
 
+#include <algorithm>
 #include <queue>
 #include <semisup/advice.hpp>
 
@@ -11,13 +12,23 @@
 #include "core/parallel.hpp"
 #include "core/progress.hpp"
 #include "core/random.hpp"
+#include "model/problem_checks.hpp"
 
 namespace semisup {
 namespace {
 
-/// Places in `distances`, the best first. Afterwards `to_label` counts them as labeled.
+/// Adds places in `distances` to the `chosen` ones until there are `count`, the best first.
+/// Afterwards `to_label` counts them all as labeled.
 std::vector<std::size_t> greedy_cover(Distances& distances, const arma::fvec& weights,
-                                      std::size_t count, const Context& context) {
+                                      std::vector<std::size_t> chosen, std::size_t count,
+                                      const Context& context) {
+  // With nothing to improve on, the best row is the one nearest to all.
+  if (chosen.empty() && distances.to_label.has_inf()) {
+    chosen.push_back(arma::fvec(distances.between * weights).index_min());
+  }
+  for (const std::size_t place : chosen) {
+    distances.to_label = arma::min(distances.to_label, distances.between.col(place));
+  }
   const auto gain = [&](std::size_t place) {
     const arma::fvec saved = distances.to_label - distances.between.col(place);
     return arma::dot(weights, arma::clamp(saved, 0, arma::fdatum::inf));
@@ -25,7 +36,6 @@ std::vector<std::size_t> greedy_cover(Distances& distances, const arma::fvec& we
   const float negligible = 1e-7F * arma::dot(weights, distances.to_label);
   std::priority_queue<std::pair<float, std::size_t>> bounds;
   for (std::size_t place = 0; place < weights.n_elem; ++place) bounds.emplace(gain(place), place);
-  std::vector<std::size_t> chosen;
   while (chosen.size() < count && !bounds.empty() && bounds.top().first > negligible) {
     check_stop(context);
     const auto [bound, place] = bounds.top();
@@ -45,24 +55,33 @@ std::vector<std::size_t> greedy_cover(Distances& distances, const arma::fvec& we
 std::vector<Suggestion> suggest(const Problem& problem, const Fit& fit, std::size_t count,
                                 const Context& context) {
   const Labels& labels = problem.labels;
-  if (arma::size(fit.probabilities) != arma::size(labels.classes(), labels.rows())) {
+  const bool cold = fit.probabilities.empty();
+  if (!cold && arma::size(fit.probabilities) != arma::size(labels.classes(), labels.rows())) {
     fail("the fit is not of this problem");
   }
+  check_rows(problem);
   const arma::uvec open = labels.unlabeled_rows();
   count = std::min<std::size_t>(count, open.n_elem);
   if (count == 0) return {};
   const SerialBlas serial_blas;
   const std::size_t sampled = std::max<std::size_t>(4000, 2 * count);
-  const arma::uvec rows = open(Random(context.seed, "suggest").sample(open.n_elem, sampled));
-  const arma::vec uncertainty = 1 - arma::max(fit.probabilities.cols(rows), 0).t();
+  const arma::uvec first =
+      fit.typical_unfamiliar.head(std::min<std::size_t>(count, fit.typical_unfamiliar.n_elem));
+  const arma::uvec rows = arma::unique(
+      arma::join_cols(first, open(Random(context.seed, "suggest").sample(open.n_elem, sampled))));
+  arma::vec uncertainty(rows.n_elem, arma::fill::ones);
+  if (!cold) uncertainty -= arma::max(fit.probabilities.cols(rows), 0).t();
 
   // A fit can be sure and wrong where there is no label, so no row's weight falls to 0.
   const arma::vec weights = uncertainty + arma::mean(uncertainty) / 4 + 1e-6;
   Distances distances = distances_among(problem, rows, context);
   const arma::fvec before = distances.to_label;
+  std::vector<std::size_t> places;
+  for (const std::size_t row : first)
+    places.push_back(std::ranges::lower_bound(rows, row) - rows.begin());
   std::vector<Suggestion> suggestions;
   for (const std::size_t place :
-       greedy_cover(distances, arma::conv_to<arma::fvec>::from(weights), count, context)) {
+       greedy_cover(distances, arma::conv_to<arma::fvec>::from(weights), places, count, context)) {
     const arma::fvec distance = distances.between.col(place);
     const std::size_t nearest = arma::accu(distance == distances.to_label && distance < before);
     suggestions.push_back({rows[place], uncertainty[place], nearest * open.n_elem / rows.n_elem});

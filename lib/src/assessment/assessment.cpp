@@ -52,7 +52,7 @@ void assess_classes(const WeightedTrials& evidence, const Problem& problem,
 void judge_gain(const WeightedTrials& evidence, const Problem& problem, const arma::mat& baseline,
                 Assessment& assessment) {
   if (baseline.empty() || problem.labels.unlabeled_rows().empty()) return;
-  const Estimate gain = gain_estimate(evidence, TrialDesign(problem).trials(baseline).hits());
+  const Estimate gain = gain_estimate(evidence, evidence.hits_of(baseline));
   assessment.gain = gain;
   // A fit that tells nothing can beat another only by luck.
   assessment.verdict = gain.low > 0 && assessment.beats_guessing ? Verdict::helped
@@ -87,7 +87,10 @@ void assess(Fit& fit, const Problem& problem, const arma::mat& baseline) {
   assess_classes(evidence, problem, assessment);
   judge_gain(evidence, problem, baseline, assessment);
 
-  if (evidence.sampling == Sampling::by_confidence) {
+  if (evidence.sampling == Sampling::audit) {
+    summary.notes.push_back(
+        fmt::format("the estimates rest on the {} audited rows alone", evidence.trials.size()));
+  } else if (evidence.sampling == Sampling::by_confidence) {
     summary.notes.emplace_back(
         "the labeled rows are harder or easier than the others, so the estimates are reweighted by "
         "confidence");

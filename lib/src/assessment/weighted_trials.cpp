@@ -102,6 +102,16 @@ void reweight(WeightedTrials& evidence, const Problem& problem) {
   }
 }
 
+/// Keeps only the audited rows' answers, if there are enough to say anything.
+bool keep_audited(arma::mat& held_out, const Problem& problem) {
+  constexpr std::size_t fewest = 10;
+  if (problem.audited.empty()) return false;
+  const arma::uvec audited = problem.audited(problem.labels.labeled_rows());
+  if (arma::accu(audited(tried_places(held_out)) > 0) < fewest) return false;
+  held_out.cols(arma::find(audited == 0)).zeros();
+  return true;
+}
+
 }  // namespace
 
 double WeightedTrials::effective_size(const arma::vec& some_weights) const {
@@ -114,9 +124,14 @@ double WeightedTrials::effective_size(const arma::vec& some_weights) const {
 
 WeightedTrials weigh_trials(const Problem& problem, const Fit& fit) {
   const Labels& labels = problem.labels;
-  const TrialDesign design(problem);
+  TrialDesign design(problem);
   const arma::vec row_weights = problem.row_weights();
-  WeightedTrials evidence{.trials = design.trials(fit.held_out)};
+  arma::mat held_out = fit.held_out;
+  const bool audit = keep_audited(held_out, problem);
+  if (audit) design.weights = row_weights(labels.labeled_rows());
+  WeightedTrials evidence{.trials = design.trials(held_out),
+                          .sampling = audit ? Sampling::audit : Sampling::random,
+                          .places = tried_places(held_out)};
   evidence.weights = arma::normalise(evidence.trials.weights, 1);
   Calibration calibration = cross_calibration(evidence.trials, loose_power_prior);
   evidence.calibrated = std::move(calibration.probabilities);
@@ -139,7 +154,7 @@ WeightedTrials weigh_trials(const Problem& problem, const Fit& fit) {
   evidence.open_weights = arma::normalise(row_weights(open), 1);
   evidence.open_size =
       std::min(design.units.unlabeled, 1 / arma::dot(evidence.open_weights, evidence.open_weights));
-  reweight(evidence, problem);
+  if (!audit) reweight(evidence, problem);
   return evidence;
 }
 

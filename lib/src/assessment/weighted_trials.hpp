@@ -7,7 +7,7 @@
 namespace semisup {
 
 /// How the labeled rows seem to have been chosen.
-enum class Sampling { random, by_class, by_confidence };
+enum class Sampling { random, by_class, by_confidence, audit };
 
 /// A fit's held-out answers, weighted so that they stand for its unlabeled rows.
 struct WeightedTrials {
@@ -29,6 +29,13 @@ struct WeightedTrials {
   /// Under sampling by class: each class's share of the unlabeled rows, and its variance.
   std::vector<Estimate> shares{};
   arma::vec share_variances{};
+  /// The trials' columns in Fit::held_out.
+  arma::uvec places{};
+
+  /// For each trial, 1 if other `answers`, laid out as Fit::held_out, get it right.
+  arma::vec hits_of(const arma::mat& answers) const {
+    return Trials{answers.cols(places), trials.classes}.hits();
+  }
 
   /// How many independent trials some weights are worth: Kish's effective sample size, over units.
   double effective_size(const arma::vec& some_weights) const;

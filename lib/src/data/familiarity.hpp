@@ -17,6 +17,8 @@ class Familiarity final : public Recordable {
 
   using Prepare = std::function<Features(const Features&)>;
 
+  Familiarity(Features anchors, double radius) : anchors_(std::move(anchors)), radius_(radius) {}
+
   /// Of the rows as `prepare` makes them, whose `spread` is the least radius.
   static Familiarity fit(const TrainingRows& rows, const Prepare& prepare, double spread,
                          const Context& context);
@@ -27,8 +29,6 @@ class Familiarity final : public Recordable {
   Record record() const override;
 
  private:
-  Familiarity(Features anchors, double radius) : anchors_(std::move(anchors)), radius_(radius) {}
-
   /// The rows beyond the radius, as columns of (squared distance, row). Serial.
   arma::mat far_rows(const Features& features) const;
 

@@ -54,6 +54,7 @@ Problem Problem::select(const arma::uvec& rows) const {
   if (graph) derived.graph = subgraph(*graph, rows);
   if (!weights.empty()) derived.weights = weights(rows);
   if (!groups.empty()) derived.groups = groups(rows);
+  if (!audited.empty()) derived.audited = audited(rows);
   return derived;
 }
 

@@ -28,4 +28,8 @@ std::string csv_cell(std::string_view text) {
   return quoted.str();
 }
 
+std::string_view without_formula_guard(std::string_view cell) {
+  return cell.starts_with('\'') && runs_as_formula(cell.substr(1)) ? cell.substr(1) : cell;
+}
+
 }  // namespace semisup

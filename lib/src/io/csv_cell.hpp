@@ -9,4 +9,7 @@ namespace semisup {
 /// formula gets a leading apostrophe; a number such as -1 stays as it is.
 std::string csv_cell(std::string_view text);
 
+/// Takes off the apostrophe that csv_cell() puts before a formula.
+std::string_view without_formula_guard(std::string_view cell);
+
 }  // namespace semisup

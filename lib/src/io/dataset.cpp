@@ -20,9 +20,6 @@ void check_read_options(const ReadOptions& options) {
     fail<OptionError>("the delimiter must be one ASCII character, and no quote or line break");
   }
   if (options.first_line == 0) fail<OptionError>("lines count from 1");
-  if (options.label && !options.label_files.empty()) {
-    fail<OptionError>("--label and --label-file both give the labels; use one");
-  }
 }
 
 bool names_columns(const ReadOptions& options) {
@@ -32,8 +29,8 @@ bool names_columns(const ReadOptions& options) {
 }
 
 /// Returns what read_table() does.
-TextList read_rows(const std::vector<std::filesystem::path>& paths, const ReadOptions& options,
-                   Purpose purpose, const Context& context, Dataset& data) {
+OwnRows read_rows(const std::vector<std::filesystem::path>& paths, const ReadOptions& options,
+                  Purpose purpose, const Context& context, Dataset& data) {
   check_read_options(options);
   if (paths.empty()) fail<OptionError>("there is no file to read");
   std::vector<InputFile> files;
@@ -65,8 +62,8 @@ TextList read_rows(const std::vector<std::filesystem::path>& paths, const ReadOp
   return {};
 }
 
-TextList read_stream(ArrowArrayStream& stream, const ReadOptions& options, Purpose purpose,
-                     const Context& context, Dataset& data) {
+OwnRows read_stream(ArrowArrayStream& stream, const ReadOptions& options, Purpose purpose,
+                    const Context& context, Dataset& data) {
   Table table(frame_source(import_arrow(stream, "the data frame", context), context));
   check_read_options(options);
   return read_table(table, options, purpose, context, data);
@@ -75,10 +72,13 @@ TextList read_stream(ArrowArrayStream& stream, const ReadOptions& options, Purpo
 /// `read` takes the purpose and the data set, and reads the rows.
 Dataset read_for_fit(const ReadOptions& options, const Context& context, const auto& read) {
   Dataset data;
-  const TextList own_labels = read(Purpose::fit, data);
+  const OwnRows own = read(Purpose::fit, data);
   if (!options.label_files.empty()) {
     data.problem.labels =
-        read_label_files(options, data.problem.features.rows(), context, data, own_labels).all();
+        read_label_files(options, data.problem.features.rows(), context, data, own).all();
+  }
+  if (options.labels_optional && data.problem.labels.rows() == 0) {
+    data.problem.labels = std::vector<Label>(data.problem.features.rows());
   }
   if (options.graph) read_edges(options, context, data);
   return data;
@@ -110,7 +110,7 @@ void check_no_columns_named(const std::string& file, const ReadOptions& options)
 }
 
 void check_array_has_labels(const std::string& file, const ReadOptions& options) {
-  if (options.label_files.empty()) {
+  if (options.label_files.empty() && !options.labels_optional) {
     fail("{} holds no labels; give them with --label-file", file);
   }
 }

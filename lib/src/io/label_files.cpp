@@ -6,9 +6,11 @@
 #include "core/text.hpp"
 #include "io/arrays.hpp"
 #include "io/class_names.hpp"
+#include "io/csv_cell.hpp"
 #include "io/readers.hpp"
 #include "io/row_names.hpp"
 #include "io/row_reader.hpp"
+#include "io/sheet.hpp"
 
 namespace semisup {
 namespace {
@@ -70,11 +72,15 @@ std::optional<Table> label_table(InputFile& file, Format format) {
 /// The labels of files that say which row each belongs to.
 class ListedLabels {
  public:
-  ListedLabels(const ReadOptions& options, std::size_t rows, const Dataset& data)
-      : data_(data), rows_(rows), blanks_(options.unlabeled, options.literal) {}
+  ListedLabels(const ReadOptions& options, std::size_t rows, Dataset& data, const OwnRows& own)
+      : data_(data), own_(own), rows_(rows), blanks_(options.unlabeled, options.literal) {}
 
   /// False if the table has neither the data's id column nor one called row.
   bool add(Table& table, std::size_t label) {
+    if (const std::optional<SheetColumns> sheet = SheetColumns::of(table)) {
+      add_sheet(table, *sheet, label);
+      return used_ = true;
+    }
     const std::optional<std::size_t> id =
         data_.schema.id ? table.find(*data_.schema.id) : std::nullopt;
     const std::optional<std::size_t> number = table.find("row");
@@ -96,7 +102,8 @@ class ListedLabels {
 
   bool used() const { return used_; }
 
-  void give_to(ClassNames& classes, const TextList& own) const {
+  void give_to(ClassNames& classes) const {
+    const TextList& own = own_.labels;
     auto next = labels_.begin();
     for (std::size_t row = 0; row < rows_; ++row) {
       if (next != labels_.end() && next->first == row) {
@@ -116,6 +123,46 @@ class ListedLabels {
     std::string place;
   };
 
+  /// Goes by `row` and `check` alone, since a spreadsheet rewrites ids, dates and numbers.
+  void add_sheet(Table& table, const SheetColumns& sheet, std::size_t label) {
+    const RowNames names(rows_, "; was the sheet made from other data?");
+    std::size_t skipped_audits = 0;
+    std::size_t audits = 0;
+    table.for_each_row([&](const Row& line) {
+      if (line.blank()) return;
+      const std::size_t row = names.find(table, line, sheet.row);
+      if (sheet.check) verify(line.text(*sheet.check), row, line.place);
+      const std::string text(without_formula_guard(line.text(label)));
+      const bool blank = blanks_.contains(text);
+      if (sheet.is_audit(line)) ++(blank ? skipped_audits : audits);
+      if (blank) return;
+      if (row < own_.labels.size())
+        set(row, {std::string(own_.labels[row]), fmt::format("row {} of the data", row)});
+      set(row, {text, line.place.text()});
+      if (!sheet.is_audit(line)) return;
+      data_.problem.audited.resize(rows_);
+      data_.problem.audited[row] = 1;
+    });
+    if (audits > 0 && skipped_audits > 0) {
+      data_.warnings.push_back(fmt::format(
+          "in {}, {} no label; if the hard ones were skipped, the estimates are too high",
+          table.file(), count_of(skipped_audits, "audit row has", "audit rows have")));
+    }
+  }
+
+  void verify(const std::string& check, std::size_t row, const Place& place) const {
+    if (check.empty()) return;
+    const Features& features = data_.problem.features;
+    if (own_.checks.empty() && features.rows() == 0)
+      fail("{}: a sheet needs the data in memory", place.text());
+    const RowCheck own = own_.checks.empty() ? RowCheck(features, row) : own_.checks[row];
+    if (folded(check) == own.text()) return;
+    fail(
+        "{}: the sheet was made from other data, or row {} has changed since; if it is still the "
+        "same row, clear this line's check",
+        place.text(), row);
+  }
+
   void set(std::size_t row, const Listed& label) {
     Listed& held = labels_.try_emplace(row, label).first->second;
     if (blanks_.contains(held.text)) held = label;
@@ -124,7 +171,8 @@ class ListedLabels {
          excerpt(held.text), label.place, excerpt(label.text));
   }
 
-  const Dataset& data_;
+  Dataset& data_;
+  const OwnRows& own_;
   std::size_t rows_;
   Blanks blanks_;
   std::map<std::size_t, Listed> labels_;
@@ -147,9 +195,9 @@ void add_table_labels(Table& table, ListedLabels& listed, ClassNames& classes, D
 }  // namespace
 
 GivenLabels read_label_files(const ReadOptions& options, std::size_t rows, const Context& context,
-                             Dataset& data, const TextList& own) {
+                             Dataset& data, const OwnRows& own) {
   ClassNames classes(options);
-  ListedLabels listed(options, rows, data);
+  ListedLabels listed(options, rows, data, own);
   for (const std::filesystem::path& path : options.label_files) {
     InputFile file(path, context);
     const Format format = detect_format(file);
@@ -166,7 +214,10 @@ GivenLabels read_label_files(const ReadOptions& options, std::size_t rows, const
         "some label files name their rows and others do not; give each an id or a column called "
         "row");
   }
-  if (listed.used()) listed.give_to(classes, own);
+  if (options.label && !listed.used()) {
+    fail<OptionError>("--label and --label-file both give the labels; use one");
+  }
+  if (listed.used()) listed.give_to(classes);
   if (classes.rows() != rows) {
     fail(
         "--label-file gives {} for {}; every row needs one, which may be ? or NaN, unless the file "

@@ -5,6 +5,7 @@
 #include <semisup/model_file.hpp>
 
 #include "core/hash.hpp"
+#include "explanation/examples.hpp"
 #include "io/input_file.hpp"
 #include "io/output_file.hpp"
 #include "io/record_bytes.hpp"
@@ -67,6 +68,8 @@ std::string encode_model(const SavedModel& saved) {
   record.set("method", saved.method)
       .set_child("schema", schema_record(schema_for(*saved.model, schema)))
       .set_child("model", to_record(*saved.model));
+  check_examples(saved.examples, *saved.model);
+  if (!saved.examples.names.empty()) record.set_child("examples", examples_record(saved.examples));
   std::string bytes = fmt::format("{}{}\n", model_signature, model_format);
   encode_record(record, bytes);
   return bytes += model_checksum(bytes);
@@ -80,7 +83,8 @@ SavedModel decode_model(std::string_view bytes) {
   }
   const Record record = decode_record(covered.substr(start));
   const ModelPtr model = load_model(record.child("model"));
-  return {model, schema_for(*model, load_schema(record.child("schema"))), record.text("method")};
+  return {model, schema_for(*model, load_schema(record.child("schema"))), record.text("method"),
+          record.has("examples") ? load_examples(record.child("examples"), *model) : Examples{}};
 }
 
 void write_model(const std::filesystem::path& file, const SavedModel& saved) {

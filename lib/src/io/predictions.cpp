@@ -39,9 +39,18 @@ void append_probability(std::string& text, double probability) {
   text.append(digits.data(), written.ptr);
 }
 
-std::vector<std::string> output_names(const Dataset& data) {
+void mark_as_unfamiliar(Predictions& predictions, const arma::uvec& rows, double promised) {
+  for (const std::size_t row : rows) {
+    predictions.status.at(row) = Status::unfamiliar;
+    // A promised precision rests on rows like the labeled ones.
+    if (promised > 0) predictions.predicted[row] = unlabeled;
+  }
+}
+
+std::vector<std::string> output_names(const Dataset& data, bool with_reasons) {
   std::vector<std::string> own{"predicted", "confidence", "status"};
   for (const std::string& name : data.schema.classes) own.push_back("p_" + name);
+  if (with_reasons) own.emplace_back("reason");
   std::set<std::string> taken(own.begin(), own.end());
   std::vector<std::string> names = data.header;
   const bool numbered = names.empty();
@@ -78,6 +87,7 @@ Predictions decide(const Fit& fit, const Labels& labels, double min_confidence) 
                               ? assessment->accepted->threshold.value_or(arma::datum::inf)
                               : 0;
   Predictions result = most_probable(fit.probabilities, min_confidence, promised);
+  mark_as_unfamiliar(result, fit.unfamiliar, promised);
   for (const std::size_t row : fit.unreached) {
     result.predicted.at(row) = unlabeled;
     result.status[row] = Status::unreached;
@@ -93,21 +103,18 @@ Predictions predict(const Model& model, const Features& features, double min_con
                     const Context& context) {
   Predictions result =
       most_probable(model.predict(features, context), min_confidence, model.min_confidence());
-  for (const std::size_t row : model.unfamiliar(features, context)) {
-    result.status[row] = Status::unfamiliar;
-    // A promised precision rests on rows like the labeled ones.
-    if (model.min_confidence() > 0) result.predicted[row] = unlabeled;
-  }
+  mark_as_unfamiliar(result, model.unfamiliar(features, context), model.min_confidence());
   return result;
 }
 
 PredictionWriter::PredictionWriter(const std::filesystem::path& file, const Dataset& data,
-                                   Context context)
+                                   Context context, bool with_reasons)
     : file_(std::make_unique<OutputFile>(file)),
       context_(std::move(context)),
       with_ids_(data.header.empty() && data.schema.id),
       with_cells_(!data.header.empty()),
-      names_(output_names(data)) {
+      with_reasons_(with_reasons),
+      names_(output_names(data, with_reasons)) {
   if (names_parquet(file)) {
     classes_ = data.schema.classes;
     parquet_ = parquet_module(file).writer([this](std::string_view bytes) { file_->write(bytes); });
@@ -125,7 +132,8 @@ PredictionWriter::~PredictionWriter() = default;
 void PredictionWriter::write(const Predictions& predictions, const Dataset& data) {
   const std::size_t rows = predictions.status.size();
   if (arma::size(predictions.probabilities) != arma::size(classes_.size(), rows) ||
-      (with_ids_ && data.ids.size() != rows) || (with_cells_ && data.cells.size() != rows)) {
+      (with_ids_ && data.ids.size() != rows) || (with_cells_ && data.cells.size() != rows) ||
+      (with_reasons_ && predictions.reasons.size() != rows)) {
     fail("the predictions do not have the rows and classes of the data");
   }
   parquet_ ? write_parquet(predictions, data) : write_csv(predictions, data);
@@ -147,7 +155,8 @@ void PredictionWriter::write_parquet(const Predictions& predictions, const Datas
   const auto add = [&]<class Value>(Value /*type*/, const auto& cell) {
     columns.push_back({names_[columns.size()], cells(cell, ParquetColumn::Cells<Value>())});
   };
-  for (std::size_t j = 0; with_cells_ && j < names_.size() - classes_.size() - 3; ++j) {
+  const std::size_t own_columns = 3 + classes_.size() + (with_reasons_ ? 1 : 0);
+  for (std::size_t j = 0; with_cells_ && j < names_.size() - own_columns; ++j) {
     add_texts([&](std::size_t row) -> std::string_view { return data.cells[row].at(j); });
   }
   if (!with_cells_) add(std::int64_t{}, [&](std::size_t row) { return rows_ + row; });
@@ -165,6 +174,8 @@ void PredictionWriter::write_parquet(const Predictions& predictions, const Datas
   for (std::size_t k = 0; k < classes_.size(); ++k) {
     add(0.0, [&](std::size_t row) { return predictions.probabilities(k, row); });
   }
+  if (with_reasons_)
+    add_texts([&](std::size_t row) -> std::string_view { return predictions.reasons[row]; });
   parquet_->write(columns);
 }
 
@@ -184,6 +195,7 @@ void PredictionWriter::write_csv(const Predictions& predictions, const Dataset& 
     for (std::size_t k = 0; k < classes_.size(); ++k) {
       append_probability(text += ',', predictions.probabilities(k, row));
     }
+    if (with_reasons_) text += ',' + csv_cell(predictions.reasons[row]);
     text += '\n';
   };
   const Blocks blocks{predictions.status.size(), 32'768 / (classes_.size() + 1) + 1};
@@ -202,7 +214,7 @@ void PredictionWriter::commit() {
 
 void write_predictions(const std::filesystem::path& file, const Predictions& predictions,
                        const Dataset& data, const Context& context) {
-  PredictionWriter writer(file, data, context);
+  PredictionWriter writer(file, data, context, !predictions.reasons.empty());
   writer.write(predictions, data);
   writer.commit();
 }

@@ -5,6 +5,7 @@
 
 #include "io/given_labels.hpp"
 #include "io/input_file.hpp"
+#include "io/row_check.hpp"
 #include "io/table_plan.hpp"
 
 // One reader for each format. With `for_model`, data.schema is a fitted model's, and is followed;
@@ -12,9 +13,16 @@
 
 namespace semisup {
 
-/// With label files, the cells of the label column are returned, and the labels left unset.
-TextList read_table(Table& table, const ReadOptions& options, Purpose purpose,
-                    const Context& context, Dataset& data);
+/// What label files are joined with: for each row of a table, its own label, if the table has a
+/// column of them, and its check, if a label file may be a sheet.
+struct OwnRows {
+  TextList labels{};
+  std::vector<RowCheck> checks{};
+};
+
+/// With label files, the labels are left unset.
+OwnRows read_table(Table& table, const ReadOptions& options, Purpose purpose,
+                   const Context& context, Dataset& data);
 void read_libsvm(std::span<InputFile> files, const ReadOptions& options, bool for_model,
                  Dataset& data);
 /// .npy and IDX.
@@ -27,9 +35,10 @@ void check_array_suits_model(const std::string& file, std::size_t dimensions, Da
 void check_no_columns_named(const std::string& file, const ReadOptions& options);
 void check_array_has_labels(const std::string& file, const ReadOptions& options);
 
-/// Sets the class names in `data`. A row that the files do not list keeps its label in `own`.
+/// Sets the class names and the audit in `data`. A row that the files do not list keeps its label
+/// in `own`.
 GivenLabels read_label_files(const ReadOptions& options, std::size_t rows, const Context& context,
-                             Dataset& data, const TextList& own = {});
+                             Dataset& data, const OwnRows& own = {});
 /// Adds to a data set that has its rows.
 void read_edges(const ReadOptions& options, const Context& context, Dataset& data);
 

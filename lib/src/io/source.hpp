@@ -29,6 +29,7 @@ struct Row {
   }
   /// The cell as a file would spell it.
   std::string text(std::size_t column) const;
+  std::vector<std::string> texts() const;
   bool blank() const;
 };
 

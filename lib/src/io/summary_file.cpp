@@ -61,6 +61,7 @@ void add_advice(nlohmann::ordered_json& json, const Dataset& data, const Summary
     add_row("suggestions", suggestion.row)
         .update({{"uncertainty", suggestion.uncertainty}, {"covers", suggestion.covers}});
   }
+  for (const std::size_t row : extras.audit) add_row("audit", row);
   for (const Suspect& suspect : extras.suspects) {
     add_row("suspects", suspect.row)
         .update({{"given", data.schema.classes.at(suspect.given)},
@@ -68,6 +69,24 @@ void add_advice(nlohmann::ordered_json& json, const Dataset& data, const Summary
                  {"likely", data.schema.classes.at(suspect.likely)},
                  {"likely_probability", suspect.likely_probability}});
   }
+}
+
+nlohmann::ordered_json curve_json(const LearningCurve& curve) {
+  nlohmann::ordered_json points = nlohmann::ordered_json::array();
+  for (const auto& [labels, accuracy] : curve.points)
+    points.push_back({{"labels", labels}, {"accuracy", accuracy}});
+  return {{"points", points},
+          {"last_gain", estimate_json(curve.last_gain)},
+          {"next_gain", curve.next_gain}};
+}
+
+nlohmann::ordered_json importance_json(const Importance& column, const Schema& schema) {
+  nlohmann::ordered_json json{{"name", column.name}, {"value", column.value}};
+  for (const auto& [text, label, value] : column.words) {
+    json["words"].push_back(
+        {{"word", text}, {"class", schema.classes.at(label)}, {"value", value}});
+  }
+  return json;
 }
 
 std::vector<std::string> one_after_other(std::vector<std::string> first,
@@ -107,6 +126,9 @@ std::string summary_json(const Summary& summary, const Dataset& data, const Summ
   };
   if (summary.assessment) add_assessment(json, *summary.assessment, data.schema);
   add_advice(json, data, extras);
+  if (extras.learning_curve) json["learning_curve"] = curve_json(*extras.learning_curve);
+  for (const Importance& column : extras.importance)
+    json["importance"].push_back(importance_json(column, data.schema));
   // A file's name in a note need not be UTF-8.
   return json.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + '\n';
 }

@@ -40,6 +40,12 @@ std::string Row::text(std::size_t column) const {
   return list.size() == 1 ? fmt::to_string(list[0]) : fmt::format("[{}]", fmt::join(list, ", "));
 }
 
+std::vector<std::string> Row::texts() const {
+  std::vector<std::string> all(cells.size());
+  for (std::size_t i = 0; i < all.size(); ++i) all[i] = text(i);
+  return all;
+}
+
 bool Row::blank() const {
   return std::ranges::all_of(cells, &std::string_view::empty) &&
          std::ranges::all_of(numbers, &std::span<const double>::empty);

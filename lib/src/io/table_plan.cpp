@@ -61,6 +61,12 @@ std::optional<std::size_t> find_label_column(const Table& table, const ReadOptio
         fmt::format("took the last column, {}, as the labels", excerpt(table.names()[*usual])));
     return usual;
   }
+  if (options.labels_optional) {
+    data.notes.emplace_back(
+        "no column is called label, class or target, so no row is labeled; if one holds labels, "
+        "name it with --label");
+    return {};
+  }
   fail(
       "{} has no column called label, class or target; name the one that holds the labels with "
       "--label. {}",
@@ -110,6 +116,7 @@ void mark_earlier_answers(const std::vector<std::string>& header, Roles& roles) 
   for (auto end = header.begin(); end != header.end();) {
     const auto found = std::ranges::search(end, header.end(), start.begin(), start.end(), {}, bare);
     end = std::find_if_not(found.end(), header.end(), is_share);
+    if (end != found.end() && end != header.end() && bare(*end) == "reason") ++end;
     for (auto cell = found.begin(); end != found.end() && cell != end; ++cell) {
       std::optional<Role>& role = roles[cell - header.begin()];
       role = role.value_or(Role::answers);

@@ -9,6 +9,7 @@
 #include "io/column_survey.hpp"
 #include "io/group_reader.hpp"
 #include "io/readers.hpp"
+#include "io/sheet.hpp"
 #include "io/table_plan.hpp"
 #include "table/dates.hpp"
 #include "table/encoder.hpp"
@@ -249,8 +250,8 @@ double row_weight(const Table& table, const ColumnReader& columns, const Row& ro
 
 }  // namespace
 
-TextList read_table(Table& table, const ReadOptions& options, Purpose purpose,
-                    const Context& context, Dataset& data) {
+OwnRows read_table(Table& table, const ReadOptions& options, Purpose purpose,
+                   const Context& context, Dataset& data) {
   note_layouts(table, purpose, data);
   const TablePlan plan = purpose == Purpose::predict ? match_table(table, options, data)
                                                      : plan_table(table, options, purpose, data);
@@ -261,7 +262,8 @@ TextList read_table(Table& table, const ReadOptions& options, Purpose purpose,
 
   ColumnReader columns(table, plan, data.schema);
   ClassNames classes(options);
-  TextList own_labels;
+  OwnRows own;
+  const bool checks = std::ranges::any_of(options.label_files, may_be_sheet);
   TotalsWatch totals;
   if (plan.weight) data.problem.weights.set_size(plan.rows);
   GroupReader groups(table, plan, options);
@@ -273,12 +275,11 @@ TextList read_table(Table& table, const ReadOptions& options, Purpose purpose,
     totals.see(row);
     groups.read(row);
     if (plan.label && options.label_files.empty()) classes.add(row.text(*plan.label), row.place);
-    if (plan.label && !options.label_files.empty()) own_labels.push_back(row.text(*plan.label));
+    if (plan.label && !options.label_files.empty()) own.labels.push_back(row.text(*plan.label));
+    if (checks) own.checks.emplace_back(table, row, plan.label);
     if (plan.id) data.ids.push_back(row.text(*plan.id));
     if (plan.weight) data.problem.weights[index] = row_weight(table, columns, row, *plan.weight);
-    if (!options.keep_cells) return;
-    std::vector<std::string>& cells = data.cells.emplace_back(row.cells.size());
-    for (std::size_t i = 0; i < cells.size(); ++i) cells[i] = row.text(i);
+    if (options.keep_cells) data.cells.push_back(row.texts());
   };
   table.for_each_row(visit, plan.with_last_blanks);
   if (done != plan.rows) fail("{} changed while it was being read", table.file());
@@ -295,7 +296,7 @@ TextList read_table(Table& table, const ReadOptions& options, Purpose purpose,
   data.problem.columns = column_spans(data.schema);
   if (options.keep_table) data.table = typed;
   if (plan.label && options.label_files.empty()) data.problem.labels = classes.finish(data).all();
-  return own_labels;
+  return own;
 }
 
 }  // namespace semisup

@@ -10,14 +10,21 @@
 namespace semisup {
 namespace {
 
-void check_features(const Problem& problem, const Learner& learner) {
+void check_suits_learner(const Features& features, const Learner& learner) {
+  if (features.dimensions() == 0 && !learner.traits().accepts_graph_alone) {
+    fail("{} needs features, and there is only a graph; use a graph method", learner.name());
+  }
+  if (features.has_missing() && !learner.traits().accepts_missing) {
+    fail("the features hold missing values (NaN); put {} in a Pipeline to fill them in",
+         learner.name());
+  }
+}
+
+void check_features(const Problem& problem) {
   const Features& features = problem.features;
   const std::size_t rows = problem.labels.rows();
   if (features.dimensions() == 0) {
     if (!problem.graph) fail("there are no features and no graph");
-    if (!learner.traits().accepts_graph_alone) {
-      fail("{} needs features, and there is only a graph; use a graph method", learner.name());
-    }
   } else if (features.rows() != rows) {
     fail("there are {} but {} of features (a matrix holds one column for each row)",
          count_of(rows, "label"), count_of(features.rows(), "row"));
@@ -25,10 +32,6 @@ void check_features(const Problem& problem, const Learner& learner) {
   if (problem.graph && problem.graph->nodes() != rows) {
     fail("the graph has {} for {}", count_of(problem.graph->nodes(), "node"),
          count_of(rows, "row"));
-  }
-  if (features.has_missing() && !learner.traits().accepts_missing) {
-    fail("the features hold missing values (NaN); put {} in a Pipeline to fill them in",
-         learner.name());
   }
 }
 
@@ -84,16 +87,26 @@ void check_rest(const Problem& problem, const Learner& learner) {
 
 }  // namespace
 
-void check_problem(const Problem& problem, const Learner& learner) {
+void check_rows(const Problem& problem) {
   const Labels& labels = problem.labels;
   if (labels.rows() == 0) fail("there are no rows");
-  check_features(problem, learner);
+  check_features(problem);
   check_columns(problem);
   check_weights(problem.weights, labels.rows());
   if (!problem.groups.empty() && problem.groups.n_elem != labels.rows()) {
     fail("there are groups for {}, but there are {}", count_of(problem.groups.n_elem, "row"),
          labels.rows());
   }
+  if (!problem.audited.empty() && problem.audited.n_elem != labels.rows()) {
+    fail("the audit has marks for {}, but there are {}", count_of(problem.audited.n_elem, "row"),
+         labels.rows());
+  }
+}
+
+void check_problem(const Problem& problem, const Learner& learner) {
+  const Labels& labels = problem.labels;
+  check_rows(problem);
+  check_suits_learner(problem.features, learner);
   if (problem.rest) {
     check_rest(problem, learner);
   } else {
@@ -106,7 +119,8 @@ void check_problem(const Problem& problem, const Learner& learner) {
 
 void require_two_classes(const arma::uvec& counts) {
   const std::size_t classes = arma::accu(counts > 0);
-  if (classes == 0) fail("no row is labeled; label at least one row of each class");
+  if (classes == 0)
+    fail("no row is labeled; label at least one row of each class, or ask for suggestions");
   if (classes == 1) fail("all labeled rows are of one class; label at least one row of each class");
 }
 

@@ -4,6 +4,9 @@
 
 namespace semisup {
 
+/// The part of check_problem() that holds whatever the labels and the learner are.
+void check_rows(const Problem& problem);
+
 /// Throws DataError unless the problem's members agree, and the learner can take them.
 void check_problem(const Problem& problem, const Learner& learner);
 

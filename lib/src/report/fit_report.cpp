@@ -6,6 +6,7 @@
 #include "core/parallel.hpp"
 #include "core/text.hpp"
 #include "io/output_file.hpp"
+#include "report/advice_view.hpp"
 #include "report/assessment_view.hpp"
 #include "report/labeling.hpp"
 #include "report/table.hpp"
@@ -19,11 +20,11 @@ constexpr std::size_t usual_advice = 10;
 constexpr std::size_t max_advice = 100;
 
 /// The first is the headline.
-std::vector<std::string> fit_findings(const Labeling& labeling) {
+std::vector<std::string> fit_findings(const Labeling& labeling, const FitReportOptions& options) {
   const std::optional<Assessment>& assessment = labeling.fit.summary.assessment;
   const Predictions decided = decide(labeling.fit, labeling.labels());
-  const double inferred = std::ranges::count(decided.status, Status::inferred);
   const double open = labeling.labels().unlabeled_rows().n_elem;
+  const double inferred = open - std::ranges::count(decided.predicted, unlabeled);
   std::vector<std::string> lines{
       inferred == open
           ? fmt::format("{} got a class.", counted(open, "row"))
@@ -33,6 +34,11 @@ std::vector<std::string> fit_findings(const Labeling& labeling) {
                       std::back_inserter(lines));
   } else {
     lines.emplace_back("This fit was not assessed, so there is no estimate of its accuracy.");
+  }
+  if (options.learning_curve) lines.push_back(learning_finding(*options.learning_curve));
+  if (!options.importance.empty()) lines.push_back(importance_finding(options.importance));
+  if (const std::size_t count = labeling.fit.unfamiliar.n_elem) {
+    lines.push_back(count_of(count, "row is", "rows are") + " unlike all labeled ones.");
   }
   if (labeling.suspects && !labeling.suspects->empty()) {
     lines.push_back(
@@ -102,11 +108,11 @@ Html suspects_html(const Labeling& labeling) {
   return table.html();
 }
 
-Html fit_body(const Labeling& labeling, const Context& context) {
+Html fit_body(const Labeling& labeling, const FitReportOptions& options, const Context& context) {
   const Summary& summary = labeling.fit.summary;
   const Assessment assessment = summary.assessment.value_or(Assessment{});
   const Labels& labels = labeling.labels();
-  const std::vector<std::string> lines = fit_findings(labeling);
+  const std::vector<std::string> lines = fit_findings(labeling, options);
   Html body(R"(<p class="aside">{}, {} of them labeled, in {} classes.</p>)"
             R"(<div class="findings"><p>{}</p>{}</div>)",
             counted(labels.rows(), "row"), whole(labels.labeled_rows().n_elem), labels.classes(),
@@ -114,6 +120,8 @@ Html fit_body(const Labeling& labeling, const Context& context) {
   if (summary.assessment) body += assessment_html(labeling.data, labeling.fit);
   body += figure_html(map_figure(labeling, context));
   body += figure_html(answers_figure(labeling));
+  body += importance_html(options.importance, labeling.data.schema);
+  if (options.learning_curve) body += learning_html(*options.learning_curve);
   body += suggestions_html(labeling);
   body += suspects_html(labeling);
   body += Html("<h2>How it was fitted</h2>\n");
@@ -161,7 +169,7 @@ void write_fit_report(const std::filesystem::path& file, const Dataset& data, co
   report::trim_advice(labeling.suggestions, report::max_advice, labels.rows());
   if (labeling.suspects) report::trim_advice(*labeling.suspects, report::max_advice, labels.rows());
   write_file(file, report::page(options.title.empty() ? "Labels" : "Labels for " + options.title,
-                                report::fit_body(labeling, context)));
+                                report::fit_body(labeling, options, context)));
 }
 
 }  // namespace semisup

@@ -133,13 +133,7 @@ void add_terms(std::string_view token, Dictionary& terms, std::vector<Code>& cod
   if (whole.find_first_not_of("0123456789") == std::string_view::npos) {
     return add(std::string(whole.size(), '#'));
   }
-  constexpr std::size_t stem_letters = 4;
-  std::size_t end = 0;
-  for (std::size_t letters = 0; letters < stem_letters; ++letters) {
-    if (end == whole.size()) return;
-    end += first_point(whole.substr(end)).bytes;
-  }
-  add(word.substr(0, end) + '-');
+  if (const std::string stem = stem_of(whole); !stem.empty()) add(stem);
 }
 
 /// Some of the texts, as the codes of their tokens.
@@ -227,6 +221,16 @@ TermBags::TermBags(const TextList& texts, const Context& context)
     for (Code& code : parts[i].terms_of_token.items) code = places[code];
     blocks_[i] = count_terms(std::exchange(parts[i], {}), context);
   });
+}
+
+std::string stem_of(std::string_view word) {
+  constexpr std::size_t stem_letters = 4;
+  std::size_t end = 0;
+  for (std::size_t letters = 0; letters < stem_letters; ++letters) {
+    if (end == word.size()) return {};
+    end += first_point(word.substr(end)).bytes;
+  }
+  return std::string(word.substr(0, end)) + '-';
 }
 
 WordCount count_words(std::string_view text) {

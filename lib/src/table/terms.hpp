@@ -53,6 +53,9 @@ class TermBags {
   std::vector<Lists<TermCount>> blocks_;
 };
 
+/// The term for a word's first letters, such as "refu-"; empty if it is too short to have one.
+std::string stem_of(std::string_view word);
+
 /// How much a text reads like prose. In a script with no spaces, words are estimated from letters.
 struct WordCount {
   double all = 0;

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <semisup/explanation.hpp>
+
+#include "core/record.hpp"
+
+namespace semisup {
+
+/// For each row, the examples most like it, such as: like row 12 (Gentoo) and row 40 (Gentoo)
+std::vector<std::string> likenesses(const Model& model, const Dataset& data,
+                                    const Examples& examples, const Context& context);
+
+/// Throws DataError unless they are of the model's features and classes.
+void check_examples(const Examples& examples, const Model& model);
+
+Record examples_record(const Examples& examples);
+Examples load_examples(const Record& record, const Model& model);
+
+}  // namespace semisup

@@ -1,0 +1,87 @@
+#include <semisup/sheet.hpp>
+
+#include "io/reading.hpp"
+
+namespace semisup::testing {
+namespace {
+
+constexpr const char* orders =
+    "id,mass,why,label\n007,1.50,=1+1,\n008,2,\"a, b\",\n009,3,=1+1,x\n010,4,\"a, b\",\n";
+
+/// A sheet of rows 1 and 0, with row 3 as its audit.
+struct Sheet : Scratch {
+  Dataset data = read_dataset(put("data.csv", orders), {.keep_cells = true});
+  /// Each row's check.
+  Names checks = Names(4);
+
+  Sheet() {
+    write_sheet(path("sheet.csv"), data, {}, {{1, 1, 2}, {0, 1, 1}}, {3});
+    const Dataset sheet = read_dataset(path("sheet.csv"), {.keep_cells = true});
+    for (const Names& line : sheet.cells) checks.at(std::stoul(line[0])) = line.at(4);
+  }
+
+  Dataset read_back(const Names& sheets, std::string_view table = orders) const {
+    ReadOptions options;
+    for (const std::string& sheet : sheets) {
+      options.label_files.push_back(put(fmt::format("{}.csv", options.label_files.size()), sheet));
+    }
+    return read_dataset(put("data.csv", table), options);
+  }
+
+  std::string filled(std::size_t row, std::string_view label) const {
+    return fmt::format("row,check,why,label\n{},{},,{}\n", row, checks[row], label);
+  }
+};
+
+}  // namespace
+
+BOOST_FIXTURE_TEST_SUITE(sheets, Sheet)
+
+BOOST_AUTO_TEST_CASE(a_sheet_shows_the_cells_as_text_and_no_guess_for_the_audit) {
+  data.schema.classes = {"x", "@y"};
+  const Fit fit{.probabilities = {{0.75, 0.1, 1, 1}, {0.25, 0.9, 0, 0}}};
+  write_sheet(path("sheet.csv"), data, fit, {{1, 0.1, 2}, {0, 0.25, 1}}, {3});
+  BOOST_TEST(text("sheet.csv") ==
+             fmt::format("row,id,mass,input_why,check,guess,why,label\n"
+                         "1,008,2,\"a, b\",{},'@y,\"90% sure now, and stands for 2 rows\",\n"
+                         "0,007,1.50,'=1+1,{},x,\"75% sure now, and stands for 1 row\",\n"
+                         "3,010,4,\"a, b\",{},,audit,\n",
+                         checks[1], checks[0], checks[3]));
+}
+
+BOOST_AUTO_TEST_CASE(it_is_read_back_as_a_spreadsheet_saves_it) {
+  const Dataset back = read_back({fmt::format(
+      "\xEF\xBB\xBFLabel;row;id;mass;input_why;check;guess;why\r\n"
+      "new;3;10;4;a, b;{};;audit\r\n;;;;;;;\r\n"
+      ";1;8;2;a, b;{};;typical\r\n"
+      "'@y;0;7;1,5;=1+1;{};;typical\r\n;2;;;;;;\r\n",
+      checks[3], checks[1], checks[0])});
+  BOOST_TEST(labels_of(back) == (Names{"@y", "?", "x", "new"}));
+  BOOST_TEST(arma::all(back.problem.audited == arma::uvec{0, 0, 0, 1}));
+}
+
+BOOST_AUTO_TEST_CASE(two_labels_for_a_row_name_both_places) {
+  BOOST_TEST(labels_of(read_back({filled(0, "a"), filled(0, "a"), filled(0, "")}))[0] == "a");
+  const auto conflict = [&] { read_back({filled(0, "a"), filled(0, "b")}); };
+  BOOST_TEST(fails_with(conflict, "0.csv, line 2"));
+  BOOST_TEST(fails_with(conflict, "1.csv, line 2"));
+  BOOST_TEST(fails_with([&] { read_back({filled(2, "b")}); }, "row 2 of the data"));
+}
+
+BOOST_AUTO_TEST_CASE(a_sheet_of_other_data_is_refused_but_not_one_of_the_same_saved_again) {
+  const Names sheet{filled(0, "a")};
+  BOOST_TEST(labels_of(read_back(sheet, "why,mass,id\n=1+1,1.5,7\nc,5,11\n=1+1,6,12\n"))[0] == "a");
+  BOOST_TEST(fails_with([&] { read_back(sheet, "why,mass,id\n=1+1,1.6,7\nc,5,11\n"); }, "other data"));
+  BOOST_TEST(fails_with([&] { read_back({filled(3, "a")}, "mass\n1\n2\n"); }, "other data"));
+}
+
+BOOST_AUTO_TEST_CASE(a_file_that_may_hold_labels_is_kept) {
+  for (const std::string& held : {filled(0, "a"), filled(0, "caf\xE9"), std::string("row,kind\n0,a\n")}) {
+    BOOST_TEST(fails_with([&] { write_sheet(put("kept.csv", held), data, {}, {}); }, "not overwritten"));
+    BOOST_TEST(text("kept.csv") == held);
+  }
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace semisup::testing
