@@ -93,10 +93,11 @@ py::tuple fit(const std::string& spec, const py::object& problem, const Context&
     mark_unfamiliar(data.problem, fitted, run);
     return fitted;
   });
-  return py::make_tuple(SavedModel{result.model, data.schema, result.summary.method, examples_of(data)},
-                        to_array(result.probabilities), to_array(result.held_out),
-                        to_indices(result.unreached), to_indices(result.unfamiliar),
-                        to_indices(result.typical_unfamiliar), summary_json(result.summary, data));
+  return py::make_tuple(
+      SavedModel{result.model, data.schema, result.summary.method, examples_of(data)},
+      to_array(result.probabilities), to_array(result.held_out), to_indices(result.unreached),
+      to_indices(result.unfamiliar), to_indices(result.typical_unfamiliar),
+      summary_json(result.summary, data));
 }
 
 /// An empty fit for None.
@@ -110,7 +111,8 @@ Fit to_fit(const py::object& training) {
           .typical_unfamiliar = to_vector<arma::uword>(training.attr("typical_unfamiliar"))};
 }
 
-py::list suggest_rows(const py::object& problem, const py::object& training, std::size_t count, const Context& context) {
+py::list suggest_rows(const py::object& problem, const py::object& training, std::size_t count,
+                      const Context& context) {
   const Dataset data = to_dataset(problem);
   const Fit fitted = to_fit(training);
   const auto task = [&](const Context& run) { return suggest(data.problem, fitted, count, run); };
@@ -123,7 +125,8 @@ py::list suggest_rows(const py::object& problem, const py::object& training, std
 
 /// `frame` has the cells to show, or is null for an array.
 void write_round(const std::filesystem::path& file, const py::object& problem, Frame* frame,
-                 const py::object& training, std::size_t count, std::size_t audit, const Context& context) {
+                 const py::object& training, std::size_t count, std::size_t audit,
+                 const Context& context) {
   Dataset data = to_dataset(problem);
   data.schema.id.reset();  // it is among the cells
   const Fit fitted = to_fit(training);
@@ -149,19 +152,24 @@ py::tuple read_rounds(const std::vector<std::filesystem::path>& files, Frame* fr
     table.for_each_row([&](const Row& row) { own.checks.emplace_back(table, row, std::nullopt); });
   }
   const std::size_t rows = frame != nullptr ? own.checks.size() : data.problem.features.rows();
-  const GivenLabels given = read_label_files({.label_files = files, .literal = literal}, rows, {}, data, own);
+  const GivenLabels given =
+      read_label_files({.label_files = files, .literal = literal}, rows, {}, data, own);
   std::vector<py::ssize_t> codes(rows, -1);
   for (const auto& [row, label] : given.entries) codes[row] = static_cast<py::ssize_t>(label);
-  return py::make_tuple(data.schema.classes, codes, to_indices(arma::find(data.problem.audited)), data.warnings);
+  return py::make_tuple(data.schema.classes, codes, to_indices(arma::find(data.problem.audited)),
+                        data.warnings);
 }
 
 /// The reasons, and a summary that has the importance. Without `training`, the rows are new.
-py::tuple explain_rows(const SavedModel& saved, const py::object& rows, const py::object& training, const Context& context) {
+py::tuple explain_rows(const SavedModel& saved, const py::object& rows, const py::object& training,
+                       const Context& context) {
   const bool fitted = !training.is_none();
-  const Dataset data = fitted ? to_dataset(training.attr("problem")) : Dataset{{to_features(rows)}, saved.schema};
+  const Dataset data =
+      fitted ? to_dataset(training.attr("problem")) : Dataset{{to_features(rows)}, saved.schema};
   const Fit own = to_fit(training);
   const Explanation result = interruptibly(context, [&](const Context& run) {
-    const Predictions answers = fitted ? decide(own, data.problem.labels) : predict(*saved.model, data.problem.features, 0, run);
+    const Predictions answers = fitted ? decide(own, data.problem.labels)
+                                       : predict(*saved.model, data.problem.features, 0, run);
     return explain(*saved.model, data, answers, saved.examples, run);
   });
   return py::make_tuple(result.reasons, summary_json({}, data, {.importance = result.importance}));
@@ -173,7 +181,9 @@ std::string curve_summary(const py::object& training, double accuracy, const Con
   const Dataset data = to_dataset(training.attr("problem"));
   Fit fitted = to_fit(training);
   fitted.summary.assessment = Assessment{.accuracy = Estimate{accuracy}};
-  const auto task = [&](const Context& run) { return learning_curve(data.problem, fitted, *learner, 2, run); };
+  const auto task = [&](const Context& run) {
+    return learning_curve(data.problem, fitted, *learner, 2, run);
+  };
   return summary_json({}, data, {.learning_curve = interruptibly(context, task)});
 }
 

@@ -14,7 +14,8 @@ struct Clumps {
   Clumps(const arma::mat& centers, const std::vector<std::size_t>& sizes, std::uint64_t seed = 0) {
     for (std::size_t k = 0; k < sizes.size(); ++k) truth.resize(truth.size() + sizes[k], k);
     samples = Random(seed, "clumps").normal(centers.n_rows, truth.size());
-    for (std::size_t row = 0; row < truth.size(); ++row) samples.col(row) += centers.col(truth[row]);
+    for (std::size_t row = 0; row < truth.size(); ++row)
+      samples.col(row) += centers.col(truth[row]);
   }
 
   Problem labeled(const arma::uvec& rows) const {

@@ -11,7 +11,8 @@ namespace {
 /// P(class 1) = σ(w · x).
 class KnownWeights final : public Model {
  public:
-  explicit KnownWeights(arma::rowvec weights) : Model(weights.n_elem, 2), weights_(std::move(weights)) {}
+  explicit KnownWeights(arma::rowvec weights)
+      : Model(weights.n_elem, 2), weights_(std::move(weights)) {}
 
  private:
   arma::mat do_predict(const Features& features, const Context& /*context*/) const override {
@@ -74,9 +75,12 @@ BOOST_AUTO_TEST_CASE(a_blend_ranks_the_three_informative_columns_of_thirty_first
 BOOST_AUTO_TEST_CASE(reasons_name_the_users_own_words_categories_and_rows) {
   std::string table = "id,note,site,size,label\n";
   for (int row = 0; row < 40; ++row) {
-    table += fmt::format("t{},please {} my order,{},{},{}\n", row, row % 2 == 0 ? "refund" : "deliver",
-                         row % 2 == 0 ? "web" : "shop", row == 1 ? "" : fmt::to_string(row / 2 * 0.01),
-                         row > 5 ? "" : row % 2 == 0 ? "billing" : "delivery");
+    table +=
+        fmt::format("t{},please {} my order,{},{},{}\n", row, row % 2 == 0 ? "refund" : "deliver",
+                    row % 2 == 0 ? "web" : "shop", row == 1 ? "" : fmt::to_string(row / 2 * 0.01),
+                    row > 5        ? ""
+                    : row % 2 == 0 ? "billing"
+                                   : "delivery");
   }
   const Dataset data = read_text(table, {.text = {"note"}});
   const Fit fit = Pipeline({.method = make_learner("logistic")}).fit(data.problem);
@@ -92,11 +96,13 @@ BOOST_AUTO_TEST_CASE(reasons_name_the_users_own_words_categories_and_rows) {
     BOOST_TEST(note->words[i].text == (note->words[i].label == 0 ? "refund" : "deliver"));
   }
 
-  const SavedModel saved = decode_model(encode_model({fit.model, data.schema, "", examples_of(data)}));
+  const SavedModel saved =
+      decode_model(encode_model({fit.model, data.schema, "", examples_of(data)}));
   BOOST_TEST(saved.examples.features.has_missing());
   const Dataset rows = read_new_rows({Scratch().put("new.csv", table)}, saved.schema);
   const Predictions answers = predict(*saved.model, rows.problem.features);
-  BOOST_TEST(explain(*saved.model, rows, answers, saved.examples).reasons.at(6) == result.reasons[6]);
+  BOOST_TEST(explain(*saved.model, rows, answers, saved.examples).reasons.at(6) ==
+             result.reasons[6]);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -56,7 +56,8 @@ BOOST_AUTO_TEST_CASE(the_estimates_rest_on_the_audit_whatever_else_is_labeled) {
   const Assessment& assessment = *fit.summary.assessment;
   BOOST_TEST(assessment.accuracy->low > 0.93);
   BOOST_TEST(assessment.accepted->share > 0.9);
-  BOOST_TEST(std::ranges::count(fit.summary.notes, "the estimates rest on the 80 audited rows alone") == 1);
+  BOOST_TEST(std::ranges::count(fit.summary.notes,
+                                "the estimates rest on the 80 audited rows alone") == 1);
 }
 
 BOOST_AUTO_TEST_CASE(the_curve_rises_while_labels_are_scarce_and_is_flat_after) {
@@ -65,7 +66,8 @@ BOOST_AUTO_TEST_CASE(the_curve_rises_while_labels_are_scarce_and_is_flat_after) 
     const Problem problem = clumps.labeled(Random(1).sample(clumps.truth.size(), labels));
     return learning_curve(problem, learner.fit(problem), learner).value();
   };
-  const LearningCurve steep = curve_of(Clumps(0.3 * Random(2).normal(100, 4), {100, 100, 100, 100}), 64);
+  const LearningCurve steep =
+      curve_of(Clumps(0.3 * Random(2).normal(100, 4), {100, 100, 100, 100}), 64);
   BOOST_TEST(steep.points.size() == 3);
   BOOST_TEST(steep.points.at(1).labels == 32);
   BOOST_TEST(steep.points.at(0).accuracy < steep.points.at(2).accuracy - 0.1);

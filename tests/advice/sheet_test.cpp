@@ -50,12 +50,12 @@ BOOST_AUTO_TEST_CASE(a_sheet_shows_the_cells_as_text_and_no_guess_for_the_audit)
 }
 
 BOOST_AUTO_TEST_CASE(it_is_read_back_as_a_spreadsheet_saves_it) {
-  const Dataset back = read_back({fmt::format(
-      "\xEF\xBB\xBFLabel;row;id;mass;input_why;check;guess;why\r\n"
-      "new;3;10;4;a, b;{};;audit\r\n;;;;;;;\r\n"
-      ";1;8;2;a, b;{};;typical\r\n"
-      "'@y;0;7;1,5;=1+1;{};;typical\r\n;2;;;;;;\r\n",
-      checks[3], checks[1], checks[0])});
+  const Dataset back =
+      read_back({fmt::format("\xEF\xBB\xBFLabel;row;id;mass;input_why;check;guess;why\r\n"
+                             "new;3;10;4;a, b;{};;audit\r\n;;;;;;;\r\n"
+                             ";1;8;2;a, b;{};;typical\r\n"
+                             "'@y;0;7;1,5;=1+1;{};;typical\r\n;2;;;;;;\r\n",
+                             checks[3], checks[1], checks[0])});
   BOOST_TEST(labels_of(back) == (Names{"@y", "?", "x", "new"}));
   BOOST_TEST(arma::all(back.problem.audited == arma::uvec{0, 0, 0, 1}));
 }
@@ -71,13 +71,16 @@ BOOST_AUTO_TEST_CASE(two_labels_for_a_row_name_both_places) {
 BOOST_AUTO_TEST_CASE(a_sheet_of_other_data_is_refused_but_not_one_of_the_same_saved_again) {
   const Names sheet{filled(0, "a")};
   BOOST_TEST(labels_of(read_back(sheet, "why,mass,id\n=1+1,1.5,7\nc,5,11\n=1+1,6,12\n"))[0] == "a");
-  BOOST_TEST(fails_with([&] { read_back(sheet, "why,mass,id\n=1+1,1.6,7\nc,5,11\n"); }, "other data"));
+  BOOST_TEST(
+      fails_with([&] { read_back(sheet, "why,mass,id\n=1+1,1.6,7\nc,5,11\n"); }, "other data"));
   BOOST_TEST(fails_with([&] { read_back({filled(3, "a")}, "mass\n1\n2\n"); }, "other data"));
 }
 
 BOOST_AUTO_TEST_CASE(a_file_that_may_hold_labels_is_kept) {
-  for (const std::string& held : {filled(0, "a"), filled(0, "caf\xE9"), std::string("row,kind\n0,a\n")}) {
-    BOOST_TEST(fails_with([&] { write_sheet(put("kept.csv", held), data, {}, {}); }, "not overwritten"));
+  for (const std::string& held :
+       {filled(0, "a"), filled(0, "caf\xE9"), std::string("row,kind\n0,a\n")}) {
+    BOOST_TEST(
+        fails_with([&] { write_sheet(put("kept.csv", held), data, {}, {}); }, "not overwritten"));
     BOOST_TEST(text("kept.csv") == held);
   }
 }

@@ -52,7 +52,8 @@ BOOST_AUTO_TEST_CASE(with_a_label_in_every_class_warnings_are_rare) {
   for (std::uint64_t seed = 0; seed < 20; ++seed) {
     const Clumps clumps(4 * arma::eye(5, 2), {270, 30}, seed);
     const arma::uvec random = arma::join_cols(Random(seed).sample(299, 30), arma::uvec{299});
-    const arma::uvec sought = arma::join_cols(Random(seed).sample(270, 12), 270 + Random(seed).sample(30, 15));
+    const arma::uvec sought =
+        arma::join_cols(Random(seed).sample(270, 12), 270 + Random(seed).sample(30, 15));
     at_random += marked_fit(clumps.labeled(random)).typical_unfamiliar.n_elem;
     by_class += marked_fit(clumps.labeled(sought)).typical_unfamiliar.n_elem;
   }

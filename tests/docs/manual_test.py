@@ -48,7 +48,8 @@ def runnable_commands(code: str) -> list[str]:
     if code.startswith("# Needs ") or "/usr/share/datasets" in code:
         return []
     lines = code.replace("\\\n", "").splitlines()
-    return [line for line in lines if line.startswith(("semisup ", "printf ", "head "))]
+    programs = ("semisup ", "printf ", "head ", "cut ", "awk ")
+    return [line for line in lines if line.startswith(programs)]
 
 
 def shell(command: str, folder: Path = ROOT) -> str:

@@ -186,7 +186,9 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self._adopt(model, labels.classes)
         if problem.names:
             self._name_features(problem.names)
-        self._training = Training(pipeline, problem, model, probabilities, held_out, unreached, unfamiliar, typical)
+        self._training = Training(
+            pipeline, problem, model, probabilities, held_out, unreached, unfamiliar, typical
+        )
         self.unfamiliar_ = unfamiliar
         self.label_distributions_ = probabilities
         unsure = np.flatnonzero(probabilities.max(axis=1) < model.min_confidence)
@@ -242,7 +244,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return suggestions(training.problem, training, count, self._context())
 
     def learning_curve(self) -> pd.DataFrame:
-        """The accuracy with a quarter of the labels, half and all, and a forecast for twice as many.
+        """The accuracy with a quarter, half and all of the labels, and a forecast for double.
 
         It takes four more fits, and is empty if the labels are too few to halve.
         """
@@ -258,7 +260,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return pd.DataFrame(points, columns=["labels", "accuracy", "forecast"])
 
     def explain(self, X: Matrix | None = None) -> Explanation:
-        """Which columns and words matter, and a reason for each row of X or else each fitted row."""
+        """Which columns and words matter, and a reason for each row of X, or each fitted one."""
         rows, training = (None, self._fitted_rows()) if X is None else (self._new_rows(X), None)
         reasons, summary = _core.explain(self._model, rows, training, self._context())
         return read_explanation(reasons, summary, self.classes_, self._model.schema.classes)

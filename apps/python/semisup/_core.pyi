@@ -109,7 +109,14 @@ def suggest(
     problem: Problem, training: Training | None, count: int, context: Context, /
 ) -> list[tuple[int, float, int]]: ...
 def write_sheet(
-    file: _Path, problem: Problem, frame: Frame | None, training: Training | None, count: int, audit: int, context: Context, /
+    file: _Path,
+    problem: Problem,
+    frame: Frame | None,
+    training: Training | None,
+    count: int,
+    audit: int,
+    context: Context,
+    /,
 ) -> None: ...
 def read_sheets(
     files: list[_Path], frame: Frame | None, features: Features | None, literal: list[str], /

@@ -22,7 +22,7 @@ File: TypeAlias = str | PathLike[str]
 def suggest(
     X: Matrix, y: Target | None = None, count: int = 10, *, model: Classifier | None = None
 ) -> pd.DataFrame:
-    """The rows most worth labeling next, as `Classifier.suggest` gives them, with any labels or none.
+    """The rows most worth labeling next, as from `Classifier.suggest`, but with any labels or none.
 
     Once two classes have a label, `model` is fitted; by default it is `Auto()`. Before that, the
     picks are typical rows that cover the data.

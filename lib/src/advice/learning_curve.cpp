@@ -56,7 +56,8 @@ std::optional<LearningCurve> learning_curve(const Problem& problem, const Fit& f
     report_progress(context, {"fitting with fewer labels", done, halvings});
     arma::mat answers = fit.held_out;
     for (const auto& [held_out, training] : folds) {
-      const Fit fewer = fit_inner(plain ? *plain : learner, problem.with_labels(training), quiet(context));
+      const Fit fewer =
+          fit_inner(plain ? *plain : learner, problem.with_labels(training), quiet(context));
       answers.cols(places_among_labeled(held_out, problem.labels)) =
           fewer.probabilities.cols(held_out);
     }
