@@ -52,7 +52,7 @@ BOOST_AUTO_TEST_CASE(reproduces_mclust_on_iris) {
   BOOST_TEST(std::abs(usual.fit(oracle_problem()).summary.objective.back() + 256.3627975406) <
              1e-9);
 
-  const Fit fit = make_learner(spec + ",tolerance=1e-12")->fit(oracle_problem());
+  const Fit fit = make_learner(spec + ",tolerance=1e-12,accelerate=false")->fit(oracle_problem());
   const auto& model = fit.model_as<GaussianModel>();
   const arma::rowvec trace(fit.summary.objective);
   const auto expected = [](const char* name, std::size_t first, std::size_t count) {

@@ -50,6 +50,9 @@ struct GaussianEmOptions {
   /// Loog's contrastive pessimistic estimate: whatever the unlabeled rows' classes are, the
   /// likelihood of all rows is at least the supervised fit's. An unset weight is then 1.
   bool safe = false;
+  /// Extrapolate the steps where that raises the objective, and on many rows take the early ones in
+  /// single precision. Without this, every step is the textbook's.
+  bool accelerate = true;
 };
 using GaussianEm = Method<GaussianEmOptions>;
 extern template class Method<GaussianEmOptions>;

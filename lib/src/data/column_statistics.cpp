@@ -5,6 +5,7 @@
 
 #include "core/parallel.hpp"
 #include "data/feature_storage.hpp"
+#include "numeric/column_sums_simd.hpp"
 #include "numeric/view.hpp"
 
 namespace semisup {
@@ -74,10 +75,9 @@ inline void ColumnSums::add(std::size_t column, double value, double times) {
 }
 
 void ColumnSums::add(const arma::mat& samples, const arma::vec& weights) {
-  for (std::size_t i = 0; i < samples.n_cols; ++i) {
-    const double weight = weights.empty() ? 1 : weights[i];
-    for (std::size_t j = 0; j < samples.n_rows; ++j) add(j, samples.at(j, i), weight);
-  }
+  add_column_sums({samples.memptr(), samples.n_elem}, weights.empty() ? nullptr : weights.memptr(),
+                  {origin_.n_elem, origin_.memptr(), count_.memptr(), sum_.memptr(),
+                   squares_.memptr(), min_.memptr(), max_.memptr()});
 }
 
 void ColumnSums::add(const arma::sp_mat& samples, const arma::vec& weights) {

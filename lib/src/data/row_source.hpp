@@ -7,6 +7,7 @@
 
 #include "core/parallel.hpp"
 #include "data/column_statistics.hpp"
+#include "numeric/posterior_sums_simd.hpp"
 
 namespace semisup {
 
@@ -20,6 +21,8 @@ class RowSource {
   virtual std::size_t rows() const = 0;
   virtual arma::mat samples(Block block) const = 0;
   virtual std::vector<int> labels(Block block) const = 0;
+  /// The same samples where they lie, if they can be read there.
+  virtual std::optional<RowValues> stored(Block /*block*/) const { return std::nullopt; }
   /// Empty if each row counts 1.
   virtual arma::vec weights(Block /*block*/) const { return {}; }
 

@@ -3,11 +3,12 @@
 #include <algorithm>
 
 #include "core/fail.hpp"
+#include "core/huge_pages.hpp"
 #include "core/parallel.hpp"
 #include "data/products.hpp"
 #include "model/mixture_scores.hpp"
+#include "numeric/posterior_sums_simd.hpp"
 #include "numeric/softmax.hpp"
-#include "numeric/view.hpp"
 
 namespace semisup {
 
@@ -96,17 +97,30 @@ arma::mat MixtureModel::covariance(std::size_t component) const {
 }
 
 arma::mat MixtureModel::posteriors(const Features& features) const {
-  arma::mat centered = parts_.numbers(features);
-  centered.each_col() -= center_;
-  if (varying_.n_elem != center_.n_elem) centered = arma::mat(centered.rows(varying_));
-  return softmax(MixtureScores(densities_, std::move(centered), parts_.counts(features)).scores);
+  arma::mat numbers = parts_.numbers(features);
+  if (densities_.is_linear() && parts_.levels() == 0 && !features.has_missing()) {
+    arma::mat weights(center_.n_elem, mixture_.components());
+    weights.rows(varying_) = densities_.weights;
+    arma::mat result(weights.n_cols, features.rows(), arma::fill::none);
+    write_posteriors({weights.n_rows, weights.n_cols, center_.memptr(), weights.memptr(),
+                      densities_.bias.memptr()},
+                     numbers.memptr(), features.rows(), result.memptr());
+    return result;
+  }
+  numbers.each_col() -= center_;
+  if (varying_.n_elem != center_.n_elem) numbers = arma::mat(numbers.rows(varying_));
+  return softmax(MixtureScores(densities_, std::move(numbers), parts_.counts(features)).scores);
 }
 
 arma::mat MixtureModel::do_predict(const Features& features, const Context& context) const {
   arma::mat probabilities(classes(), features.rows(), arma::fill::none);
+  prefer_huge_pages(probabilities.memptr(), probabilities.n_elem);
+  const bool one_each =
+      votes_.is_square() && arma::all(arma::vectorise(votes_ == arma::eye(classes(), classes())));
   parallel_for(context, Blocks{features.rows(), 256}, [&](Block block) {
-    columns_of(probabilities, block) =
-        votes_ * posteriors(row_range(features, block.begin, block.end));
+    arma::mat own = posteriors(row_range(features, block.begin, block.end));
+    if (!one_each) own = votes_ * own;
+    probabilities.cols(block.begin, block.last()) = own;
   });
   return probabilities;
 }

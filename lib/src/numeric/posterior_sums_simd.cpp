@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <type_traits>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "numeric/posterior_sums_simd.cpp"
@@ -16,116 +17,164 @@ HWY_BEFORE_NAMESPACE();
 namespace semisup::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
-constexpr hn::ScalableTag<double> tag;
-using Vector = hn::Vec<hn::ScalableTag<double>>;
-constexpr std::size_t lanes = hn::MaxLanes(tag);
-/// So few rows stay in the first-level cache from their scores to their sums.
-constexpr std::size_t tile_rows = 32;
-
-/// For Count = lanes, lane i of the result is the sum of all lanes of vectors[i].
-template <std::size_t Count, class Lanes>
-HWY_INLINE Lanes sums_of_lanes(const Lanes* vectors) {
-  if constexpr (Count == 1) {
-    return vectors[0];
-  } else {
-    const Lanes low = sums_of_lanes<Count / 2>(vectors);
-    const Lanes high = sums_of_lanes<Count / 2>(vectors + Count / 2);
-    return Add(ConcatEven(tag, high, low), ConcatOdd(tag, high, low));
+/// to = from − origin, for one row. The difference is taken in double precision.
+template <class From, class To>
+HWY_INLINE void center_row(const From* from, const double* origin, std::size_t count, To* to) {
+  constexpr hn::ScalableTag<double> doubles;
+  constexpr hn::Rebind<float, hn::ScalableTag<double>> floats;
+  constexpr std::size_t step = hn::MaxLanes(doubles);
+  if (count < step) {
+    for (std::size_t j = 0; j < count; ++j) to[j] = static_cast<To>(from[j] - origin[j]);
+    return;
+  }
+  for (std::size_t next = 0; next < count; next += step) {
+    const std::size_t j = std::min(next, count - step);  // the last vector may overlap
+    auto x = hn::LoadU(doubles, origin + j);
+    if constexpr (std::is_same_v<From, float>) {
+      x = hn::Sub(hn::PromoteTo(doubles, hn::LoadU(floats, from + j)), x);
+    } else {
+      x = hn::Sub(hn::LoadU(doubles, from + j), x);
+    }
+    if constexpr (std::is_same_v<To, float>) {
+      hn::StoreU(hn::DemoteTo(floats, x), floats, to + j);
+    } else {
+      hn::StoreU(x, doubles, to + j);
+    }
   }
 }
 
+/// Takes a tile of rows at a time, so few that they stay in the first-level cache from their scores
+/// to their sums.
+template <class Real>
 class PosteriorPass {
  public:
+  static constexpr std::size_t tile_rows = 256 / sizeof(Real);
+
   explicit PosteriorPass(const PosteriorTask& task)
       : task_(task),
         stride_(hwy::RoundUpTo(task.dimensions, lanes)),
         components_(task.components),
-        memory_(hwy::AllocateAligned<double>(size())),
-        tile_(memory_.get()),
-        weights_(tile_ + tile_rows * stride_),
+        memory_(hwy::AllocateAligned<Real>(size())),
+        rows_(memory_.get()),
+        columns_(rows_ + tile_rows * stride_),
+        weights_(columns_ + tile_rows * stride_),
         sums_(weights_ + components_ * stride_),
         scores_(sums_ + components_ * stride_),
-        counts_(scores_ + components_ * tile_rows),
-        row_weights_(counts_ + components_ * lanes),
-        log_sums_(row_weights_ + tile_rows) {
-    std::fill_n(memory_.get(), size(), 0.0);
-    // Scores are taken relative to component 0, which saves computing its own.
-    for (std::size_t c = 1; c < components_; ++c) {
-      for (std::size_t j = 0; j < task.dimensions; ++j) {
-        weights_[c * stride_ + j] = task.weights[c * task.dimensions + j] - task.weights[j];
-      }
+        counts_(scores_ + components_ * tile_rows) {
+    std::fill_n(memory_.get(), size(), Real{0});
+    for (std::size_t c = 0; c < components_; ++c) {
+      std::copy_n(task.weights + c * task.dimensions, task.dimensions, weights_ + c * stride_);
     }
   }
 
-  void add_tile(const double* rows, std::span<const int> labels, const double* factors) {
-    center(rows, labels.size());
-    ahead_ = rows + tile_rows * task_.dimensions;
-    std::fill_n(scores_, tile_rows, task_.bias[0]);
-    score<3>(1);
+  void add_tile(RowValues rows, std::size_t first, std::span<const int> labels,
+                const double* factors) {
+    score(rows, first, labels.size());
     confine(labels);
     for (std::size_t i = 0; factors && i < labels.size(); ++i) row_weights_[i] *= factors[i];
-    for (std::size_t row = 0; row < tile_rows; row += lanes) normalize(row);
-    accumulate<5>(0);
+    // Smaller posteriors become 0, which keeps slow subnormal numbers out of the sums.
+    normalize(task_.hard ? 0 : std::is_same_v<Real, float> ? -40 : -300);
+    double sum = 0;
+#pragma omp simd reduction(+ : sum)
+    for (std::size_t i = 0; i < tile_rows; ++i) {
+      sum += row_weights_[i] * (double{best_[i]} + double{log_totals_[i]});
+    }
+    log_sum_ += sum;
+    multiply({scores_, tile_rows}, {rows_, stride_}, tile_rows, {sums_, stride_});
+  }
+
+  void write_tile(RowValues rows, std::size_t first, std::size_t count, double* posteriors) {
+    score(rows, first, count);
+    std::fill_n(row_weights_, tile_rows, 1.0);
+    normalize(-700);
+    for (std::size_t i = 0; i < count; ++i) {
+      for (std::size_t c = 0; c < components_; ++c) *posteriors++ = scores_[c * tile_rows + i];
+    }
   }
 
   double finish(double* counts, double* sums) const {
-    double log_sum = hn::GetLane(hn::SumOfLanes(tag, hn::Load(tag, log_sums_)));
+    // Rounding the weights and the bias moved all rows' scores alike, which their sums can undo.
+    double undone = 0;
     for (std::size_t c = 0; c < components_; ++c) {
-      counts[c] += hn::GetLane(hn::SumOfLanes(tag, hn::Load(tag, counts_ + c * lanes)));
+      const double count = hn::GetLane(hn::SumOfLanes(tag, hn::Load(tag, counts_ + c * lanes)));
+      counts[c] += count;
+      undone += (task_.bias[c] - static_cast<Real>(task_.bias[c])) * count;
+      const std::size_t own = c * stride_;
+      const std::size_t given = c * task_.dimensions;
+#pragma omp simd reduction(+ : undone)
       for (std::size_t j = 0; j < task_.dimensions; ++j) {
-        sums[c * task_.dimensions + j] += sums_[c * stride_ + j];
-        log_sum += task_.weights[j] * sums_[c * stride_ + j];
+        sums[given + j] += sums_[own + j];
+        undone += (task_.weights[given + j] - weights_[own + j]) * sums_[own + j];
       }
     }
-    return log_sum;
+    return log_sum_ + undone;
   }
 
  private:
+  static constexpr hn::ScalableTag<Real> tag{};
+  using Vector = hn::Vec<hn::ScalableTag<Real>>;
+  static constexpr std::size_t lanes = hn::MaxLanes(tag);
+  /// Five rows of so many vectors of sums fill the registers.
+  static constexpr std::size_t widest = sizeof(Vector) == 64 ? 4 : 2;
+
+  /// Stored row by row.
+  struct Matrix {
+    Real* values;
+    std::size_t stride;
+
+    Real* at(std::size_t row, std::size_t column) const { return values + row * stride + column; }
+  };
+
   std::size_t size() const {
-    return (tile_rows + 2 * components_) * stride_ + (components_ + 1) * (tile_rows + lanes);
+    return 2 * (tile_rows + components_) * stride_ + components_ * (tile_rows + lanes);
   }
 
-  void center(const double* rows, std::size_t count) {
+  void score(RowValues rows, std::size_t first, std::size_t count) {
+    if (const auto* floats = std::get_if<const float*>(&rows)) {
+      center(*floats + first * task_.dimensions, count);
+    } else {
+      center(std::get<const double*>(rows) + first * task_.dimensions, count);
+    }
+    for (std::size_t i = 0; i < tile_rows; i += lanes) {
+      for (std::size_t j = 0; j < stride_; j += lanes) transpose(i, j);
+    }
+    for (std::size_t c = 0; c < components_; ++c) {
+      std::fill_n(scores_ + c * tile_rows, tile_rows, static_cast<Real>(task_.bias[c]));
+    }
+    multiply({weights_, stride_}, {columns_, tile_rows}, task_.dimensions, {scores_, tile_rows});
+  }
+
+  template <class Value>
+  void center(const Value* rows, std::size_t count) {
     const std::size_t d = task_.dimensions;
-    const double* origin = task_.center;
-    for (std::size_t i = 0; i < count; ++i) {
-      const double* from = rows + i * d;
-      double* to = tile_ + i * stride_;
-      std::size_t j = 0;
-      for (; j + lanes <= d; j += lanes) {
-        hn::Store(hn::Sub(hn::LoadU(tag, from + j), hn::LoadU(tag, origin + j)), tag, to + j);
-      }
-      for (; j < d; ++j) to[j] = from[j] - origin[j];
-    }
+    const double* const origin = task_.center;
+    Real* const to = rows_;
+    const std::size_t stride = stride_;
+    for (std::size_t i = 0; i < count; ++i) center_row(rows + i * d, origin, d, to + i * stride);
+    ahead_ = reinterpret_cast<const char*>(rows + count * d);
+    ahead_bytes_ = count * d * sizeof(Value);
+    fetched_ = 0;
   }
 
-  /// The scores of the components from `first` on, `Count` at a time.
-  template <std::size_t Count>
-  void score(std::size_t first) {
-    for (; first + Count <= components_; first += Count) {
-      const double* weights = weights_ + first * stride_;
-      for (std::size_t row = 0; row < tile_rows; row += lanes) {
-        Vector products[Count][lanes];
-        for (auto& of_component : products) {
-          for (Vector& product : of_component) product = hn::Zero(tag);
+  /// Dealing a square's values into even and odd ones, log₂(lanes) times, transposes it.
+  HWY_INLINE void transpose(std::size_t row, std::size_t column) {
+    Vector square[lanes];
+    for (std::size_t i = 0; i < lanes; ++i) {
+      square[i] = hn::Load(tag, rows_ + (row + i) * stride_ + column);
+    }
+    if constexpr (lanes > 1) {
+#pragma GCC unroll 4
+      for (std::size_t dealt = 1; dealt < lanes; dealt *= 2) {
+        Vector next[lanes];
+        for (std::size_t i = 0; i < lanes / 2; ++i) {
+          next[i] = ConcatEven(tag, square[2 * i + 1], square[2 * i]);
+          next[i + lanes / 2] = ConcatOdd(tag, square[2 * i + 1], square[2 * i]);
         }
-        for (std::size_t j = 0; j < stride_; j += lanes) {
-          for (std::size_t i = 0; i < lanes; ++i) {
-            const Vector x = hn::Load(tag, tile_ + (row + i) * stride_ + j);
-            for (std::size_t c = 0; c < Count; ++c) {
-              products[c][i] =
-                  hn::MulAdd(x, hn::Load(tag, weights + c * stride_ + j), products[c][i]);
-            }
-          }
-        }
-#pragma GCC unroll 4  // or the products would live in memory, not in registers
-        for (std::size_t c = 0; c < Count; ++c) {
-          hn::Store(hn::Add(sums_of_lanes<lanes>(products[c]), hn::Set(tag, task_.bias[first + c])),
-                    tag, scores_ + (first + c) * tile_rows + row);
-        }
+        for (std::size_t i = 0; i < lanes; ++i) square[i] = next[i];
       }
     }
-    if constexpr (Count > 1) score<Count - 1>(first);
+    Real* const to = columns_ + column * tile_rows + row;
+    for (std::size_t j = 0; j < lanes; ++j) hn::Store(square[j], tag, to + j * tile_rows);
   }
 
   void confine(std::span<const int> labels) {
@@ -135,99 +184,126 @@ class PosteriorPass {
       if (labels[i] < 0) continue;
       for (std::size_t c = 0; c < components_; ++c) {
         if (c / task_.per_class != static_cast<std::size_t>(labels[i])) {
-          scores_[c * tile_rows + i] = -std::numeric_limits<double>::infinity();
+          scores_[c * tile_rows + i] = -std::numeric_limits<Real>::infinity();
         }
       }
     }
   }
 
-  /// Turns the scores of one vector of rows into weighted posteriors.
-  void normalize(std::size_t row) {
-    double* const first = scores_ + row;
-    double* const end = first + components_ * tile_rows;
-    Vector best = hn::Load(tag, first);
-    for (double* at = first; at != end; at += tile_rows) best = hn::Max(best, hn::Load(tag, at));
+  /// Turns the scores into weighted posteriors. One that trails by more than −least becomes 0.
+  void normalize(Real least) {
+    Real weights[tile_rows];
+    std::copy_n(row_weights_, tile_rows, weights);
+    const Vector lowest = hn::Set(tag, least);
+    for (std::size_t row = 0; row < tile_rows; row += lanes) {
+      Real* const first = scores_ + row;
+      Real* const end = first + components_ * tile_rows;
+      Vector best = hn::Load(tag, first);
+      for (Real* at = first; at != end; at += tile_rows) best = hn::Max(best, hn::Load(tag, at));
 
-    // Posteriors below exp(−300) become 0, which keeps slow subnormal numbers out of the sums.
-    const Vector lowest = hn::Set(tag, task_.hard ? 0.0 : -300.0);
-    Vector total = hn::Zero(tag);
-    for (double* at = first; at != end; at += tile_rows) {
-      const Vector gap = hn::Sub(hn::Load(tag, at), best);
-      const Vector odds =
-          hn::IfThenZeroElse(hn::Lt(gap, lowest), hn::Exp(tag, hn::Max(gap, lowest)));
-      hn::Store(odds, tag, at);
-      total = hn::Add(total, odds);
-    }
+      Vector total = hn::Zero(tag);
+      for (Real* at = first; at != end; at += tile_rows) {
+        const Vector gap = hn::Sub(hn::Load(tag, at), best);
+        const Vector odds =
+            hn::IfThenZeroElse(hn::Lt(gap, lowest), hn::Exp(tag, hn::Max(gap, lowest)));
+        hn::Store(odds, tag, at);
+        total = hn::Add(total, odds);
+      }
+      hn::StoreU(best, tag, best_ + row);
+      hn::StoreU(task_.hard ? hn::Zero(tag) : hn::Log(tag, total), tag, log_totals_ + row);
 
-    const Vector weight = hn::Load(tag, row_weights_ + row);
-    const Vector log_sum = task_.hard ? best : hn::Add(best, hn::Log(tag, total));
-    hn::Store(hn::MulAdd(weight, log_sum, hn::Load(tag, log_sums_)), tag, log_sums_);
-    const Vector factor = hn::Div(weight, total);
-    double* count = counts_;
-    for (double* at = first; at != end; at += tile_rows, count += lanes) {
-      const Vector posterior = hn::Mul(hn::Load(tag, at), factor);
-      hn::Store(posterior, tag, at);
-      hn::Store(hn::Add(hn::Load(tag, count), posterior), tag, count);
-    }
-  }
-
-  /// The sums of the components from `first` on, `Count` at a time.
-  template <std::size_t Count>
-  void accumulate(std::size_t first) {
-    for (; first + Count <= components_; first += Count) {
-      std::size_t j = 0;
-      for (; j + 2 * lanes <= stride_; j += 2 * lanes) accumulate_columns<Count, 2>(first, j);
-      if (j < stride_) accumulate_columns<Count, 1>(first, j);
-    }
-    if constexpr (Count > 1) accumulate<Count - 1>(first);
-  }
-
-  template <std::size_t Count, std::size_t Width>
-  HWY_INLINE void accumulate_columns(std::size_t first, std::size_t j) {
-    double* const sums = sums_ + first * stride_ + j;
-    const double* const posteriors = scores_ + first * tile_rows;
-    Vector partial[Count][Width];
-    for (std::size_t c = 0; c < Count; ++c) {
-      for (std::size_t v = 0; v < Width; ++v) {
-        partial[c][v] = hn::Load(tag, sums + c * stride_ + v * lanes);
+      const Vector factor = hn::Div(hn::LoadU(tag, weights + row), total);
+      Real* count = counts_;
+      for (Real* at = first; at != end; at += tile_rows, count += lanes) {
+        const Vector posterior = hn::Mul(hn::Load(tag, at), factor);
+        hn::Store(posterior, tag, at);
+        hn::Store(hn::Add(hn::Load(tag, count), posterior), tag, count);
       }
     }
-    const double* ahead = ahead_;
-    for (std::size_t i = 0; i < tile_rows; ++i, ahead += 8) {
-      __builtin_prefetch(ahead, 0, 2);  // the next tile arrives while this one is summed
-      for (std::size_t c = 0; c < Count; ++c) {
-        const Vector posterior = hn::Set(tag, posteriors[c * tile_rows + i]);
+  }
+
+  /// out += a b, where a is components × depth: from row `first` on, `Height` rows at a time.
+  template <std::size_t Height = 5>
+  void multiply(Matrix a, Matrix b, std::size_t depth, Matrix out, std::size_t first = 0) {
+    for (; first + Height <= components_; first += Height) {
+      multiply_rows<Height>({a.at(first, 0), a.stride}, b, depth, {out.at(first, 0), out.stride});
+    }
+    if constexpr (Height > 1) multiply<Height - 1>(a, b, depth, out, first);
+  }
+
+  template <std::size_t Height, std::size_t Width = widest>
+  void multiply_rows(Matrix a, Matrix b, std::size_t depth, Matrix out, std::size_t column = 0) {
+    for (; column + Width * lanes <= out.stride; column += Width * lanes) {
+      Vector sums[Height][Width];
+      for (auto& of_row : sums) {
+        for (Vector& sum : of_row) sum = hn::Zero(tag);
+      }
+      std::size_t fetched = fetched_;
+      for (std::size_t k = 0; k < depth; ++k) {
+        // The next tile arrives while this one is worked on.
+        __builtin_prefetch(ahead_ + fetched, 0, 2);
+        __builtin_prefetch(ahead_ + fetched + 64, 0, 2);
+        fetched = std::min(fetched + 128, ahead_bytes_);
+        for (std::size_t i = 0; i < Height; ++i) {
+          const Vector factor = hn::Set(tag, *a.at(i, k));
+          for (std::size_t v = 0; v < Width; ++v) {
+            sums[i][v] = hn::MulAdd(factor, hn::Load(tag, b.at(k, column + v * lanes)), sums[i][v]);
+          }
+        }
+      }
+      fetched_ = fetched;
+#pragma GCC unroll 5  // or the sums would live in memory, not in registers
+      for (std::size_t i = 0; i < Height; ++i) {
         for (std::size_t v = 0; v < Width; ++v) {
-          const Vector x = hn::Load(tag, tile_ + i * stride_ + j + v * lanes);
-          partial[c][v] = hn::MulAdd(posterior, x, partial[c][v]);
+          Real* const at = out.at(i, column + v * lanes);
+          hn::Store(hn::Add(hn::Load(tag, at), sums[i][v]), tag, at);
         }
       }
     }
-    ahead_ = ahead;
-    for (std::size_t c = 0; c < Count; ++c) {
-      for (std::size_t v = 0; v < Width; ++v) {
-        hn::Store(partial[c][v], tag, sums + c * stride_ + v * lanes);
-      }
-    }
+    if constexpr (Width > 1) multiply_rows<Height, Width - 1>(a, b, depth, out, column);
   }
 
   PosteriorTask task_;
   std::size_t stride_;
   std::size_t components_;
-  hwy::AlignedFreeUniquePtr<double[]> memory_;
-  double *tile_, *weights_, *sums_, *scores_, *counts_, *row_weights_, *log_sums_;
-  const double* ahead_ = nullptr;
+  hwy::AlignedFreeUniquePtr<Real[]> memory_;
+  /// The centered tile, by rows and by columns; then what each component has.
+  Real *rows_, *columns_, *weights_, *sums_, *scores_, *counts_;
+  double row_weights_[tile_rows]{};
+  Real best_[tile_rows]{};
+  Real log_totals_[tile_rows]{};
+  double log_sum_ = 0;
+  const char* ahead_ = nullptr;
+  std::size_t ahead_bytes_ = 0;
+  std::size_t fetched_ = 0;
 };
 
-double add_all_rows(const PosteriorTask& task, const double* rows, std::span<const int> labels,
-                    const double* factors, double* counts, double* sums) {
-  PosteriorPass pass(task);
+template <class Real>
+double add_tiles(const PosteriorTask& task, RowValues rows, std::span<const int> labels,
+                 const double* factors, double* counts, double* sums) {
+  PosteriorPass<Real> pass(task);
+  constexpr std::size_t tile_rows = PosteriorPass<Real>::tile_rows;
   for (std::size_t row = 0; row < labels.size(); row += tile_rows) {
-    pass.add_tile(rows + row * task.dimensions,
-                  labels.subspan(row, std::min(tile_rows, labels.size() - row)),
+    pass.add_tile(rows, row, labels.subspan(row, std::min(tile_rows, labels.size() - row)),
                   factors ? factors + row : nullptr);
   }
   return pass.finish(counts, sums);
+}
+
+double add_all_rows(const PosteriorTask& task, RowValues rows, std::span<const int> labels,
+                    const double* factors, double* counts, double* sums) {
+  return task.rough ? add_tiles<float>(task, rows, labels, factors, counts, sums)
+                    : add_tiles<double>(task, rows, labels, factors, counts, sums);
+}
+
+void write_all_rows(const PosteriorTask& task, RowValues rows, std::size_t count,
+                    double* posteriors) {
+  PosteriorPass<double> pass(task);
+  constexpr std::size_t tile_rows = PosteriorPass<double>::tile_rows;
+  for (std::size_t row = 0; row < count; row += tile_rows) {
+    pass.write_tile(rows, row, std::min(tile_rows, count - row),
+                    posteriors + row * task.components);
+  }
 }
 
 }  // namespace semisup::HWY_NAMESPACE
@@ -237,11 +313,16 @@ HWY_AFTER_NAMESPACE();
 namespace semisup {
 
 HWY_EXPORT(add_all_rows);
+HWY_EXPORT(write_all_rows);
 
-double add_posterior_sums(const PosteriorTask& task, const double* rows,
-                          std::span<const int> labels, const double* factors, double* counts,
-                          double* sums) {
+double add_posterior_sums(const PosteriorTask& task, RowValues rows, std::span<const int> labels,
+                          const double* factors, double* counts, double* sums) {
   return HWY_DYNAMIC_DISPATCH(add_all_rows)(task, rows, labels, factors, counts, sums);
+}
+
+void write_posteriors(const PosteriorTask& task, RowValues rows, std::size_t count,
+                      double* posteriors) {
+  HWY_DYNAMIC_DISPATCH(write_all_rows)(task, rows, count, posteriors);
 }
 
 }  // namespace semisup

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <span>
+#include <variant>
 
 namespace semisup {
 
@@ -10,22 +11,31 @@ namespace semisup {
 struct PosteriorTask {
   std::size_t dimensions;
   std::size_t components;
-  /// Class k owns the components from k · per_class on.
-  std::size_t per_class;
   const double* center;
   const double* weights;
   const double* bias;
-  double unlabeled_weight;
+  /// Class k owns the components from k · per_class on.
+  std::size_t per_class = 1;
+  double unlabeled_weight = 1;
   /// Give each row to its best component alone.
-  bool hard;
+  bool hard = false;
+  /// Work in single precision, which is twice as fast. One call should then cover no more than
+  /// about a thousand rows.
+  bool rough = false;
 };
+
+/// The first of some rows that lie side by side.
+using RowValues = std::variant<const double*, const float*>;
 
 /// In one pass over the rows, adds their weighted posteriors r to `counts` and r · (x − center) to
 /// `sums`, and returns the weighted sum of their log Σ exp(scores). A row's label, unless it is
 /// negative, confines it to its class's components and gives it weight 1. `factors`
 /// multiply the rows' weights, or are null.
-double add_posterior_sums(const PosteriorTask& task, const double* rows,
-                          std::span<const int> labels, const double* factors, double* counts,
-                          double* sums);
+double add_posterior_sums(const PosteriorTask& task, RowValues rows, std::span<const int> labels,
+                          const double* factors, double* counts, double* sums);
+
+/// The posteriors themselves, components × count, in double precision.
+void write_posteriors(const PosteriorTask& task, RowValues rows, std::size_t count,
+                      double* posteriors);
 
 }  // namespace semisup

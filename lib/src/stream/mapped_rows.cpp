@@ -66,8 +66,24 @@ arma::mat MappedRows::samples(Block block) const {
   return samples;
 }
 
+std::optional<RowValues> MappedRows::stored(Block block) const {
+  const Shard& shard = *(std::ranges::upper_bound(shards_, block.begin, {}, &Shard::first_row) - 1);
+  const ArrayHeader& header = shard.header;
+  if (block.end > shard.first_row + header.rows() || header.kind != 'f' ||
+      header.order != std::endian::native || header.offset % header.item_bytes != 0) {
+    return std::nullopt;
+  }
+  const void* values = static_cast<const char*>(shard.bytes.get_address()) + header.offset;
+  const std::size_t first = (block.begin - shard.first_row) * dimensions();
+  if (header.item_bytes == sizeof(double)) return static_cast<const double*>(values) + first;
+  if (header.item_bytes == sizeof(float)) return static_cast<const float*>(values) + first;
+  return std::nullopt;
+}
+
 Features MappedRows::features(Block block) const {
   try {
+    if (const auto values = stored(block); values && std::holds_alternative<const double*>(*values))
+      return Features::view(std::get<const double*>(*values), block.size(), dimensions());
     return samples(block);
   } catch (const DataError& error) {
     fail("among rows {} to {}, {}", block.begin, block.last(), error.what());

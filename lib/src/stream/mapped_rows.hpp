@@ -2,11 +2,13 @@
 
 #include <boost/interprocess/mapped_region.hpp>
 #include <filesystem>
+#include <optional>
 #include <semisup/features.hpp>
 #include <vector>
 
 #include "core/parallel.hpp"
 #include "io/array_header.hpp"
+#include "numeric/posterior_sums_simd.hpp"
 
 namespace semisup {
 
@@ -22,6 +24,8 @@ class MappedRows {
 
   /// One column for each row.
   arma::mat samples(Block block) const;
+  /// The same where they lie, if they are floats or doubles of one file.
+  std::optional<RowValues> stored(Block block) const;
   /// The same, with every value checked.
   Features features(Block block) const;
   Features select(const arma::uvec& rows) const;

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "table/huge_pages.hpp"
+#include "core/huge_pages.hpp"
 
 namespace semisup {
 

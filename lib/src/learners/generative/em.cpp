@@ -48,6 +48,8 @@ void describe_em(GaussianEmOptions& options, OptionTable& table) {
   table.add("degrees", options.degrees, above(0).at_most(1e6),
             "Degrees of freedom of Student's t; fewer make heavier tails");
   table.add("safe", options.safe, "Fit so that the likelihood is never below the supervised fit's");
+  table.add("accelerate", options.accelerate,
+            "Reach the maximum in fewer and cheaper steps than the textbook's");
   table.needs("degrees", "tails=student", [&] { return options.tails == Tails::student; });
   table.needs("safe", "components=1, init=labeled and assignment=soft", [&] {
     return options.components == 1 && options.init == Init::labeled &&

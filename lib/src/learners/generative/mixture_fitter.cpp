@@ -5,6 +5,7 @@
 #include "core/fail.hpp"
 #include "core/memory.hpp"
 #include "core/progress.hpp"
+#include "learners/generative/extrapolation.hpp"
 #include "learners/generative/starts.hpp"
 
 namespace semisup {
@@ -127,6 +128,10 @@ std::optional<Densities> MixtureFitter::densities_if_regular(const Mixture& mixt
 
 Densities MixtureFitter::regular_densities(const Mixture& mixture) const {
   if (auto densities = densities_if_regular(mixture)) return std::move(*densities);
+  fail_singular();
+}
+
+void MixtureFitter::fail_singular() const {
   fail<NumericalError>(
       "the covariance is singular: there are too few rows, or a column follows from the others "
       "or from the class; raise shrinkage above {}",
@@ -164,30 +169,86 @@ Mixture MixtureFitter::start(std::size_t attempt) const {
 }
 
 Ascent MixtureFitter::ascend(Mixture start, const std::optional<Densities>& total) const {
-  Ascent ascent{std::move(start)};
-  Densities densities = regular_densities(ascent.mixture);
-  Moments moments;
-  for (std::size_t iteration = 0;; ++iteration) {
-    report_progress(context_, {"EM", iteration, options_.max_iterations});
-    const double rest =
-        rest_of_objective(densities, moments) + family_.log_prior(ascent.mixture, densities);
-    moments = expectation(rows_, densities, rule(), context_);
-    ascent.objective.push_back(moments.log_sum + rest);
-    if (ascent.converged || iteration == options_.max_iterations) return ascent;
+  // Below this movement, the rounding of single precision would hide the objective's gain.
+  constexpr double finest_rough_movement = 1e-5;
+  const bool extrapolates = options_.accelerate && options_.assignment == Assignment::soft;
+  Extrapolation extrapolation(arma::sqrt(statistics_.variance(varying_)));
+  bool rough = extrapolates && starts_rough();
 
-    Mixture next = maximization(total ? moments : completed(moments), family_);
-    ascent.converged = movement(ascent.mixture, next) < options_.tolerance;
+  report_progress(context_, {"EM", 0, options_.max_iterations});
+  const Densities densities = regular_densities(start);
+  Step step = evaluated({std::move(start), {}}, densities, rough);
+  Ascent ascent{.mixture = {}, .objective = {step.objective}};
+  for (std::size_t done = 1; !ascent.converged && done <= options_.max_iterations; ++done) {
+    report_progress(context_, {"EM", done, options_.max_iterations});
+    const double moved = movement(
+        step.mixture, maximization(total ? step.moments : completed(step.moments), family_));
+    ascent.converged = std::max(moved, rough ? finest_rough_movement : 0) < options_.tolerance;
+    const bool last = ascent.converged || done == options_.max_iterations;
+    rough = rough && !last && moved > finest_rough_movement;
     // With the total covariance, only the last step needs the shared one itself.
-    std::optional<Densities> quick;
-    if (total && !ascent.converged && iteration + 1 < options_.max_iterations) {
-      quick = densities_within(
-          *total, next,
-          (moments.counts + family_.mean_rows) / (total_weight_ + family_.covariance_rows));
+    const auto take = [&](const Moments& source) {
+      return last ? step_from(source, {}, rough) : step_from(source, total, rough);
+    };
+    const auto rises = [&](const std::optional<Step>& next) {
+      return next && next->objective >= step.objective - 4e-15 * std::abs(step.objective);
+    };
+
+    std::optional<Step> next;
+    if (extrapolates && done > 1) {
+      if (const auto guess = extrapolation.guess(step.source, step.moments)) {
+        next = take(*guess);
+        if (!rises(next)) extrapolation.back_off();
+      }
     }
-    if (total && !quick) next = maximization(completed(moments), family_);
-    densities = quick ? std::move(*quick) : regular_densities(next);
-    ascent.mixture = std::move(next);
+    // EM's own step never falls, but for rounding.
+    if (!rises(next)) next = take(step.moments);
+    if (!rises(next) && std::exchange(rough, false)) next = take(step.moments);
+    if (!next) fail_singular();
+    step = std::move(*next);
+    ascent.objective.push_back(step.objective);
   }
+  ascent.mixture = std::move(step.mixture);
+  return ascent;
+}
+
+/// Adds the E-step and the objective.
+MixtureFitter::Step MixtureFitter::evaluated(Step step, const Densities& densities,
+                                             bool rough) const {
+  ExpectationRule own = rule();
+  own.rough = rough;
+  step.moments = expectation(rows_, densities, own, context_);
+  step.objective = step.moments.log_sum + rest_of_objective(densities, step.source) +
+                   family_.log_prior(step.mixture, densities);
+  return step;
+}
+
+/// An M-step and an E-step. Unset if the covariance is singular. Given `total`, the mixture may be
+/// left without a covariance.
+std::optional<MixtureFitter::Step> MixtureFitter::step_from(Moments source,
+                                                            const std::optional<Densities>& total,
+                                                            bool rough) const {
+  Mixture mixture;
+  std::optional<Densities> densities;
+  if (total) {
+    mixture = maximization(source, family_);
+    densities = densities_within(
+        *total, mixture,
+        (source.counts + family_.mean_rows) / (total_weight_ + family_.covariance_rows));
+  }
+  if (!densities) {
+    mixture = maximization(completed(source), family_);
+    densities = densities_if_regular(mixture);
+  }
+  if (!densities) return std::nullopt;
+  return evaluated({std::move(mixture), std::move(source)}, *densities, rough);
+}
+
+/// On fewer rows, single precision would save too little time to notice.
+bool MixtureFitter::starts_rough() const {
+  double rows = rows_.numbers->rows();
+  rows_.numbers->team().sum({&rows, 1});
+  return rows >= 30'000;
 }
 
 /// Of one Gaussian over all rows, if densities_within() applies and saves time.
@@ -215,12 +276,14 @@ double MixtureFitter::rest_of_objective(const Densities& densities, const Moment
     for (std::size_t g = 0; g < covariances(); ++g) sum += densities.trace(g, prior_scatter());
     return -sum / 2;
   }
-  // Without gaps the M-step's Σ is (A − Σ_c N_c μ_c μ_cᵀ) / rows, which gives tr(Σ⁻¹A) with no
-  // solve.
+  // Without gaps the M-step's Σ is (A − Σ_c N_c μ_c μ_cᵀ) / divisor, which gives tr(Σ⁻¹A) with
+  // no solve. The divisor is the number of rows, but for the rounding of the counts.
   const double rows = total_weight_ + family_.covariance_rows;
+  const double divisor =
+      densities.factors.empty() ? rows : arma::accu(last.counts) + family_.covariance_rows;
   const double trace = last.counts.empty() || rows_.numbers->has_missing()
                            ? densities.trace(0, *scatter_ + prior_scatter())
-                           : rows * varying_.n_elem + arma::dot(last.sums, densities.weights);
+                           : divisor * varying_.n_elem + arma::dot(last.sums, densities.weights);
   return -(rows * densities.log_determinants[0] + trace) / 2;
 }
 

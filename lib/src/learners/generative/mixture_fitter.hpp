@@ -32,11 +32,25 @@ class MixtureFitter {
   std::shared_ptr<const MixtureModel> model_of(Mixture mixture) const;
 
  private:
+  /// A mixture that the climb has reached, and what the E-step says of it.
+  struct Step {
+    Mixture mixture;
+    /// The moments from which the M-step made it; empty at the start.
+    Moments source;
+    Moments moments{};
+    double objective = 0;
+  };
+
   std::size_t covariances() const;
   arma::mat sample() const;
+  [[noreturn]] void fail_singular() const;
   std::optional<Densities> densities_if_regular(const Mixture& mixture) const;
   Mixture start(std::size_t attempt) const;
   Ascent ascend(Mixture start, const std::optional<Densities>& total) const;
+  Step evaluated(Step step, const Densities& densities, bool rough) const;
+  std::optional<Step> step_from(Moments source, const std::optional<Densities>& total,
+                                bool rough) const;
+  bool starts_rough() const;
   std::optional<Densities> total_densities() const;
   double rest_of_objective(const Densities& densities, const Moments& last) const;
   double movement(const Mixture& from, const Mixture& to) const;

@@ -47,6 +47,21 @@ void add_gap(const GapPattern& gap, const arma::mat& numbers, const arma::mat& p
                     arma::accu(posteriors(run, gap.rows)) * gap.conditional_covariance);
 }
 
+bool any_labeled(const RowSource& source, Block block) {
+  return std::ranges::any_of(source.labels(block), [](int label) { return label >= 0; });
+}
+
+/// About how far single precision can move a row's score: the size of its terms, times ε.
+double rough_score_error(const ColumnStatistics& statistics, const arma::mat& weights,
+                         const arma::vec& bias) {
+  const arma::vec spreads = arma::sqrt(statistics.variance);
+  const arma::vec varying = spreads(statistics.varying());
+  // Far inside the range of a float, no product overflows or vanishes.
+  if (varying.empty() || varying.min() < 1e-10 || varying.max() > 1e10) return arma::datum::inf;
+  const arma::vec sizes = arma::abs(weights).t() * spreads + arma::abs(bias);
+  return std::numeric_limits<float>::epsilon() * (1 + sizes.max());
+}
+
 /// The same E-step in one fused kernel, for complete numbers and linear densities.
 Moments linear_expectation(const RowSource& source, const Densities& densities,
                            ExpectationRule rule, const Context& context) {
@@ -54,29 +69,31 @@ Moments linear_expectation(const RowSource& source, const Densities& densities,
   const std::size_t components = densities.bias.n_elem;
   arma::mat weights(statistics.mean.n_elem, components);
   weights.rows(statistics.varying()) = densities.weights;
+  const double error = rough_score_error(statistics, weights, densities.bias);
   const PosteriorTask task{.dimensions = weights.n_rows,
                            .components = components,
-                           .per_class = components / rule.classes,
                            .center = statistics.mean.memptr(),
                            .weights = weights.memptr(),
                            .bias = densities.bias.memptr(),
+                           .per_class = components / rule.classes,
                            .unlabeled_weight = rule.unlabeled_weight,
-                           .hard = rule.hard};
-  Moments moments = sum_moments(source, Moments::zero(weights.n_rows, components, 0, 0), context,
-                                [&](Block block, Moments& sum) {
-                                  const arma::vec factors = source.weights(block);
-                                  sum.log_sum += add_posterior_sums(
-                                      task, source.samples(block).memptr(), source.labels(block),
+                           .hard = rule.hard,
+                           .rough = rule.rough && error < 1e-3};
+  const auto add = [&](Block block, Moments& sum) {
+    if (rule.unlabeled_weight == 0 && !any_labeled(source, block)) return;
+    const arma::vec factors = source.weights(block);
+    const std::optional<RowValues> stored = source.stored(block);
+    const arma::mat made = stored ? arma::mat() : source.samples(block);
+    sum.log_sum += add_posterior_sums(task, stored.value_or(made.memptr()), source.labels(block),
                                       factors.empty() ? nullptr : factors.memptr(),
                                       sum.counts.memptr(), sum.sums.memptr());
-                                });
+  };
+  Moments moments =
+      sum_moments(source, Moments::zero(weights.n_rows, components, 0, 0), context, add);
+  if (task.rough) moments.log_sum -= error * arma::accu(moments.counts);
   moments.masses = moments.counts;
   moments.sums = arma::mat(moments.sums.rows(statistics.varying()));
   return moments;
-}
-
-bool any_labeled(const RowSource& source, Block block) {
-  return std::ranges::any_of(source.labels(block), [](int label) { return label >= 0; });
 }
 
 }  // namespace

@@ -52,6 +52,9 @@ struct ExpectationRule {
   double unlabeled_weight;
   /// Give each row to its best component alone.
   bool hard;
+  /// Work in single precision if that is safe. Moments::log_sum is then lowered by an allowance for
+  /// its rounding, so that it does not exceed the true one.
+  bool rough = false;
 };
 
 /// The E-step, for one block and for all rows.
