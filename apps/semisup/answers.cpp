@@ -1,8 +1,11 @@
 #include "answers.hpp"
 
+#include <set>
+
 #include "core/fail.hpp"
 #include "core/text.hpp"
 #include "findings.hpp"
+#include "launch.hpp"
 
 namespace semisup::cli {
 
@@ -29,7 +32,7 @@ void AnswerFlags::turn_off(const ReadOptions& reading) {
 
 void AnswerFlags::stream(const CommandLine& command, const Shards& shards,
                          const Model& model) const {
-  PredictionWriter writer(out, shards.description(), command.context());
+  PredictionWriter writer(out, shards.description(), command.context(), team(), shards.first_row());
   Tally tally;
   const auto take = [&](const Predictions& block) {
     tally.add(block);
@@ -37,7 +40,30 @@ void AnswerFlags::stream(const CommandLine& command, const Shards& shards,
   };
   shards.predict(model, take, min_confidence, command.context());
   writer.commit();
-  tell(command, tally, shards.description());
+  tell(command, tally.of(team(), model.classes()), shards.description());
+}
+
+void AnswerFlags::stream(const CommandLine& command,
+                         const std::function<void(const LargeData::Take&)>& answer) const {
+  // Each block may repeat a warning in slightly other words.
+  constexpr std::size_t most_warnings = 10;
+  Dataset description;
+  std::optional<PredictionWriter> writer;
+  std::set<std::string> warned;
+  Tally tally;
+  answer([&](const Predictions& answers, const Dataset& block) {
+    if (!writer) {
+      description = {.schema = block.schema, .header = block.header};
+      writer.emplace(out, description, command.context());
+    }
+    for (const std::string& warning : block.warnings) {
+      if (warned.size() < most_warnings && warned.insert(warning).second) command.warn(warning);
+    }
+    tally.add(answers);
+    writer->write(answers, block);
+  });
+  if (writer) writer->commit();
+  tell(command, tally, description);
 }
 
 bool allows_streaming(const ReadOptions& reading) {

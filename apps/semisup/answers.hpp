@@ -4,6 +4,7 @@
 #include <semisup/shards.hpp>
 
 #include "command.hpp"
+#include "stream/large_data.hpp"
 
 namespace semisup::cli {
 
@@ -18,6 +19,9 @@ struct AnswerFlags {
   void turn_off(const ReadOptions& reading);
   /// Writes the model's answers for the shards as they come, and tells how many there were.
   void stream(const CommandLine& command, const Shards& shards, const Model& model) const;
+  /// The same for the blocks that `answer` hands over.
+  void stream(const CommandLine& command,
+              const std::function<void(const LargeData::Take&)>& answer) const;
 };
 
 /// Whether the options leave the files to be read as plain arrays, so that they may be streamed.

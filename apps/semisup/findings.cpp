@@ -79,6 +79,15 @@ Tally& Tally::add(const Predictions& predictions) {
   return *this;
 }
 
+Tally Tally::of(const Team& team, std::size_t classes) const {
+  std::vector<double> all(counts.begin(), counts.end());
+  all.resize(classes);
+  all.insert(all.end(), {static_cast<double>(unsure), static_cast<double>(unfamiliar)});
+  team.sum(all);
+  const auto sums = arma::conv_to<arma::uvec>::from(all);
+  return {sums.head(classes), sums[classes], sums[classes + 1]};
+}
+
 void tell(const CommandLine& command, const Tally& tally, const Dataset& data) {
   const auto& [counts, unsure, unfamiliar] = tally;
   if (arma::any(counts)) {

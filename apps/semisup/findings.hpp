@@ -23,6 +23,8 @@ struct Tally {
   std::size_t unfamiliar = 0;
 
   Tally& add(const Predictions& predictions);
+  /// Summed over the team's members, who have `classes` even if they have had no row.
+  Tally of(const Team& team, std::size_t classes) const;
 };
 void tell(const CommandLine& command, const Tally& tally, const Dataset& data);
 

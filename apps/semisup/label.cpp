@@ -53,11 +53,11 @@ void label_shards(const CommandLine& command, const Shards& shards, const Pipeli
   const auto& [answers, model_file, summary_file] = outputs;
   tell(command, shards);
   const Fit fit = shards.fit(learner, command.context(), team());
-  if (!leads_team()) return;
   tell(command, learner, fit.summary);
   const Dataset& data = shards.description();
-  if (!model_file.empty()) write_model(model_file, {fit.model, data.schema, fit.summary.method});
-  if (!summary_file.empty()) {
+  if (leads_team() && !model_file.empty())
+    write_model(model_file, {fit.model, data.schema, fit.summary.method});
+  if (leads_team() && !summary_file.empty()) {
     write_summary(summary_file, fit.summary, data,
                   {read_seconds, shards.rows(), arma::accu(shards.label_counts())});
   }
@@ -127,10 +127,10 @@ void label_command(const Arguments& arguments) {
   if (leads_team()) check_outputs({answers.out, model_file, summary_file, report_file}, inputs);
 
   const Stopwatch stopwatch;
-  const bool needs_all_rows = per_class || rest || !shares.empty() || to_suggest > 0 ||
-                              find_suspects || !report_file.empty();
-  if (!needs_all_rows && allows_streaming(reading) && Shards::can_fit(files, learner)) {
-    const Shards shards(files, reading, context);
+  const bool needs_all_rows = per_class || to_suggest > 0 || find_suspects || !report_file.empty();
+  if (!needs_all_rows && !rest && shares.empty() && allows_streaming(reading) &&
+      Shards::can_fit(files, learner)) {
+    const Shards shards(files, reading, context, team());
     return label_shards(command, shards, learner, {answers, model_file, summary_file},
                         stopwatch.seconds());
   }
@@ -139,8 +139,11 @@ void label_command(const Arguments& arguments) {
         "under mpirun, label fits only em or lda, from uncompressed .npy files in C order, and "
         "with no flag that needs all rows in memory");
   }
-  Dataset data = read_datasets(files, reading, context);
+  std::optional<LargeData> large =
+      needs_all_rows ? std::nullopt : LargeData::open(files, reading, context);
+  Dataset data = large ? large->read_sample() : read_datasets(files, reading, context);
   SummaryExtras extras{.read_seconds = stopwatch.seconds()};
+  if (large) extras.rows = large->rows();
   check_append(reading, data);
   Labels truth;
   if (per_class) {
@@ -154,7 +157,7 @@ void label_command(const Arguments& arguments) {
   const Fit fit = learner.fit(data.problem, context);
   tell(command, learner, fit.summary);
   const Predictions predictions = decide(fit, data.problem.labels, answers.min_confidence);
-  tell(command, Tally{}.add(predictions), data);
+  if (!large) tell(command, Tally{}.add(predictions), data);
   tell_hidden_accuracy(command, predictions, truth);
   if (fit.summary.assessment) command.say(report::assessment_text(data, fit));
   if (to_suggest > 0) {
@@ -177,7 +180,11 @@ void label_command(const Arguments& arguments) {
   check_stop(context);
   if (!model_file.empty()) write_model(model_file, {fit.model, data.schema, fit.summary.method});
   if (!summary_file.empty()) write_summary(summary_file, fit.summary, data, extras);
-  if (answers.wanted) write_predictions(answers.out, predictions, data, context);
+  if (!answers.wanted) return;
+  if (!large) return write_predictions(answers.out, predictions, data, context);
+  answers.stream(command, [&](const LargeData::Take& take) {
+    large->label(data, fit, answers.min_confidence, take);
+  });
 }
 
 }  // namespace semisup::cli

@@ -86,7 +86,7 @@ void check_launch(bool command_shares_work) {
   if (under_mpirun()) throw OptionError("this build has no MPI; install Open MPI and build again");
 #endif
   if (team().size() > 1 && !command_shares_work) {
-    throw OptionError("only label, compare and run can share their work under mpirun");
+    throw OptionError("only label, predict, compare and run can share their work under mpirun");
   }
 }
 

@@ -46,7 +46,7 @@ void dispatch(const Arguments& arguments) {
   if (name == "help" && arguments.size() > 1) return dispatch({arguments[1], "--help"});
   if (name == "--help" || name == "-h" || name == "help") return write_file("-", overview());
   if (name == "--version") return write_file("-", fmt::format("semisup {}\n", version()));
-  check_launch(name == "label" || name == "compare" || name == "run");
+  check_launch(name == "label" || name == "predict" || name == "compare" || name == "run");
   std::vector<std::string> names;
   for (const Command& command : commands) {
     if (name == command.name) return command.run({arguments.begin() + 1, arguments.end()});

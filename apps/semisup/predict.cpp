@@ -1,7 +1,9 @@
 #include <semisup/model_file.hpp>
 
 #include "answers.hpp"
+#include "core/fail.hpp"
 #include "findings.hpp"
+#include "launch.hpp"
 
 namespace semisup::cli {
 
@@ -15,14 +17,23 @@ void predict_command(const Arguments& arguments) {
   command.add_file_form(reading);
   const Arguments operands = command.parse(arguments, 2, arguments.size());
   const Context& context = command.context();
-  check_outputs({answers.out}, {operands.begin(), operands.end()});
+  if (leads_team()) check_outputs({answers.out}, {operands.begin(), operands.end()});
 
   const SavedModel saved = read_model(operands[0]);
   const std::vector<std::filesystem::path> files(operands.begin() + 1, operands.end());
   if (allows_streaming(reading) && Shards::can_read(files)) {
-    const Shards shards = Shards::of_new_rows(files, saved.schema);
+    const Shards shards = Shards::of_new_rows(files, saved.schema, team());
     tell(command, shards);
     return answers.stream(command, shards, *saved.model);
+  }
+  if (team().size() > 1) {
+    fail<OptionError>("under mpirun, predict reads only uncompressed .npy files in C order");
+  }
+  if (std::optional<LargeData> large = LargeData::open(files, reading, context)) {
+    command.say("The rows would not fit in memory, so they are streamed a block at a time.");
+    return answers.stream(command, [&](const LargeData::Take& take) {
+      large->predict(saved.schema, *saved.model, answers.min_confidence, take);
+    });
   }
   const Dataset data = read_new_rows(files, saved.schema, reading, context);
   check_append(reading, data);

@@ -1,6 +1,7 @@
 #include <arrow/array/builder_binary.h>
 #include <arrow/array/builder_primitive.h>
 #include <arrow/c/bridge.h>
+#include <arrow/io/file.h>
 #include <arrow/io/memory.h>
 #include <arrow/record_batch.h>
 #include <parquet/arrow/reader.h>
@@ -45,17 +46,17 @@ class CheckedBatches final : public arrow::RecordBatchReader {
   std::unique_ptr<arrow::RecordBatchReader> batches_;
 };
 
-ParquetSize open_file(std::string bytes, ArrowArrayStream& stream) {
+ParquetSize open_file(std::shared_ptr<arrow::io::RandomAccessFile> bytes,
+                      ArrowArrayStream& stream) {
   // Arrow's own allocator and threads would reserve gigabytes of addresses.
   parquet::ReaderProperties pages(arrow::system_memory_pool());
   pages.set_page_checksum_verification(true);
+  pages.enable_buffered_stream();  // a group of rows may itself be larger than memory
   parquet::ArrowReaderProperties columns(/*use_threads=*/false);
   columns.set_pre_buffer(false);
   columns.set_batch_size(4096);
   parquet::arrow::FileReaderBuilder builder;
-  check(builder.Open(
-      std::make_shared<arrow::io::BufferReader>(arrow::Buffer::FromString(std::move(bytes))),
-      pages));
+  check(builder.Open(std::move(bytes), pages));
   const auto metadata = builder.raw_reader()->metadata();
   ParquetSize size;
   for (int i = 0; i < metadata->num_row_groups(); ++i) {
@@ -69,6 +70,17 @@ ParquetSize open_file(std::string bytes, ArrowArrayStream& stream) {
       checked(builder.memory_pool(arrow::system_memory_pool())->properties(columns)->Build());
   check(arrow::ExportRecordBatchReader(std::make_shared<CheckedBatches>(std::move(file)), &stream));
   return size;
+}
+
+ParquetSize open_bytes(std::string bytes, ArrowArrayStream& stream) {
+  return open_file(
+      std::make_shared<arrow::io::BufferReader>(arrow::Buffer::FromString(std::move(bytes))),
+      stream);
+}
+
+ParquetSize open_path(const std::string& path, ArrowArrayStream& stream) {
+  return open_file(checked(arrow::io::ReadableFile::Open(path, arrow::system_memory_pool())),
+                   stream);
 }
 
 template <class Value>
@@ -112,6 +124,7 @@ class Writer final : public ParquetWriter {
     if (!file_) {
       parquet::WriterProperties::Builder properties;
       properties.memory_pool(arrow::system_memory_pool())
+          ->max_row_group_length(65536)  // a group is held in memory until it is full
           ->compression(parquet::Compression::SNAPPY);
       file_ = checked(parquet::arrow::FileWriter::Open(*schema, arrow::system_memory_pool(), sink_,
                                                        properties.build()));
@@ -140,4 +153,5 @@ std::unique_ptr<ParquetWriter> make_writer(std::function<void(std::string_view)>
 }  // namespace
 }  // namespace semisup
 
-extern "C" const semisup::ParquetModule semisup_parquet{semisup::open_file, semisup::make_writer};
+extern "C" const semisup::ParquetModule semisup_parquet{semisup::open_bytes, semisup::open_path,
+                                                        semisup::make_writer};

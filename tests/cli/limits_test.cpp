@@ -58,10 +58,11 @@ BOOST_AUTO_TEST_CASE(work_past_the_memory_limit) {
   // The files have holes in place of their later rows, so that they take no room.
   put("x.npy", npy_file("|u1", "(3000000, 100)", ""));
   std::filesystem::resize_file(path("x.npy"), 301'000'000);
-  BOOST_TEST(label("x.npy --label-file x.npy").ended(1, "needs 2.6 GB of memory"));
+  // --suspects needs all rows in memory.
+  BOOST_TEST(label("x.npy --label-file x.npy --suspects").ended(1, "needs 2.6 GB of memory"));
   put("x.csv", "a,b,c,label\n" + repeated("1,2,3,\n", 1'000'000));
   std::filesystem::resize_file(path("x.csv"), 1'000'000'000);
-  BOOST_TEST(label("x.csv").ended(1, "fit on a sample"));
+  BOOST_TEST(label("x.csv --suspects").ended(1, "fit on a sample"));
   std::filesystem::resize_file(path("x.csv"), 20'000'000'000);
   BOOST_TEST(label("x.csv").ended(1, "more rows than the limit"));
   put("x.svm", "1 50000000:1\n2 1:1\n");

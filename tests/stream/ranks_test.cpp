@@ -6,6 +6,7 @@
 #include <semisup/pipeline.hpp>
 
 #include "data/sampled_rows.hpp"
+#include "io/input_file.hpp"
 #include "stream/sharded.hpp"
 #include "support/checks.hpp"
 
@@ -35,6 +36,31 @@ BOOST_AUTO_TEST_CASE(fits_agree_although_only_one_rank_holds_labels) {
     BOOST_TEST(distance(read_numbers(path("out.csv"), 4, 3), whole.probabilities) < 1e-9);
     BOOST_TEST(text("said").find("Read 6000 rows") == text("said").rfind("Read "));
   }
+}
+
+BOOST_AUTO_TEST_CASE(three_ranks_write_the_predictions_that_one_does) {
+  // Each rank sees other classes, and the label files end elsewhere than its rows do.
+  arma::mat given(1, 6000, arma::fill::value(arma::datum::nan));
+  for (std::size_t row = 0; row < 6000; row += 97) given[row] = row < 2000 ? 7 : row < 4000 ? 5 : 6;
+  put("y0.npy", npy_of(arma::mat(given.head_cols(2500))));
+  put("y1.npy", npy_of(arma::mat(given.tail_cols(3500))));
+  const std::string fit =
+      "label a.npy b.npy c.npy --label-file y0.npy --label-file y1.npy --method lda";
+  BOOST_REQUIRE_MESSAGE(launch(1, fit + " --save model --out one.csv") == 0, text("said"));
+  BOOST_REQUIRE_MESSAGE(launch(3, fit + " --out three.csv") == 0, text("said"));
+  BOOST_TEST(text("said").find("'5' 21, '6' 20, '7' 21") != std::string::npos, text("said"));
+  BOOST_TEST(text("said").find("Labeled 5938 rows") != std::string::npos, text("said"));
+  BOOST_TEST(distance(read_numbers(path("three.csv"), 0, 3), read_numbers(path("one.csv"), 0, 3)) <
+             1e-9);
+  BOOST_TEST(distance(read_numbers(path("three.csv"), 4, 3), read_numbers(path("one.csv"), 4, 3)) <
+             1e-9);
+
+  const std::string predict = "predict model a.npy b.npy c.npy";
+  BOOST_TEST(launch(1, predict + " --out one.csv") == 0);
+  BOOST_TEST(launch(3, predict + " --out three.csv.gz") == 0);
+  BOOST_TEST(launch(3, predict + " >printed.csv") == 0);
+  BOOST_TEST((InputFile(path("three.csv.gz")).start(1'000'000) == text("one.csv")));
+  BOOST_TEST((text("printed.csv") == text("one.csv")));
 }
 
 BOOST_AUTO_TEST_CASE(a_failing_rank_ends_the_job_with_its_message) {

@@ -6,6 +6,7 @@
 #include <memory>
 #include <semisup/dataset.hpp>
 #include <semisup/learner.hpp>
+#include <semisup/team.hpp>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -51,6 +52,10 @@ class PredictionWriter {
  public:
   /// `data` gives the class names, and the id column or the kept header.
   PredictionWriter(const std::filesystem::path& file, const Dataset& data, Context context = {});
+  /// Each member of a team writes its own run of the rows, from `first_row` on, and commit() joins
+  /// them in order of rank. It refers to the team.
+  PredictionWriter(const std::filesystem::path& file, const Dataset& data, Context context,
+                   const Team& team, std::size_t first_row);
   ~PredictionWriter();
 
   /// The next rows. `data` gives their ids or kept cells, if the constructor's had any.
@@ -66,6 +71,8 @@ class PredictionWriter {
   std::vector<std::string> classes_;
   bool with_ids_;
   bool with_cells_;
+  /// Whether the constructor saw all ids and cells, so that their types are known.
+  bool saw_all_;
   std::size_t rows_ = 0;
   std::vector<std::string> names_;
   std::unique_ptr<class ParquetWriter> parquet_;

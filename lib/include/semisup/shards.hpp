@@ -28,10 +28,17 @@ class Shards {
   /// Of the options, only `label_files` and `unlabeled` apply.
   Shards(const std::vector<std::filesystem::path>& files, const ReadOptions& options,
          const Context& context = {});
+  /// For one member of a team, which holds the labels of its own share of the rows alone, and
+  /// predicts only those. Fit it with the same team.
+  Shards(const std::vector<std::filesystem::path>& files, const ReadOptions& options,
+         const Context& context, const Team& team);
   /// New rows, for a model that was fitted on data with this schema.
-  static Shards of_new_rows(const std::vector<std::filesystem::path>& files, const Schema& schema);
+  static Shards of_new_rows(const std::vector<std::filesystem::path>& files, const Schema& schema,
+                            const Team& team = {});
 
   std::size_t rows() const;
+  /// The first of this member's rows.
+  std::size_t first_row() const;
   arma::uvec label_counts() const;
   /// The schema and the reader's remarks, with no rows.
   const Dataset& description() const;
@@ -40,7 +47,7 @@ class Shards {
   /// team sums over its own share of the rows, and all get the same fit.
   Fit fit(const Pipeline& pipeline, const Context& context = {}, const Team& team = {}) const;
 
-  /// Hands the answers for all rows to `take`, a block at a time and in order.
+  /// Hands the answers for this member's rows to `take`, a block at a time and in order.
   void predict(const Model& model, const std::function<void(const Predictions&)>& take,
                double min_confidence = 0, const Context& context = {}) const;
 

@@ -10,9 +10,7 @@
 #include "core/parallel.hpp"
 
 namespace semisup {
-namespace {
 
-/// The least of the machine's memory, the process's limit and its container's.
 double memory_limit() {
   double limit = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
   if (rlimit process{}; getrlimit(RLIMIT_AS, &process) == 0) {
@@ -23,6 +21,8 @@ double memory_limit() {
   }
   return limit;
 }
+
+namespace {
 
 std::string size_in_words(double bytes) {
   if (bytes >= 1e12) return fmt::format("{:.1f} TB", bytes / 1e12);

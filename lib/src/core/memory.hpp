@@ -5,6 +5,9 @@
 
 namespace semisup {
 
+/// In bytes: the least of the machine's memory, the process's limit and its container's.
+double memory_limit();
+
 /// Refuses work that cannot fit in memory before it starts. Throws DataError:
 /// "<work> needs 2.0 TB of memory, but the limit here is 24.0 GB; <alternative>".
 void require_memory(double bytes, std::string_view work, std::string_view alternative);

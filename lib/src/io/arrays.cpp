@@ -27,16 +27,18 @@ void read_values(InputFile& file, const ArrayHeader& header, double* values) {
   const std::size_t dimensions = header.dimensions();
   std::vector<double> run;
   std::size_t place = 0;
-  for_each_run(file, header, [&](const char* bytes, std::size_t first, std::size_t count) {
-    if (!header.fortran_order) return decode_numbers(header, bytes, {values + first, count});
-    run.resize(count);
-    decode_numbers(header, bytes, run);
-    for (std::size_t i = 0; i < count; ++i) {
-      const std::size_t row = (first + i) % header.rows();
-      if (row == 0) place = c_order_place(header, (first + i) / header.rows());
-      values[row * dimensions + place] = run[i];
-    }
-  });
+  for_each_run(file, header, {0, header.rows() * dimensions},
+               [&](const char* bytes, std::size_t first, std::size_t count) {
+                 if (!header.fortran_order)
+                   return decode_numbers(header, bytes, {values + first, count});
+                 run.resize(count);
+                 decode_numbers(header, bytes, run);
+                 for (std::size_t i = 0; i < count; ++i) {
+                   const std::size_t row = (first + i) % header.rows();
+                   if (row == 0) place = c_order_place(header, (first + i) / header.rows());
+                   values[row * dimensions + place] = run[i];
+                 }
+               });
   if (header.kind != 'f') return;
   const double* begin = values;
   const double* end = begin + header.rows() * dimensions;
@@ -55,21 +57,22 @@ ArrayHeader read_array_header(InputFile& file) {
   return parse_array_header(start, file.most_bytes(), file.name());
 }
 
-void for_each_run(InputFile& file, const ArrayHeader& header,
+void for_each_run(InputFile& file, const ArrayHeader& header, Block items,
                   const std::function<void(const char*, std::size_t, std::size_t)>& visit) {
   const std::size_t total = header.rows() * header.dimensions();
   const std::size_t run = (1 << 16) / header.item_bytes + 1;
   std::string bytes(run * header.item_bytes, '\0');
-  file.seek(header.offset);
-  for (std::size_t first = 0; first < total; first += run) {
-    const std::size_t count = std::min(run, total - first);
+  file.seek(header.offset + items.begin * header.item_bytes);
+  for (std::size_t first = items.begin; first < items.end; first += run) {
+    const std::size_t count = std::min(run, items.end - first);
     if (file.read({bytes.data(), count * header.item_bytes}) < count * header.item_bytes) {
       fail("{} is cut off: its header promises {}", file.name(), count_of(header.rows(), "row"));
     }
     visit(bytes.data(), first, count);
     report_progress(file.context(), {"reading", first + count, total});
   }
-  if (file.read(bytes) > 0) fail("{} holds more than its header says", file.name());
+  if (items.end == total && file.read(bytes) > 0)
+    fail("{} holds more than its header says", file.name());
 }
 
 void check_array_suits_model(const std::string& file, std::size_t dimensions, Dataset& data) {

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <functional>
 
+#include "core/parallel.hpp"
 #include "io/array_header.hpp"
 #include "io/input_file.hpp"
 
@@ -10,8 +11,8 @@ namespace semisup {
 
 ArrayHeader read_array_header(InputFile& file);
 
-/// Calls visit(bytes, first, count) for runs of the array's items, in the file's order.
-void for_each_run(InputFile& file, const ArrayHeader& header,
+/// Calls visit(bytes, first, count) for runs of those of the array's items, in the file's order.
+void for_each_run(InputFile& file, const ArrayHeader& header, Block items,
                   const std::function<void(const char*, std::size_t, std::size_t)>& visit);
 
 }  // namespace semisup

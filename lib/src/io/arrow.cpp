@@ -229,7 +229,8 @@ std::size_t append_cells(const ArrowSchema& schema, const ArrowArray& array, std
 
 }  // namespace
 
-Frame import_arrow(ArrowArrayStream& stream, std::string name, const Context& context) {
+Frame import_arrow(ArrowArrayStream& stream, std::string name, const Context& context,
+                   const std::function<bool(Frame)>& take) {
   if (stream.release == nullptr) fail("{} has already been read", name);
   const auto stream_owner = releasing(stream);
   Frame frame{std::move(name)};
@@ -254,6 +255,7 @@ Frame import_arrow(ArrowArrayStream& stream, std::string name, const Context& co
       frame.unreadable.push_back(title);
     }
   }
+  const Frame columns_alone = frame;
   for (double bytes = 0;;) {
     check_stop(context);
     ArrowArray batch{};
@@ -266,6 +268,9 @@ Frame import_arrow(ArrowArrayStream& stream, std::string name, const Context& co
                             batch.offset, batch.length, frame.columns[j]);
       require_memory(2 * bytes, "reading " + frame.name, "fit on a sample of the rows");
     }
+    if (!take) continue;
+    bytes = 0;
+    if (!take(std::exchange(frame, columns_alone))) return frame;
   }
 }
 

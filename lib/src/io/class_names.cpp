@@ -107,6 +107,7 @@ bool is_label_name(std::string_view name) {
 }
 
 void ClassNames::add(std::string_view text, const Place& place) {
+  if (labels_.rows < wanted_.begin || labels_.rows >= wanted_.end) return skip();
   if (blanks_.is_own(text)) {
     std::erase_if(unmatched_, [&](const std::string& marker) {
       return canonical(trim(marker)) == canonical(text);
@@ -130,7 +131,39 @@ std::size_t ClassNames::find(std::string_view text, const Place& place) {
   return entry->second;
 }
 
-GivenLabels ClassNames::finish(Dataset& data) {
+Block ClassNames::wanted_of_next(std::size_t count) const {
+  const auto place = [&](std::size_t row) {
+    return std::clamp(row, rows(), rows() + count) - rows();
+  };
+  return {place(wanted_.begin), place(wanted_.end)};
+}
+
+/// Makes every member know what one would who had seen all rows in order.
+void ClassNames::pool(const Team& team) {
+  const auto of_all = [&](const auto& texts) {
+    std::string bytes;
+    for (const std::string& text : texts) bytes += text + '\0';
+    std::vector<std::string> all;
+    for (const std::string& part : team.gather(bytes)) {
+      for (std::size_t at = 0; at < part.size(); at += all.back().size() + 1) {
+        all.emplace_back(&part[at]);
+      }
+    }
+    return all;
+  };
+  const std::vector<std::string> own = std::exchange(names_, {});
+  by_key_.clear();
+  for (const std::string& name : of_all(own)) find(name, {"the label files"});
+  for (GivenLabels::Entry& entry : labels_.entries) entry.label = find(own[entry.label], {});
+  for (const std::string& blank : of_all(usual_blanks_)) usual_blanks_.insert(blank);
+  const std::vector<std::string> missed = of_all(unmatched_);
+  std::erase_if(unmatched_, [&](const std::string& marker) {
+    return std::cmp_less(std::ranges::count(missed, marker), team.size());
+  });
+}
+
+GivenLabels ClassNames::finish(Dataset& data, const Team& team) {
+  if (team.size() > 1) pool(team);
   std::vector<std::size_t> order(names_.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::sort(order, class_before, [&](std::size_t k) -> auto& { return names_[k]; });
@@ -139,9 +172,10 @@ GivenLabels ClassNames::finish(Dataset& data) {
     rank[k] = data.schema.classes.size();
     data.schema.classes.push_back(names_[k]);
   }
-  labels_.counts.zeros(names_.size());
-  for (GivenLabels::Entry& entry : labels_.entries)
-    ++labels_.counts[entry.label = rank[entry.label]];
+  arma::vec counts(names_.size());
+  for (GivenLabels::Entry& entry : labels_.entries) ++counts[entry.label = rank[entry.label]];
+  team.sum({counts.memptr(), counts.n_elem});
+  labels_.counts = arma::conv_to<arma::uvec>::from(counts);
   warn_of_odd_classes(data.schema.classes, labels_.counts, labels_.rows, data.warnings);
   warn_of_mixed_blanks(usual_blanks_, data.warnings);
   if (!unmatched_.empty()) {

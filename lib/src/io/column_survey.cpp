@@ -118,6 +118,7 @@ RowCounts survey_columns(Table& table, const Blanks& blanks, std::span<ColumnSur
       ColumnSurvey& survey = surveys[i];
       const std::string_view text = row.cells[i];
       if (survey.skip) continue;
+      if (row.skipped > 0) survey.last += row.skipped;  // so that a sample still shows a counter
       if (typed && row.has_numbers(i)) {
         survey_numbers(survey, row.numbers[i], table.type(i), blanks);
       } else if (!blanks.is_own(text) && !count_if_plain(survey, text) && !blanks.is_usual(text)) {

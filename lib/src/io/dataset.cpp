@@ -11,20 +11,6 @@
 namespace semisup {
 namespace {
 
-void check_read_options(const ReadOptions& options) {
-  if (options.decimal && options.decimal != '.' && options.decimal != ',') {
-    fail<OptionError>("the decimal mark must be a point or a comma");
-  }
-  const unsigned char delimiter = options.delimiter.value_or(',');
-  if (delimiter == '"' || delimiter == '\n' || delimiter == '\r' || delimiter > 127) {
-    fail<OptionError>("the delimiter must be one ASCII character, and no quote or line break");
-  }
-  if (options.first_line == 0) fail<OptionError>("lines count from 1");
-  if (options.label && !options.label_files.empty()) {
-    fail<OptionError>("--label and --label-file both give the labels; use one");
-  }
-}
-
 bool names_columns(const ReadOptions& options) {
   return options.label || options.id || !options.ignore.empty() || !options.numeric.empty() ||
          !options.categorical.empty() || !options.missing.empty() || !options.text.empty() ||
@@ -98,6 +84,20 @@ Dataset read_for_model(const Schema& schema, const auto& read) {
 }
 
 }  // namespace
+
+void check_read_options(const ReadOptions& options) {
+  if (options.decimal && options.decimal != '.' && options.decimal != ',') {
+    fail<OptionError>("the decimal mark must be a point or a comma");
+  }
+  const unsigned char delimiter = options.delimiter.value_or(',');
+  if (delimiter == '"' || delimiter == '\n' || delimiter == '\r' || delimiter > 127) {
+    fail<OptionError>("the delimiter must be one ASCII character, and no quote or line break");
+  }
+  if (options.first_line == 0) fail<OptionError>("lines count from 1");
+  if (options.label && !options.label_files.empty()) {
+    fail<OptionError>("--label and --label-file both give the labels; use one");
+  }
+}
 
 void check_no_columns_named(const std::string& file, const ReadOptions& options) {
   if (names_columns(options)) {

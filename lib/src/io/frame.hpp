@@ -38,6 +38,8 @@ struct Frame {
 std::unique_ptr<Source> frame_source(Frame frame, Context context);
 
 /// Copies a stream of record batches, and releases it. Dates and times become text, as in a file.
-Frame import_arrow(ArrowArrayStream& stream, std::string name, const Context& context);
+/// If there is a `take`, it gets each batch until it returns false, and the result has no rows.
+Frame import_arrow(ArrowArrayStream& stream, std::string name, const Context& context,
+                   const std::function<bool(Frame)>& take = {});
 
 }  // namespace semisup

@@ -17,7 +17,7 @@ struct GivenLabels {
   };
 
   std::size_t rows = 0;
-  /// By ascending row.
+  /// By ascending row. A member of a team may hold only those of its own rows.
   std::vector<Entry> entries{};
   /// For each class.
   arma::uvec counts{};

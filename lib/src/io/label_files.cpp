@@ -4,6 +4,7 @@
 
 #include "core/fail.hpp"
 #include "core/text.hpp"
+#include "data/training_rows.hpp"
 #include "io/arrays.hpp"
 #include "io/class_names.hpp"
 #include "io/readers.hpp"
@@ -22,7 +23,9 @@ void add_array_labels(InputFile& file, std::size_t rows, ClassNames& classes) {
   if (header.rows() > rows) {
     fail("{} has {} for {}", file.name(), count_of(header.rows(), "label"), count_of(rows, "row"));
   }
-  for_each_run(file, header, [&](const char* bytes, std::size_t, std::size_t count) {
+  const Block own = classes.wanted_of_next(header.rows());
+  classes.skip(own.begin);
+  for_each_run(file, header, own, [&](const char* bytes, std::size_t, std::size_t count) {
     for (std::size_t i = 0; i < count; ++i, bytes += header.item_bytes) {
       double number = 0;
       if (!header.is_text()) decode_numbers(header, bytes, {&number, 1});
@@ -34,6 +37,7 @@ void add_array_labels(InputFile& file, std::size_t rows, ClassNames& classes) {
       classes.add(trim(text), {file.name()});
     }
   });
+  classes.skip(header.rows() - own.end);
 }
 
 /// One label a line, under an optional header. Blank lines past the last row are ignored.
@@ -70,8 +74,12 @@ std::optional<Table> label_table(InputFile& file, Format format) {
 /// The labels of files that say which row each belongs to.
 class ListedLabels {
  public:
-  ListedLabels(const ReadOptions& options, std::size_t rows, const Dataset& data)
-      : data_(data), rows_(rows), blanks_(options.unlabeled, options.literal) {}
+  ListedLabels(const ReadOptions& options, std::size_t rows, const Dataset& data,
+               std::function<void()> read_ids)
+      : data_(data),
+        rows_(rows),
+        blanks_(options.unlabeled, options.literal),
+        read_ids_(std::move(read_ids)) {}
 
   /// False if the table has neither the data's id column nor one called row.
   bool add(Table& table, std::size_t label) {
@@ -79,6 +87,7 @@ class ListedLabels {
         data_.schema.id ? table.find(*data_.schema.id) : std::nullopt;
     const std::optional<std::size_t> number = table.find("row");
     if (!id && !number) return false;
+    if (id && read_ids_) read_ids_();
     const bool by_id = id && (!number || id == number);
     const RowNames names = by_id ? RowNames(data_.ids) : RowNames(rows_, {});
     table.for_each_row([&](const Row& row) {
@@ -127,6 +136,7 @@ class ListedLabels {
   const Dataset& data_;
   std::size_t rows_;
   Blanks blanks_;
+  std::function<void()> read_ids_;
   std::map<std::size_t, Listed> labels_;
   bool used_ = false;
 };
@@ -147,9 +157,10 @@ void add_table_labels(Table& table, ListedLabels& listed, ClassNames& classes, D
 }  // namespace
 
 GivenLabels read_label_files(const ReadOptions& options, std::size_t rows, const Context& context,
-                             Dataset& data, const TextList& own) {
-  ClassNames classes(options);
-  ListedLabels listed(options, rows, data);
+                             Dataset& data, const TextList& own, const RowsElsewhere& elsewhere) {
+  const Team* const team = elsewhere.team;
+  ClassNames classes(options, team ? share_of(rows, *team) : Block{0, rows});
+  ListedLabels listed(options, rows, data, elsewhere.read_ids);
   for (const std::filesystem::path& path : options.label_files) {
     InputFile file(path, context);
     const Format format = detect_format(file);
@@ -173,7 +184,7 @@ GivenLabels read_label_files(const ReadOptions& options, std::size_t rows, const
         "has the id column or one called row",
         count_of(classes.rows(), "label"), count_of(rows, "row"));
   }
-  return classes.finish(data);
+  return team ? classes.finish(data, *team) : classes.finish(data);
 }
 
 }  // namespace semisup

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <memory>
+#include <semisup/team.hpp>
 #include <string_view>
 
 struct gzFile_s;
@@ -14,6 +15,9 @@ namespace semisup {
 class OutputFile {
  public:
   explicit OutputFile(std::filesystem::path path);
+  /// Each member of the team writes a part, and commit() joins the parts in order of rank. All
+  /// members make both calls. It refers to the team.
+  OutputFile(std::filesystem::path path, const Team& team);
 
   void write(std::string_view bytes);
   void commit();
@@ -26,12 +30,22 @@ class OutputFile {
     ~Draft();
   };
 
+  void start(int descriptor);
   int open();
+  int open_part() const;
+  void join_parts();
+  void put(int descriptor, std::string_view bytes) const;
+  void relay_parts(const std::vector<std::size_t>& sizes) const;
+  std::string part_bytes(std::size_t offset) const;
   [[noreturn]] void fail_to_write() const;
 
   std::filesystem::path path_;
   std::filesystem::path target_;
   Draft draft_;
+  /// Null for a team of one.
+  const Team* team_ = nullptr;
+  /// The first member's draft, if every member sees it.
+  std::filesystem::path shared_draft_;
   std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> stream_;
 };
 

@@ -27,6 +27,53 @@ std::optional<double> exact_number(std::string_view text) {
   return digits > 15 || (digits > 1 && text[0] == '0') ? std::nullopt : parse_number(text);
 }
 
+/// `open` calls the module.
+ParquetSize opened_parquet(const std::string& file, const std::function<ParquetSize()>& open) {
+  try {
+    return open();
+  } catch (const std::exception& error) {
+    fail("{} is cut off, damaged or not a Parquet file: {}", file, error.what());
+  }
+}
+
+class StreamedParquet final : public Source {
+ public:
+  explicit StreamedParquet(InputFile& file)
+      : file_(file),
+        layout_(frame_source(read([](const Frame&) { return false; }), {})->layout()) {}
+
+  const std::string& name() const override { return file_.name(); }
+  const TableLayout& layout() const override { return layout_; }
+  double fraction_read() const override { return done_ / rows_; }
+
+  void for_each_row(const RowVisitor& visit, bool /*with_last_blanks*/) override {
+    done_ = 0;
+    Row placed;
+    const auto visit_placed = [&](const Row& row) {
+      placed = row;
+      placed.place = {name(), done_++, row.place.unit};
+      visit(placed);
+    };
+    read([&](Frame batch) {
+      frame_source(std::move(batch), file_.context())->for_each_row(visit_placed, false);
+      return true;
+    });
+  }
+
+ private:
+  Frame read(const std::function<bool(Frame)>& take) {
+    const ParquetModule& module = parquet_module(name());
+    ArrowArrayStream stream{};
+    rows_ = opened_parquet(name(), [&] { return module.open_path(name(), stream); }).rows;
+    return import_arrow(stream, name(), file_.context(), take);
+  }
+
+  InputFile& file_;
+  double rows_ = 0;
+  std::size_t done_ = 0;
+  TableLayout layout_;
+};
+
 }  // namespace
 
 const ParquetModule& parquet_module(const std::string& file) {
@@ -59,17 +106,17 @@ std::unique_ptr<Source> parquet_source(InputFile& file) {
   require_memory(file.stored_bytes(), work, "fit on a sample of the rows");
   std::string bytes = file.start(file.most_bytes());
   ArrowArrayStream stream{};
-  ParquetSize size;
-  try {
-    size = module.open(std::move(bytes), stream);
-  } catch (const std::exception& error) {
-    fail("{} is cut off, damaged or not a Parquet file: {}", file.name(), error.what());
-  }
+  const ParquetSize size =
+      opened_parquet(file.name(), [&] { return module.open(std::move(bytes), stream); });
   const auto owner = releasing(stream);
   // A few bytes can stand for billions of equal values, so the promise is checked first.
   require_room(file.name(), size.rows, 0);
   require_memory(16 * size.values + size.expanded_bytes, work, "fit on a sample of the rows");
   return frame_source(import_arrow(stream, file.name(), file.context()), file.context());
+}
+
+std::unique_ptr<Source> streamed_parquet_source(InputFile& file) {
+  return std::make_unique<StreamedParquet>(file);
 }
 
 ParquetColumn parquet_column(std::string name, const std::vector<std::string_view>& texts,

@@ -42,6 +42,8 @@ struct ParquetSize {
 struct ParquetModule {
   /// Opens a file's bytes as a stream, which the caller must release.
   ParquetSize (*open)(std::string bytes, ArrowArrayStream& stream);
+  /// The same for a file that is read as the stream goes.
+  ParquetSize (*open_path)(const std::string& path, ArrowArrayStream& stream);
   std::unique_ptr<ParquetWriter> (*writer)(std::function<void(std::string_view)> put);
 };
 

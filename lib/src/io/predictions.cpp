@@ -103,12 +103,20 @@ Predictions predict(const Model& model, const Features& features, double min_con
 
 PredictionWriter::PredictionWriter(const std::filesystem::path& file, const Dataset& data,
                                    Context context)
-    : file_(std::make_unique<OutputFile>(file)),
+    : PredictionWriter(file, data, std::move(context), Team{}, 0) {}
+
+PredictionWriter::PredictionWriter(const std::filesystem::path& file, const Dataset& data,
+                                   Context context, const Team& team, std::size_t first_row)
+    : file_(std::make_unique<OutputFile>(file, team)),
       context_(std::move(context)),
       with_ids_(data.header.empty() && data.schema.id),
       with_cells_(!data.header.empty()),
+      saw_all_(!data.ids.empty() || !data.cells.empty()),
+      rows_(first_row),
       names_(output_names(data)) {
   if (names_parquet(file)) {
+    if (team.size() > 1)
+      fail<OptionError>("several processes cannot write one Parquet file; use CSV");
     classes_ = data.schema.classes;
     parquet_ = parquet_module(file).writer([this](std::string_view bytes) { file_->write(bytes); });
     return;
@@ -117,7 +125,7 @@ PredictionWriter::PredictionWriter(const std::filesystem::path& file, const Data
   std::string header;
   for (const std::string& name : names_) header += csv_cell(name) + ',';
   header.back() = '\n';
-  file_->write(header);
+  if (team.rank() == 0) file_->write(header);
 }
 
 PredictionWriter::~PredictionWriter() = default;
@@ -141,8 +149,9 @@ void PredictionWriter::write_parquet(const Predictions& predictions, const Datas
   };
   const auto add_texts = [&](const auto& cell, const std::vector<std::string_view>& pattern = {}) {
     const auto texts = cells(cell, std::vector<std::string_view>());
-    columns.push_back(
-        parquet_column(names_[columns.size()], texts, pattern.empty() ? texts : pattern));
+    // With no pattern the column is text, which suits whatever the next rows hold.
+    columns.push_back(parquet_column(names_[columns.size()], texts,
+                                     pattern.empty() && saw_all_ ? texts : pattern));
   };
   const auto add = [&]<class Value>(Value /*type*/, const auto& cell) {
     columns.push_back({names_[columns.size()], cells(cell, ParquetColumn::Cells<Value>())});

@@ -23,6 +23,8 @@ struct Row {
   Place place;
   /// Only from a source that holds numbers as such: each cell's number or list, in place of a text.
   std::vector<std::span<const double>> numbers{};
+  /// In a sample: how many rows were left out just before this one.
+  std::size_t skipped = 0;
 
   bool has_numbers(std::size_t column) const {
     return !numbers.empty() && !numbers[column].empty();
@@ -73,5 +75,7 @@ std::unique_ptr<Source> delimited_source(InputFile& file, const ReadOptions& opt
                                          std::string_view comment_marks = {});
 std::unique_ptr<Source> arff_source(InputFile& file);
 std::unique_ptr<Source> parquet_source(InputFile& file);
+/// The same, but it holds only a few thousand rows at a time. The file must be a plain one.
+std::unique_ptr<Source> streamed_parquet_source(InputFile& file);
 
 }  // namespace semisup

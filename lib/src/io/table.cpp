@@ -51,6 +51,12 @@ Table::Table(Sources sources) {
 
 Table::Table(std::unique_ptr<Source> source) { add(std::move(source)); }
 
+Table Table::part(const HeldRows& rows) const {
+  Table result = *this;
+  result.held_ = &rows;
+  return result;
+}
+
 void Table::add(std::unique_ptr<Source> source) {
   const TableLayout& own = sources_.emplace_back(std::move(source))->layout();
   const std::vector<std::string> names = distinct_names(own.header);
@@ -98,6 +104,7 @@ void Table::require_in_all(std::size_t column) const {
 }
 
 void Table::for_each_row(const RowVisitor& visit, bool with_last_blanks) {
+  if (held_ != nullptr) return held_->for_each(visit);
   for (current_ = 0; current_ < sources_.size(); ++current_) {
     const std::vector<std::size_t>& places = places_[current_];
     Row joined{std::vector<std::string_view>(names_.size())};
@@ -116,6 +123,7 @@ void Table::for_each_row(const RowVisitor& visit, bool with_last_blanks) {
 }
 
 double Table::fraction_read() const {
+  if (held_ != nullptr) return 1;
   // Later sources may be small, so none is counted before its turn.
   return (current_ + sources_[current_]->fraction_read()) / (current_ + 1);
 }

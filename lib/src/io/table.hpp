@@ -7,7 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "io/source.hpp"
+#include "io/held_rows.hpp"
 
 namespace semisup {
 
@@ -16,6 +16,9 @@ class Table {
  public:
   explicit Table(Sources sources);
   explicit Table(std::unique_ptr<Source> source);
+
+  /// The same table with only these of its rows, which must outlive the result.
+  Table part(const HeldRows& rows) const;
 
   /// The first source's.
   const std::string& file() const { return sources_[0]->name(); }
@@ -44,7 +47,8 @@ class Table {
  private:
   void add(std::unique_ptr<Source> source);
 
-  Sources sources_;
+  std::vector<std::shared_ptr<Source>> sources_;
+  const HeldRows* held_ = nullptr;
   /// For each source, the table's column for each of its own.
   std::vector<std::vector<std::size_t>> places_;
   std::vector<std::string> header_;

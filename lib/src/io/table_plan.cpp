@@ -35,38 +35,6 @@ void check_header_is_no_row(const Table& table, const ReadOptions& options) {
       table.file(), table.layout().first_line);
 }
 
-std::optional<std::size_t> find_label_column(const Table& table, const ReadOptions& options,
-                                             Dataset& data) {
-  check_header_is_no_row(table, options);
-  std::vector<std::string> found;
-  for (const std::string& name : table.header()) {
-    const auto is_name = [&](const std::string& other) { return folded(other) == folded(name); };
-    const bool taken = std::ranges::any_of(options.ignore, is_name) ||
-                       std::ranges::any_of(options.numeric, is_name) ||
-                       std::ranges::any_of(options.categorical, is_name) ||
-                       std::ranges::any_of(options.text, is_name);
-    if (options.label ? name == *options.label : is_label_name(name) && !taken) {
-      found.push_back(name);
-    }
-  }
-  if (found.size() > 1) {
-    fail("{} has several columns that may hold the labels, {}; name one with --label, or rename it",
-         table.file(), excerpts(found));
-  }
-  if (options.label) return table.require(*options.label, "--label");
-  if (!found.empty()) return table.find(found[0]);
-  if (!options.label_files.empty()) return {};
-  if (const std::optional<std::size_t> usual = table.layout().usual_label) {
-    data.notes.push_back(
-        fmt::format("took the last column, {}, as the labels", excerpt(table.names()[*usual])));
-    return usual;
-  }
-  fail(
-      "{} has no column called label, class or target; name the one that holds the labels with "
-      "--label. {}",
-      table.file(), header_hint(table));
-}
-
 /// The roles that the caller has chosen.
 Roles given_roles(const Table& table, const ReadOptions& options, const TablePlan& plan) {
   Roles roles(table.names().size());
@@ -233,6 +201,38 @@ TypedColumn typed_column(const std::string& name, Role role, const ColumnSurvey&
 }
 
 }  // namespace
+
+std::optional<std::size_t> find_label_column(const Table& table, const ReadOptions& options,
+                                             Dataset& data) {
+  check_header_is_no_row(table, options);
+  std::vector<std::string> found;
+  for (const std::string& name : table.header()) {
+    const auto is_name = [&](const std::string& other) { return folded(other) == folded(name); };
+    const bool taken = std::ranges::any_of(options.ignore, is_name) ||
+                       std::ranges::any_of(options.numeric, is_name) ||
+                       std::ranges::any_of(options.categorical, is_name) ||
+                       std::ranges::any_of(options.text, is_name);
+    if (options.label ? name == *options.label : is_label_name(name) && !taken) {
+      found.push_back(name);
+    }
+  }
+  if (found.size() > 1) {
+    fail("{} has several columns that may hold the labels, {}; name one with --label, or rename it",
+         table.file(), excerpts(found));
+  }
+  if (options.label) return table.require(*options.label, "--label");
+  if (!found.empty()) return table.find(found[0]);
+  if (!options.label_files.empty()) return {};
+  if (const std::optional<std::size_t> usual = table.layout().usual_label) {
+    data.notes.push_back(
+        fmt::format("took the last column, {}, as the labels", excerpt(table.names()[*usual])));
+    return usual;
+  }
+  fail(
+      "{} has no column called label, class or target; name the one that holds the labels with "
+      "--label. {}",
+      table.file(), header_hint(table));
+}
 
 std::string header_hint(const Table& table) {
   const std::size_t line = table.layout().first_line;

@@ -26,6 +26,8 @@ struct TablePlan {
   char decimal = '.';
   /// In a table of labels alone, a blank line is an unlabeled row, even at the end.
   bool with_last_blanks = false;
+  /// False if the plan was made for other rows of the table than those that are read.
+  bool surveyed = true;
 
   /// The numbers that a row's number and list columns hold together.
   std::size_t width() const {
@@ -45,6 +47,10 @@ enum class Purpose {
   fit_chosen_columns,
   predict,
 };
+
+/// Unset if there is none, and label files give the labels.
+std::optional<std::size_t> find_label_column(const Table& table, const ReadOptions& options,
+                                             Dataset& data);
 
 /// Decides what each column is, and notes every guess.
 TablePlan plan_table(Table& table, const ReadOptions& options, Purpose purpose, Dataset& data);

@@ -59,7 +59,7 @@ class ColumnReader {
     if (gaps > 0 && gaps == gaps_.n_elem && empty_rows_++ == 0) first_empty_ = row.place;
   }
 
-  double number(const Row& row, std::size_t source) const {
+  double number(const Row& row, std::size_t source) {
     if (row.has_numbers(source)) {
       if (row.numbers[source].size() > 1) fail_not_number(table_.sighting(row, source), false);
       const double value = row.numbers[source][0];
@@ -68,8 +68,12 @@ class ColumnReader {
     const std::string_view text = row.cells[source];
     if (blanks_.is_own(text)) return NAN;
     if (const double plain = short_decimal(text, plan_.decimal); !std::isnan(plain)) return plain;
-    if (const auto value = read_number(text, plan_.decimal))
+    if (const auto value = read_number(text, plan_.decimal)) {
+      const char other_mark = plan_.decimal == '.' ? ',' : '.';
+      if (!plan_.surveyed && grouped_.empty() && text.find(other_mark) != std::string_view::npos)
+        grouped_ = table_.sighting(row, source);
       return within_limit(*value, row, source);
+    }
     if (!blanks_.is_usual(text)) fail_not_number(table_.sighting(row, source), false);
     return NAN;
   }
@@ -165,6 +169,8 @@ class ColumnReader {
       data.notes.push_back(fmt::format(
           "found {} in {}", count_of(arma::accu(gaps_), "missing cell"), excerpts(with_gaps)));
     }
+    if (!grouped_.empty())
+      data.warnings.push_back(grouped_ + " and its like were read as thousands");
     if (empty_rows_ > 0) {
       data.warnings.push_back(fmt::format("{} no feature to go by; the first is at {}",
                                           count_of(empty_rows_, "row has", "rows have"),
@@ -182,6 +188,8 @@ class ColumnReader {
   arma::uvec gaps_;
   std::size_t empty_rows_ = 0;
   Place first_empty_;
+  /// The first number with marks between its thousands that no survey has warned of.
+  std::string grouped_;
   /// Room for the cell at hand.
   std::string spelled_;
   std::vector<double> list_;
@@ -237,8 +245,7 @@ void warn_of_twin_categories(const Schema& schema, Dataset& data) {
   }
 }
 
-double row_weight(const Table& table, const ColumnReader& columns, const Row& row,
-                  std::size_t source) {
+double row_weight(const Table& table, ColumnReader& columns, const Row& row, std::size_t source) {
   const double weight = row.blank() ? 0 : columns.number(row, source);
   if (std::isnan(weight) || weight < 0 || weight > max_weight) {
     fail("{} is not a weight: that is a number from 0 to {}", table.sighting(row, source),
@@ -251,9 +258,18 @@ double row_weight(const Table& table, const ColumnReader& columns, const Row& ro
 
 TextList read_table(Table& table, const ReadOptions& options, Purpose purpose,
                     const Context& context, Dataset& data) {
+  return read_planned(table, plan_for(table, options, purpose, data), options, purpose, context,
+                      data);
+}
+
+TablePlan plan_for(Table& table, const ReadOptions& options, Purpose purpose, Dataset& data) {
   note_layouts(table, purpose, data);
-  const TablePlan plan = purpose == Purpose::predict ? match_table(table, options, data)
-                                                     : plan_table(table, options, purpose, data);
+  return purpose == Purpose::predict ? match_table(table, options, data)
+                                     : plan_table(table, options, purpose, data);
+}
+
+TextList read_planned(Table& table, const TablePlan& plan, const ReadOptions& options,
+                      Purpose purpose, const Context& context, Dataset& data) {
   data.schema.id = plan.id ? std::optional(table.names()[*plan.id]) : std::nullopt;
   if (options.keep_cells) data.header = table.header();
   const std::size_t cell_doubles = sizeof(std::string) / sizeof(double);

@@ -54,15 +54,20 @@ std::string feature_in_words(const std::vector<ColumnSpan>& columns, std::size_t
 
 /// The first row that holds `value`, which is one of the feature's extremes.
 std::size_t row_holding(const TrainingRows& rows, std::size_t feature, double value) {
-  const Blocks blocks{rows.count(), 4096};
-  for (std::size_t b = 0; b < blocks.count(); ++b) {
-    const Features part = rows.range(blocks[b]);
-    for (std::size_t i = 0; i < part.rows(); ++i) {
+  const Team& team = rows.team();
+  const Block share = share_of(rows.count(), team);
+  std::size_t found = rows.count();
+  for (std::size_t first = share.begin; first < share.end && found == rows.count(); first += 4096) {
+    const Features part = rows.range({first, std::min(first + 4096, share.end)});
+    for (std::size_t i = part.rows(); i-- > 0;) {
       const double held = part.is_sparse() ? part.sparse()(feature, i) : part.dense()(feature, i);
-      if (held == value) return blocks[b].begin + i;
+      if (held == value) found = first + i;
     }
   }
-  return rows.count();
+  for (const std::string& other : team.gather(std::to_string(found))) {
+    found = std::min<std::size_t>(found, std::stoul(other));
+  }
+  return found;
 }
 
 std::string wild_cell_warning(const TrainingRows& rows, const std::vector<ColumnSpan>& columns,

@@ -49,6 +49,8 @@ class MappedTrainingRows final : public TrainingRows {
 
 struct Shards::Contents {
   MappedRows rows;
+  /// Those that this member predicts, and has the labels of.
+  Block share{};
   Dataset description{};
   /// Unset for new rows.
   std::optional<GivenLabels> labels{};
@@ -64,18 +66,26 @@ bool Shards::can_fit(const std::vector<std::filesystem::path>& files, const Pipe
 }
 
 Shards::Shards(const std::vector<std::filesystem::path>& files, const ReadOptions& options,
-               const Context& context) {
+               const Context& context)
+    : Shards(files, options, context, Team{}) {}
+
+Shards::Shards(const std::vector<std::filesystem::path>& files, const ReadOptions& options,
+               const Context& context, const Team& team) {
   Contents contents{MappedRows(files)};
+  contents.share = share_of(contents.rows.rows(), team);
   check_no_columns_named(files[0].string(), options);
   check_array_has_labels(files[0].string(), options);
   contents.description.schema.dimensions = contents.rows.dimensions();
-  contents.labels = read_label_files(options, contents.rows.rows(), context, contents.description);
+  contents.labels = read_label_files(options, contents.rows.rows(), context, contents.description,
+                                     {}, {.team = &team});
   contents.description.notes.emplace_back(streaming_note);
   contents_ = std::make_shared<Contents>(std::move(contents));
 }
 
-Shards Shards::of_new_rows(const std::vector<std::filesystem::path>& files, const Schema& schema) {
+Shards Shards::of_new_rows(const std::vector<std::filesystem::path>& files, const Schema& schema,
+                           const Team& team) {
   Contents contents{MappedRows(files)};
+  contents.share = share_of(contents.rows.rows(), team);
   contents.description.schema = schema;
   contents.description.schema.id.reset();
   check_array_suits_model(files[0].string(), contents.rows.dimensions(), contents.description);
@@ -84,6 +94,8 @@ Shards Shards::of_new_rows(const std::vector<std::filesystem::path>& files, cons
 }
 
 std::size_t Shards::rows() const { return contents_->rows.rows(); }
+
+std::size_t Shards::first_row() const { return contents_->share.begin; }
 
 arma::uvec Shards::label_counts() const {
   return contents_->labels ? contents_->labels->counts
@@ -95,7 +107,7 @@ const Dataset& Shards::description() const { return contents_->description; }
 Fit Shards::fit(const Pipeline& pipeline, const Context& context, const Team& team) const {
   const Stopwatch stopwatch;
   const SerialBlas serial_blas;
-  const auto& [all, description, labels] = *contents_;
+  const auto& [all, share, description, labels] = *contents_;
   PipelineOptions options = pipeline.options();
   if (!needs_only_sums(options, all.dimensions())) {
     fail<OptionError>(
@@ -104,6 +116,10 @@ Fit Shards::fit(const Pipeline& pipeline, const Context& context, const Team& te
         widest_dense_gaussian);
   }
   require_two_classes(label_counts());
+  if (const Block own = share_of(all.rows(), team);
+      own.begin < share.begin || own.end > share.end) {
+    fail<OptionError>("these shards were opened for a member of another team");
+  }
 
   Fit fit;
   const MappedTrainingRows rows(all, *labels, team, context);
@@ -125,19 +141,20 @@ Fit Shards::fit(const Pipeline& pipeline, const Context& context, const Team& te
 
 void Shards::predict(const Model& model, const std::function<void(const Predictions&)>& take,
                      double min_confidence, const Context& context) const {
-  const auto& [all, description, labels] = *contents_;
+  const auto& [all, share, description, labels] = *contents_;
   constexpr std::size_t values_at_once = 2'000'000;
-  const Blocks blocks{all.rows(), values_at_once / (all.dimensions() + model.classes()) + 1};
+  const Blocks blocks{share.size(), values_at_once / (all.dimensions() + model.classes()) + 1};
   const Context silent = quiet(context);
   for (std::size_t i = 0; i < blocks.count(); ++i) {
-    report_progress(context, {"predicting", blocks[i].begin, all.rows()});
-    const Features features = all.features(blocks[i]);
+    report_progress(context, {"predicting", blocks[i].begin, share.size()});
+    const Block block{share.begin + blocks[i].begin, share.begin + blocks[i].end};
+    const Features features = all.features(block);
     if (!labels) {
       take(semisup::predict(model, features, min_confidence, silent));
       continue;
     }
     const Fit part{.probabilities = model.predict(features, silent)};
-    take(decide(part, labels->of(blocks[i]), min_confidence));
+    take(decide(part, labels->of(block), min_confidence));
   }
 }
 
