@@ -10,6 +10,7 @@
 #include <semisup/version.hpp>
 
 #include "binding.hpp"
+#include "data/feature_storage.hpp"
 #include "frames.hpp"
 #include "table/encoder.hpp"
 #include "table/typed_table.hpp"
@@ -46,9 +47,18 @@ arma::sp_mat to_sparse(const py::object& csr) {
 Features to_features(const py::object& rows) {
   if (rows.is_none()) return {};
   if (!py::isinstance<py::array>(rows)) return to_sparse(rows);
-  if (!py::isinstance<Array<double>>(rows)) throw py::type_error("expected float64 in C order");
-  const Array<double> array(rows);
-  return Features::view(array.data(), array.shape(0), array.shape(1));
+  const py::array array(rows);
+  const std::size_t count = array.shape(0);
+  const std::size_t dimensions = array.shape(1);
+  const auto holds = [&](const char* type) {
+    return (array.flags() & py::array::c_style) != 0 && array.dtype().equal(py::dtype(type));
+  };
+  if (holds("f8"))
+    return Features::view(static_cast<const double*>(array.data()), count, dimensions);
+  if (holds("f4"))
+    return Features::view_floats(static_cast<const float*>(array.data()), count, dimensions);
+  if (!holds("f2")) throw py::type_error("expected floats in C order");
+  return FeatureStorage::features_of({static_cast<const Half*>(array.data()), count, dimensions});
 }
 
 Dataset to_dataset(const py::object& problem) {

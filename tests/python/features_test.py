@@ -52,6 +52,20 @@ def test_an_array_is_neither_copied_nor_needed_afterwards():
     assert np.array_equal(model.predict_proba(rows), before)
 
 
+@pytest.mark.parametrize("dtype", [np.float32, np.float16])
+def test_narrow_floats_are_read_in_place_and_give_the_answers_of_doubles(dtype):
+    X = np.random.default_rng(0).normal(size=(4000, 200)).astype(dtype)
+    y = np.where(np.arange(4000) < 20, 1 + (X[:, 0] > 0), -1)
+    tracemalloc.start()
+    model = semisup.Logistic(scale="none").fit(X, y)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < X.nbytes
+    wide = X.astype(np.float64)
+    expected = semisup.Logistic(scale="none").fit(wide, y).predict_proba(wide)
+    assert np.allclose(model.predict_proba(X), expected, rtol=0, atol=1e-12)
+
+
 def test_columns_are_matched_by_name(penguins):
     X, y = penguins
     model = semisup.Em().fit(X, y)

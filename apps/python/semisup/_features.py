@@ -17,15 +17,16 @@ class ArrowTable(Protocol):
 
 
 Matrix: TypeAlias = ArrayLike | pd.DataFrame | ArrowTable | sparse.sparray | sparse.spmatrix
-Features: TypeAlias = NDArray[np.float64] | sparse.csr_array
+Features: TypeAlias = NDArray[np.floating] | sparse.csr_array
 
 
 def as_features(X: Matrix) -> Features:
-    """Dense float64 in C order is not copied."""
+    """Dense floats in C order are not copied, and keep their precision."""
     if isinstance(X, np.ma.MaskedArray):
         X = np.ma.filled(X.astype(np.float64), np.nan)
+    dtype = np.float64 if sparse.issparse(X) else [np.float64, np.float32, np.float16]
     checked: Features = check_array(
-        X, accept_sparse="csr", dtype=np.float64, order="C", ensure_all_finite="allow-nan"
+        X, accept_sparse="csr", dtype=dtype, order="C", ensure_all_finite="allow-nan"
     )
     if isinstance(checked, np.ndarray):
         return np.require(checked, requirements="A")

@@ -64,7 +64,9 @@ def read_problem(
     return Problem(
         features,
         labels.codes,
-        None if graph is None else sparse.csr_array(as_features(graph)),
+        None
+        if graph is None
+        else sparse.csr_array(as_features(graph).astype(np.float64, copy=False)),
         schema,
         encoded.names,
         encoded.notes,

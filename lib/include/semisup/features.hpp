@@ -27,13 +27,17 @@ class Features {
   /// Uses a row-major rows × dimensions buffer without copying it. The buffer must stay unchanged
   /// while the result is in use; no model or cache refers to it afterwards.
   static Features view(const double* values, std::size_t rows, std::size_t dimensions);
+  /// The same for single precision, which stays single. The results are those that the same values
+  /// give in double precision.
+  static Features view_floats(const float* values, std::size_t rows, std::size_t dimensions);
 
   std::size_t rows() const;
   std::size_t dimensions() const;
   bool is_sparse() const;
   bool has_missing() const;
 
-  /// The matrix itself. Asking for the other kind of storage throws Error.
+  /// The matrix itself. Asking for the other kind of storage throws Error. Of features in single or
+  /// half precision, dense() makes a copy in double, and keeps it; select() keeps none.
   const arma::mat& dense() const;
   const arma::sp_mat& sparse() const;
 

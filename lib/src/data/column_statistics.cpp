@@ -17,13 +17,13 @@ ColumnSums sum_columns(const Features& features, const arma::vec& weights, const
     sums.add(features.sparse(), weights);
     return sums;
   }
-  const arma::mat& samples = features.dense();
-  return parallel_sum(context, Blocks{samples.n_cols, 1024}, ColumnSums(first_values(samples)),
-                      [&](Block block, ColumnSums& sums) {
-                        sums.add(
-                            columns_of(samples, block),
-                            weights.empty() ? weights : weights.subvec(block.begin, block.last()));
-                      });
+  const Blocks blocks{features.rows(), 1024};
+  const auto add = [&](Block block, ColumnSums& sums) {
+    sums.add(dense_rows(features, block),
+             weights.empty() ? weights : weights.subvec(block.begin, block.last()));
+  };
+  return parallel_sum(context, blocks, ColumnSums(first_values(dense_rows(features, blocks[0]))),
+                      add);
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "core/random.hpp"
+#include "data/feature_storage.hpp"
 #include "numeric/view.hpp"
 
 namespace semisup {
@@ -18,8 +19,8 @@ void for_each_nonzero(const Features& features, std::size_t row, const Visit& vi
     if (value != 0 && !std::isnan(value)) visit(j, value);
   };
   if (features.is_sparse()) return for_each_entry(features.sparse(), row, if_present);
-  const arma::mat& samples = features.dense();
-  for (std::size_t j = 0; j < samples.n_rows; ++j) if_present(j, samples.at(j, row));
+  const arma::mat values = dense_rows(features, {row, row + 1});
+  for (std::size_t j = 0; j < values.n_elem; ++j) if_present(j, values[j]);
 }
 
 arma::vec least_values(const Features& features, const arma::uvec& rows) {

@@ -71,7 +71,8 @@ arma::uvec rows_by_value(const Features& features) {
 
 }  // namespace
 
-DistinctRows::DistinctRows(const Features& features) : numbers(features.rows()) {
+DistinctRows::DistinctRows(const Features& given) : numbers(given.rows()) {
+  const Features features = widened(given);
   if (features.has_missing()) fail("the features hold missing values (NaN), so have no distances");
   std::vector<arma::uword> sorted;
   for (const std::size_t row : rows_by_value(features)) {

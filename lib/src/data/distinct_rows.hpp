@@ -15,7 +15,7 @@ struct DistinctRows {
   arma::uvec numbers;
 
   /// The features must hold no NaN.
-  explicit DistinctRows(const Features& features);
+  explicit DistinctRows(const Features& given);
 
   /// The sum of the weights in each set. Empty weights count 1 each.
   arma::vec masses(const arma::vec& weights) const;

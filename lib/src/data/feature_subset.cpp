@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "data/feature_storage.hpp"
 #include "numeric/view.hpp"
 
 namespace semisup {
@@ -31,6 +32,7 @@ FeatureSubset::FeatureSubset(arma::uvec chosen) : chosen_(std::move(chosen)) {
 }
 
 arma::mat FeatureSubset::of(const Features& features, const arma::uvec& rows) const {
+  if (is_narrow(features)) return features.select(rows).dense().rows(chosen_);
   if (!features.is_sparse()) return features.dense()(chosen_, rows);
   arma::mat values(chosen_.n_elem, rows.n_elem);
   for (std::size_t i = 0; i < rows.n_elem; ++i) {

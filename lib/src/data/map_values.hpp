@@ -3,6 +3,7 @@
 #include <semisup/features.hpp>
 
 #include "core/parallel.hpp"
+#include "data/feature_storage.hpp"
 
 namespace semisup {
 
@@ -19,11 +20,12 @@ Features map_values(const Features& features, const Context& context, const Map&
                         arma::uvec(from.col_ptrs, from.n_cols + 1), values, from.n_rows,
                         from.n_cols);
   }
-  const arma::mat& from = features.dense();
-  arma::mat to(arma::size(from), arma::fill::none);
-  parallel_for(context, Blocks{from.n_cols, 1024}, [&](Block block) {
-    for (std::size_t i = block.begin; i < block.end; ++i) {
-      for (std::size_t j = 0; j < from.n_rows; ++j) to.at(j, i) = map(j, from.at(j, i));
+  arma::mat to(features.dimensions(), features.rows(), arma::fill::none);
+  parallel_for(context, Blocks{to.n_cols, 1024}, [&](Block block) {
+    const arma::mat from = dense_rows(features, block);
+    for (std::size_t i = 0; i < from.n_cols; ++i) {
+      for (std::size_t j = 0; j < from.n_rows; ++j)
+        to.at(j, block.begin + i) = map(j, from.at(j, i));
     }
   });
   return to;

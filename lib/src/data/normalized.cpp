@@ -1,5 +1,6 @@
 #include "data/normalized.hpp"
 
+#include "data/feature_storage.hpp"
 #include "data/products.hpp"
 
 namespace semisup {
@@ -15,7 +16,7 @@ Normalized::Normalized(const Features& features, const ColumnStatistics& statist
   factors_(statistics.varying()).fill(1 / statistics.spread());
   // Taking a mean of this size out of the products would cost them three digits or more.
   if (!features.is_sparse() && arma::norm(factors_.t() % mean_, "inf") > 1e3) {
-    features_ = arma::mat(features.dense().each_col() - mean_);
+    features_ = arma::mat(widened(features).dense().each_col() - mean_);
     offset_.zeros();
   }
 }

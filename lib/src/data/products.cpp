@@ -33,7 +33,7 @@ arma::mat project(const arma::mat& weights, const Features& features, const Cont
   arma::mat scores(weights.n_rows, features.rows());
   parallel_for(context, row_blocks(features), [&](Block block) {
     if (!features.is_sparse()) {
-      columns_of(scores, block) = weights * columns_of(features.dense(), block);
+      columns_of(scores, block) = weights * dense_rows(features, block);
       return;
     }
     for (std::size_t i = block.begin; i < block.end; ++i) {
@@ -50,7 +50,7 @@ arma::mat weighted_sums(const arma::mat& weights, const Features& features,
   const arma::mat zero(weights.n_rows, features.dimensions());
   if (!features.is_sparse()) {
     return parallel_sum(context, row_blocks(features), zero, [&](Block block, arma::mat& sums) {
-      sums += columns_of(weights, block) * columns_of(features.dense(), block).t();
+      sums += columns_of(weights, block) * dense_rows(features, block).t();
     });
   }
   // A partial sum is as large as the result, so each must cover enough entries to be worth it.
@@ -95,6 +95,7 @@ arma::mat squared_distances(const Features& a, const Features& b) {
 
 Features row_range(const Features& features, std::size_t begin, std::size_t end) {
   if (features.is_sparse()) return features.select(sequence(end - begin) + begin);
+  if (is_narrow(features)) return dense_rows(features, {begin, end});
   return Features::view(features.dense().memptr() + begin * features.dimensions(), end - begin,
                         features.dimensions());
 }

@@ -21,7 +21,7 @@ arma::mat scatter(const Features& features, const arma::vec& center, const Conte
 /// ‖a_i − b_j‖², a.rows() × b.rows(). It is serial: call it on blocks of `b`.
 arma::mat squared_distances(const Features& a, const Features& b);
 
-/// Rows [begin, end). Dense ones are a view, valid while `features` is.
+/// Rows [begin, end). Dense ones may be a view, valid while `features` is.
 Features row_range(const Features& features, std::size_t begin, std::size_t end);
 
 }  // namespace semisup

@@ -4,7 +4,6 @@
 #include "data/feature_storage.hpp"
 #include "data/products.hpp"
 #include "data/sampled_rows.hpp"
-#include "numeric/view.hpp"
 
 namespace semisup {
 
@@ -20,7 +19,14 @@ ProblemRows::ProblemRows(Features features, const Labels& labels, arma::vec weig
 
 arma::mat ProblemRows::samples(Block block) const {
   if (features_.is_sparse()) return to_dense(row_range(features_, block.begin, block.end));
-  return columns_of(features_.dense(), block);
+  return dense_rows(features_, block);
+}
+
+std::optional<RowValues> ProblemRows::stored(Block block) const {
+  const std::optional<NarrowRows>& narrow = FeatureStorage::of(features_).narrow;
+  const float* const* floats = narrow ? std::get_if<const float*>(&narrow->values) : nullptr;
+  if (floats == nullptr) return std::nullopt;
+  return *floats + block.begin * narrow->dimensions;
 }
 
 std::vector<int> ProblemRows::labels(Block block) const {

@@ -46,6 +46,7 @@ class ProblemRows final : public RowSource {
 
   std::size_t rows() const override { return features_.rows(); }
   arma::mat samples(Block block) const override;
+  std::optional<RowValues> stored(Block block) const override;
   std::vector<int> labels(Block block) const override;
   arma::vec weights(Block block) const override;
 

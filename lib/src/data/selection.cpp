@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "data/feature_storage.hpp"
 #include "numeric/view.hpp"
 
 namespace semisup {
@@ -40,7 +41,7 @@ std::size_t Selection::place_of(std::size_t feature) const {
 }
 
 Features Selection::apply(const Features& features, const Context& /*context*/) const {
-  if (!features.is_sparse()) return arma::mat(features.dense().rows(kept_));
+  if (!features.is_sparse()) return arma::mat(widened(features).dense().rows(kept_));
   std::vector<arma::uword> places;
   std::vector<arma::uword> starts{0};
   std::vector<double> values;

@@ -13,8 +13,8 @@
 
 #include "core/fail.hpp"
 #include "core/text.hpp"
-#include "io/half.hpp"
 #include "io/limits.hpp"
+#include "numeric/half.hpp"
 #include "table/cell_text.hpp"
 
 namespace semisup {

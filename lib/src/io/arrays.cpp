@@ -2,10 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 
 #include "core/fail.hpp"
+#include "core/huge_pages.hpp"
 #include "core/progress.hpp"
 #include "core/text.hpp"
+#include "data/feature_storage.hpp"
 #include "data/limits.hpp"
 #include "io/readers.hpp"
 
@@ -22,17 +25,24 @@ std::size_t c_order_place(const ArrayHeader& header, std::size_t index) {
   return place;
 }
 
-/// Fills `values` row by row.
-void read_values(InputFile& file, const ArrayHeader& header, double* values) {
+/// Fills `values` row by row. Any type but double is the file's own.
+template <class Value>
+void read_values(InputFile& file, const ArrayHeader& header, Value* values) {
+  const auto decode = [&](const char* bytes, std::span<Value> decoded) {
+    if constexpr (std::is_same_v<Value, double>) {
+      decode_numbers(header, bytes, decoded);
+    } else {
+      std::memcpy(decoded.data(), bytes, decoded.size_bytes());
+    }
+  };
   const std::size_t dimensions = header.dimensions();
-  std::vector<double> run;
+  std::vector<Value> run;
   std::size_t place = 0;
   for_each_run(file, header, {0, header.rows() * dimensions},
                [&](const char* bytes, std::size_t first, std::size_t count) {
-                 if (!header.fortran_order)
-                   return decode_numbers(header, bytes, {values + first, count});
+                 if (!header.fortran_order) return decode(bytes, {values + first, count});
                  run.resize(count);
-                 decode_numbers(header, bytes, run);
+                 decode(bytes, run);
                  for (std::size_t i = 0; i < count; ++i) {
                    const std::size_t row = (first + i) % header.rows();
                    if (row == 0) place = c_order_place(header, (first + i) / header.rows());
@@ -40,14 +50,52 @@ void read_values(InputFile& file, const ArrayHeader& header, double* values) {
                  }
                });
   if (header.kind != 'f') return;
-  const double* begin = values;
-  const double* end = begin + header.rows() * dimensions;
-  const double* huge =
-      std::find_if(begin, end, [](double x) { return std::abs(x) > max_magnitude; });
+  const Value* begin = values;
+  const Value* end = begin + header.rows() * dimensions;
+  const Value* huge = std::find_if(
+      begin, end, [](Value x) { return std::abs(static_cast<double>(x)) > max_magnitude; });
   if (huge != end) {
     fail("{}, row {}, feature {} (both from 0): {} is beyond the limit, ±{}", file.name(),
-         (huge - begin) / dimensions, (huge - begin) % dimensions, *huge, max_magnitude);
+         (huge - begin) / dimensions, (huge - begin) % dimensions, static_cast<double>(*huge),
+         max_magnitude);
   }
+}
+
+template <class Value>
+void read_all_values(std::span<InputFile> files, std::span<const ArrayHeader> headers,
+                     Value* values) {
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    read_values(files[i], headers[i], values);
+    values += headers[i].rows() * headers[i].dimensions();
+  }
+}
+
+template <class Value>
+Features read_features(std::span<InputFile> files, std::span<const ArrayHeader> headers,
+                       std::size_t rows) {
+  const std::size_t dimensions = headers[0].dimensions();
+  require_room(files[0].name(), rows, dimensions, sizeof(Value));
+  if constexpr (std::is_same_v<Value, double>) {
+    arma::mat values(dimensions, rows, arma::fill::none);
+    read_all_values(files, headers, values.memptr());
+    return values;
+  } else {
+    const auto values = std::make_shared<std::vector<Value>>();
+    reserve_huge(*values, rows * dimensions);
+    values->resize(rows * dimensions);
+    read_all_values(files, headers, values->data());
+    return FeatureStorage::features_of({values->data(), rows, dimensions, values});
+  }
+}
+
+std::size_t count_gaps(const Features& features) {
+  std::size_t gaps = 0;
+  const Blocks blocks{features.rows(), 1024};
+  for (std::size_t i = 0; i < blocks.count(); ++i) {
+    gaps += std::ranges::count_if(dense_rows(features, blocks[i]),
+                                  [](double x) { return std::isnan(x); });
+  }
+  return gaps;
 }
 
 }  // namespace
@@ -100,17 +148,18 @@ void read_arrays(std::span<InputFile> files, const ReadOptions& /*options*/, boo
   }
   const std::size_t dimensions = headers[0].dimensions();
   if (for_model) check_array_suits_model(files[0].name(), dimensions, data);
-  require_room(files[0].name(), rows, dimensions);
-
-  arma::mat features(dimensions, rows, arma::fill::none);
-  for (std::size_t i = 0, row = 0; i < files.size(); row += headers[i++].rows()) {
-    read_values(files[i], headers[i], features.colptr(row));
-  }
+  const auto all_hold = [&](std::size_t bytes) {
+    return std::ranges::all_of(headers, [&](const ArrayHeader& header) {
+      return header.kind == 'f' && header.item_bytes == bytes &&
+             header.order == std::endian::native;
+    });
+  };
   data.schema.dimensions = dimensions;
-  data.problem.features = std::move(features);
+  data.problem.features = all_hold(sizeof(float))  ? read_features<float>(files, headers, rows)
+                          : all_hold(sizeof(Half)) ? read_features<Half>(files, headers, rows)
+                                                   : read_features<double>(files, headers, rows);
   if (data.problem.features.has_missing()) {
-    const auto is_gap = [](double x) { return std::isnan(x); };
-    const std::size_t gaps = std::ranges::count_if(data.problem.features.dense(), is_gap);
+    const std::size_t gaps = count_gaps(data.problem.features);
     data.notes.push_back(
         fmt::format("found {}; a column's mean stands in", count_of(gaps, "missing value")));
   }

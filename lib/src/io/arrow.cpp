@@ -9,7 +9,7 @@
 #include "core/progress.hpp"
 #include "io/arrow_abi.hpp"
 #include "io/frame.hpp"
-#include "io/half.hpp"
+#include "numeric/half.hpp"
 
 namespace semisup {
 namespace {

@@ -166,13 +166,13 @@ double InputFile::fraction_read() const {
   return std::min(1.0, (stored_place_ + 1.0) / (stored_bytes_ + 1.0));
 }
 
-void require_room(const std::string& file, double rows, double features) {
+void require_room(const std::string& file, double rows, double features, std::size_t value_bytes) {
   if (rows > max_file_rows) fail("{} has more rows than the limit, {}", file, max_file_rows);
   if (features > max_file_features) {
     fail("{} has more features than the limit, {}", file, max_file_features);
   }
   constexpr double bytes_beside_features = 64;  // A label, a prediction and its probabilities.
-  require_memory(rows * (sizeof(double) * features + bytes_beside_features), "reading " + file,
+  require_memory(rows * (value_bytes * features + bytes_beside_features), "reading " + file,
                  "fit on a sample of the rows, then predict the rest in parts");
 }
 

@@ -48,6 +48,7 @@ class InputFile {
 };
 
 /// Refuses rows that are too many, or that would not fit in memory with so many features each.
-void require_room(const std::string& file, double rows, double features);
+void require_room(const std::string& file, double rows, double features,
+                  std::size_t value_bytes = sizeof(double));
 
 }  // namespace semisup

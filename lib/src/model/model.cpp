@@ -3,6 +3,7 @@
 #include "core/fail.hpp"
 #include "core/parallel.hpp"
 #include "core/text.hpp"
+#include "data/feature_storage.hpp"
 
 namespace semisup {
 namespace {
@@ -22,20 +23,40 @@ void check_new_rows(const Model& model, const Features& features) {
   }
 }
 
+/// A model's steps make copies in double precision, so it gets narrow rows some at a time.
+Blocks prediction_blocks(const Features& features) {
+  constexpr std::size_t values_at_once = 4'000'000;
+  return {features.rows(), values_at_once / features.dimensions() + 1};
+}
+
 }  // namespace
 
 arma::mat Model::predict(const Features& features, const Context& context) const {
   check_new_rows(*this, features);
   if (features.rows() == 0) return arma::mat(classes_, 0);
   const SerialBlas serial_blas;
-  return do_predict(features, context);
+  if (!is_narrow(features)) return do_predict(features, context);
+  arma::mat probabilities(classes_, features.rows(), arma::fill::none);
+  const Blocks blocks = prediction_blocks(features);
+  for (std::size_t i = 0; i < blocks.count(); ++i) {
+    probabilities.cols(blocks[i].begin, blocks[i].last()) =
+        do_predict(dense_rows(features, blocks[i]), context);
+  }
+  return probabilities;
 }
 
 arma::uvec Model::unfamiliar(const Features& features, const Context& context) const {
   check_new_rows(*this, features);
   if (features.rows() == 0) return {};
   const SerialBlas serial_blas;
-  return do_unfamiliar(features, context);
+  if (!is_narrow(features)) return do_unfamiliar(features, context);
+  arma::uvec rows;
+  const Blocks blocks = prediction_blocks(features);
+  for (std::size_t i = 0; i < blocks.count(); ++i) {
+    rows = arma::join_cols(
+        rows, do_unfamiliar(dense_rows(features, blocks[i]), context) + blocks[i].begin);
+  }
+  return rows;
 }
 
 }  // namespace semisup

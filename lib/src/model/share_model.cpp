@@ -10,11 +10,12 @@ namespace {
 constexpr double least_share_probability = 1e-9;
 
 /// A column of zeros stays.
-arma::mat with_factors(const arma::mat& probabilities, const arma::vec& factors) {
-  arma::mat scaled =
-      probabilities.each_row() + least_share_probability * arma::sum(probabilities, 0);
-  scaled.each_col() %= factors;
-  return arma::normalise(scaled, 1);
+arma::mat with_factors(arma::mat probabilities, const arma::vec& factors) {
+  probabilities.each_col([&](arma::vec& column) {
+    column = (column + least_share_probability * arma::accu(column)) % factors;
+    if (const double sum = arma::accu(column); sum > 0) column /= sum;
+  });
+  return probabilities;
 }
 
 /// Sinkhorn's iteration, for the factors under which the weighted rows add up to `totals`.
@@ -53,7 +54,7 @@ arma::mat ShareModel::do_predict(const Features& features, const Context& contex
 }
 
 void scale_classes(Fit& fit, const arma::vec& factors) {
-  fit.probabilities = with_factors(fit.probabilities, factors);
+  fit.probabilities = with_factors(std::move(fit.probabilities), factors);
   fit.probabilities.cols(fit.unreached).fill(1.0 / factors.n_elem);
   if (!fit.held_out.empty()) fit.held_out = with_factors(fit.held_out, factors);
   fit.model = std::make_shared<ShareModel>(fit.model, factors);

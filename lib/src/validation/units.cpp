@@ -4,6 +4,7 @@
 #include <map>
 
 #include "core/hash.hpp"
+#include "data/feature_storage.hpp"
 #include "numeric/view.hpp"
 
 namespace semisup {
@@ -13,8 +14,7 @@ namespace {
 std::uint64_t source_of(const Problem& problem, std::size_t row) {
   if (!problem.groups.empty()) return problem.groups[row];
   if (problem.graph) return row;
-  if (!problem.features.is_sparse())
-    return hash(columns_of(problem.features.dense(), {row, row + 1}));
+  if (!problem.features.is_sparse()) return hash(dense_rows(problem.features, {row, row + 1}));
   std::vector<double> entries;
   for_each_entry(problem.features.sparse(), row, [&](std::size_t j, double value) {
     entries.insert(entries.end(), {static_cast<double>(j), value});
