@@ -1,5 +1,6 @@
-// bench_em FILE DIMENSIONS CLASSES THREADS: seconds for one EM iteration. FILE holds doubles, row
-// after row; row i is of class i % CLASSES, and the first ten of each class are labeled.
+// bench_em FILE DIMENSIONS CLASSES THREADS: the seconds of a fit's median EM iteration, and of the
+// last, which is in double precision. FILE holds floats, row after row; row i is of class i %
+// CLASSES, and the first ten of each class are labeled.
 
 #include <fmt/format.h>
 
@@ -9,7 +10,7 @@
 
 int main(int /*count*/, char** arguments) {
   using namespace semisup;
-  arma::mat samples;
+  arma::fmat samples;
   samples.load(arguments[1], arma::raw_binary);
   const std::size_t dimensions = std::stoul(arguments[2]);
   const std::size_t classes = std::stoul(arguments[3]);
@@ -19,10 +20,10 @@ int main(int /*count*/, char** arguments) {
 
   const Stopwatch stopwatch;
   std::vector<double> times;
-  const GaussianEm learner{
-      {.unlabeled_weight = 1, .fixed_priors = false, .tolerance = 0, .max_iterations = 30}};
-  learner.fit({std::move(samples), labels},
+  const GaussianEm learner{{.unlabeled_weight = 1, .fixed_priors = false, .max_iterations = 30}};
+  learner.fit({Features::view_floats(samples.memptr(), samples.n_cols, dimensions), labels},
               {.threads = std::stoul(arguments[4]),
                .progress = [&](const Progress&) { times.push_back(stopwatch.seconds()); }});
-  fmt::print("{}\n", arma::median(arma::diff(arma::vec(times))));
+  const arma::vec steps = arma::diff(arma::vec(times));
+  fmt::print("[{}, {}]\n", arma::median(steps), steps.back());
 }

@@ -14,14 +14,15 @@ from harness import BUILD, Row, best_time, run
 from labeling import label
 
 CLASSES = 10
+LIKELIHOOD = "em:shrinkage=0,unlabeled-weight=1,fixed-priors=false"
 Matrix = NDArray[np.float64]
 
 
-def gaussians(rows: int, dimensions: int) -> Matrix:
-    """Overlapping classes; row i is of class i % CLASSES."""
+def gaussians(rows: int, dimensions: int, classes: int = CLASSES) -> Matrix:
+    """Overlapping classes; row i is of class i % classes."""
     random = np.random.default_rng(0)
-    means = 0.5 * random.normal(size=(CLASSES, dimensions))
-    return means[np.arange(rows) % CLASSES] + random.normal(size=(rows, dimensions))
+    means = 0.5 * random.normal(size=(classes, dimensions))
+    return means[np.arange(rows) % classes] + random.normal(size=(rows, dimensions))
 
 
 def fashion_by_class() -> Matrix:
@@ -52,19 +53,23 @@ def peer_iteration(samples: Matrix, iterations: int) -> float:
 
 
 def compare(name: str, samples: Matrix, peer_iterations: int) -> list[Row]:
+    """We get the values in single precision, and the peers get the same ones in double."""
+    singles = samples.astype(np.float32)
+    samples = singles.astype(np.float64)
     with TemporaryDirectory() as folder:
         file = Path(folder, "samples")
-        samples.tofile(file)
+        singles.tofile(file)
         command = (BUILD / "bench_em", file, samples.shape[1], CLASSES)
         # A fit is short enough for one disturbance to last through it, so five take turns.
-        times = [[float(run(*command, threads).output) for threads in (1, 2)] for _ in range(5)]
-    one, two = np.median(times, axis=0)
+        times = [[run(*command, threads).json() for threads in (1, 2)] for _ in range(5)]
+    (one, last), (two, _) = np.median(times, axis=0)
     weights = np.ones((samples.shape[1], CLASSES))
     products = best_time(lambda: (samples @ weights).T @ samples)
-    read = best_time(lambda: samples.ravel() @ samples.ravel())
+    read = best_time(lambda: singles.ravel() @ singles.ravel())
     peer = peer_iteration(samples, peer_iterations)
     return [
         Row(name, "ms", 1e3 * one, "scikit-learn, tied mixture", 1e3 * peer),
+        Row(f"{name}, the last", "ms", 1e3 * last, "scikit-learn, tied mixture", 1e3 * peer),
         Row(name, "ms", 1e3 * one, "its two products alone, by GEMM", 1e3 * products),
         Row(name, "ms", 1e3 * one, "one read of the data", 1e3 * read),
         Row(f"{name}, two threads", "ms", 1e3 * two, "one thread", 1e3 * one),
@@ -88,9 +93,8 @@ def whole_fit() -> list[Row]:
     with TemporaryDirectory() as folder:
         samples.tofile(Path(folder, "samples"))
         seconds, likelihood = run("Rscript", "-e", MCLUST, Path(folder, "samples")).output.split()
-    spec = "em:shrinkage=0,unlabeled-weight=1,fixed-priors=false"
     labels = np.where(rows < 10 * CLASSES, rows % CLASSES, -1)
-    ours = label(samples, labels, "--method", spec, "--scale", "none", "--threads", 1).summary
+    ours = label(samples, labels, "--method", LIKELIHOOD, "--scale", "none", "--threads", 1).summary
     note = f"log-likelihoods {ours['objective'][-1]:.1f} and {float(likelihood):.1f}"
     peer = "mclust, MclustSSC"
     return [Row("Whole fit, 20,000 × 50", "s", ours["seconds"]["fit"], peer, float(seconds), note)]
