@@ -50,6 +50,22 @@ arma::uvec cover_of(const Features& rows, double radius) {
   return arma::uvec(chosen);
 }
 
+/// The rows whose squared distance from every anchor is above `limit`.
+arma::uvec rows_beyond(const Features& anchors, const Features& features, double limit) {
+  if (anchors.is_sparse() || features.is_sparse()) {
+    return arma::find(arma::min(squared_distances(anchors, features), 0) > limit);
+  }
+  const arma::mat& near = anchors.dense();
+  const arma::mat& rows = features.dense();
+  std::vector<arma::uword> beyond;
+  for (std::size_t i = 0; i < rows.n_cols; ++i) {
+    std::size_t a = 0;
+    while (a < near.n_cols && arma::accu(arma::square(rows.col(i) - near.col(a))) > limit) ++a;
+    if (a == near.n_cols) beyond.push_back(i);
+  }
+  return beyond;
+}
+
 }  // namespace
 
 Familiarity Familiarity::fit(const TrainingRows& rows, const Prepare& prepare, double spread,
@@ -95,7 +111,7 @@ arma::mat Familiarity::far_rows(const Features& features) const {
   const double limit = radius_ * radius_;
   // The radius is wide, so a few anchors settle most rows.
   const Features few = row_range(anchors_, 0, std::min<std::size_t>(8, anchors_.rows()));
-  const arma::uvec open = arma::find(arma::min(squared_distances(few, features), 0) > limit);
+  const arma::uvec open = rows_beyond(few, features, limit);
   if (open.empty()) return arma::mat(2, 0);
   const arma::mat all =
       arma::join_cols(arma::min(squared_distances(anchors_, features.select(open)), 0),

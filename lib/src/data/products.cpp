@@ -3,6 +3,7 @@
 #include "core/memory.hpp"
 #include "core/parallel.hpp"
 #include "data/feature_storage.hpp"
+#include "numeric/posterior_sums_simd.hpp"
 #include "numeric/view.hpp"
 
 namespace semisup {
@@ -73,7 +74,12 @@ arma::mat scatter(const Features& features, const arma::vec& center, const Conte
                     "reduce them first, with --represent pca");
   return parallel_sum(
       fewer, Blocks{features.rows(), 1024}, arma::mat(d, d), [&](Block block, arma::mat& sum) {
-        arma::mat centered = to_dense(row_range(features, block.begin, block.end));
+        const Features rows = row_range(features, block.begin, block.end);
+        if (!rows.is_sparse() && weights.empty() && d <= widest_narrow_scatter) {
+          return add_narrow_scatter(rows.dense().memptr(), block.size(), {center.memptr(), d},
+                                    sum.memptr());
+        }
+        arma::mat centered = to_dense(rows);
         centered.each_col() -= center;
         if (!weights.empty()) {
           centered.each_row() %= arma::sqrt(weights.subvec(block.begin, block.last())).t();

@@ -3,7 +3,9 @@
 #include <hwy/aligned_allocator.h>
 
 #include <algorithm>
+#include <array>
 #include <limits>
+#include <numbers>
 #include <type_traits>
 
 #undef HWY_TARGET_INCLUDE
@@ -27,8 +29,7 @@ HWY_INLINE void center_row(const From* from, const double* origin, std::size_t c
     for (std::size_t j = 0; j < count; ++j) to[j] = static_cast<To>(from[j] - origin[j]);
     return;
   }
-  for (std::size_t next = 0; next < count; next += step) {
-    const std::size_t j = std::min(next, count - step);  // the last vector may overlap
+  const auto one_vector = [&](std::size_t j) HWY_ATTR {
     auto x = hn::LoadU(doubles, origin + j);
     if constexpr (std::is_same_v<From, float>) {
       x = hn::Sub(hn::PromoteTo(doubles, hn::LoadU(floats, from + j)), x);
@@ -40,7 +41,41 @@ HWY_INLINE void center_row(const From* from, const double* origin, std::size_t c
     } else {
       hn::StoreU(x, doubles, to + j);
     }
+  };
+  for (std::size_t j = 0; j + step < count; j += step) one_vector(j);
+  one_vector(count - step);  // it may overlap the one before
+}
+
+/// 1 / n!
+constexpr std::array<double, 13> taylor_terms = [] {
+  std::array<double, 13> terms{1};
+  for (std::size_t n = 1; n < terms.size(); ++n) terms[n] = terms[n - 1] / static_cast<double>(n);
+  return terms;
+}();
+
+/// exp(x) = 2ᵏ exp(r), with exp(r) by Taylor's series. It takes half the work of hn::Exp, by
+/// requiring that the result be a normal number.
+template <class Tag>
+HWY_INLINE hn::Vec<Tag> normal_exp(Tag tag, hn::Vec<Tag> x) {
+  using Real = hn::TFromD<Tag>;
+  constexpr int fraction_bits = std::numeric_limits<Real>::digits - 1;
+  constexpr int degree = std::is_same_v<Real, float> ? 6 : 12;
+  // Adding this rounds to a whole number, and leaves that in the lowest bits.
+  const auto rounder = hn::Set(tag, static_cast<Real>(3ULL << (fraction_bits - 1)));
+  const auto shifted = hn::MulAdd(x, hn::Set(tag, std::numbers::log2e_v<Real>), rounder);
+  const auto k = hn::Sub(shifted, rounder);
+  // log 2 in two parts, the first so short that k times it is exact.
+  auto r = hn::NegMulAdd(k, hn::Set(tag, static_cast<Real>(0.693145751953125)), x);
+  r = hn::NegMulAdd(k, hn::Set(tag, static_cast<Real>(1.42860682030941723212e-6)), r);
+
+  auto series = hn::Set(tag, static_cast<Real>(taylor_terms[degree]));
+#pragma GCC unroll 12
+  for (int n = degree; n > 0; --n) {
+    series = hn::MulAdd(series, r, hn::Set(tag, static_cast<Real>(taylor_terms[n - 1])));
   }
+  constexpr hn::RebindToUnsigned<Tag> bits;
+  const auto exponent = hn::ShiftLeft<fraction_bits>(hn::BitCast(bits, shifted));
+  return hn::BitCast(tag, hn::Add(hn::BitCast(bits, series), exponent));
 }
 
 /// Takes a tile of rows at a time, so few that they stay in the first-level cache from their scores
@@ -62,7 +97,7 @@ class PosteriorPass {
         scores_(sums_ + components_ * stride_),
         counts_(scores_ + components_ * tile_rows) {
     std::fill_n(memory_.get(), size(), Real{0});
-    for (std::size_t c = 0; c < components_; ++c) {
+    for (std::size_t c = 0; task.weights && c < components_; ++c) {
       std::copy_n(task.weights + c * task.dimensions, task.dimensions, weights_ + c * stride_);
     }
   }
@@ -89,6 +124,20 @@ class PosteriorPass {
     normalize(-700);
     for (std::size_t i = 0; i < count; ++i) {
       for (std::size_t c = 0; c < components_; ++c) *posteriors++ = scores_[c * tile_rows + i];
+    }
+  }
+
+  /// For a task with one component for each dimension. It fills in one triangle, and a little more.
+  void add_scatter_tile(RowValues rows, std::size_t first, std::size_t count) {
+    load(rows, first, count);
+    multiply<true>({columns_, tile_rows}, {rows_, stride_}, count, {sums_, stride_});
+  }
+
+  void finish_scatter(double* scatter) const {
+    const std::size_t d = task_.dimensions;
+    for (std::size_t i = 0; i < d; ++i) {
+      for (std::size_t j = 0; j < d; ++j)
+        scatter[i * d + j] += sums_[std::min(i, j) * stride_ + std::max(i, j)];
     }
   }
 
@@ -129,7 +178,7 @@ class PosteriorPass {
     return 2 * (tile_rows + components_) * stride_ + components_ * (tile_rows + lanes);
   }
 
-  void score(RowValues rows, std::size_t first, std::size_t count) {
+  void load(RowValues rows, std::size_t first, std::size_t count) {
     if (const auto* floats = std::get_if<const float*>(&rows)) {
       center(*floats + first * task_.dimensions, count);
     } else {
@@ -138,6 +187,10 @@ class PosteriorPass {
     for (std::size_t i = 0; i < tile_rows; i += lanes) {
       for (std::size_t j = 0; j < stride_; j += lanes) transpose(i, j);
     }
+  }
+
+  void score(RowValues rows, std::size_t first, std::size_t count) {
+    load(rows, first, count);
     for (std::size_t c = 0; c < components_; ++c) {
       std::fill_n(scores_ + c * tile_rows, tile_rows, static_cast<Real>(task_.bias[c]));
     }
@@ -152,8 +205,7 @@ class PosteriorPass {
     const std::size_t stride = stride_;
     for (std::size_t i = 0; i < count; ++i) center_row(rows + i * d, origin, d, to + i * stride);
     ahead_ = reinterpret_cast<const char*>(rows + count * d);
-    ahead_bytes_ = count * d * sizeof(Value);
-    fetched_ = 0;
+    ahead_end_ = ahead_ + count * d * sizeof(Value);
   }
 
   /// Dealing a square's values into even and odd ones, log₂(lanes) times, transposes it.
@@ -205,7 +257,7 @@ class PosteriorPass {
       for (Real* at = first; at != end; at += tile_rows) {
         const Vector gap = hn::Sub(hn::Load(tag, at), best);
         const Vector odds =
-            hn::IfThenZeroElse(hn::Lt(gap, lowest), hn::Exp(tag, hn::Max(gap, lowest)));
+            hn::IfThenZeroElse(hn::Lt(gap, lowest), normal_exp(tag, hn::Max(gap, lowest)));
         hn::Store(odds, tag, at);
         total = hn::Add(total, odds);
       }
@@ -222,28 +274,31 @@ class PosteriorPass {
     }
   }
 
-  /// out += a b, where a is components × depth: from row `first` on, `Height` rows at a time.
-  template <std::size_t Height = 5>
+  /// out += a b, where a is components × depth: from row `first` on, `Height` rows at a time. A
+  /// `Triangle` leaves out what is left of the diagonal.
+  template <bool Triangle = false, std::size_t Height = 5>
   void multiply(Matrix a, Matrix b, std::size_t depth, Matrix out, std::size_t first = 0) {
     for (; first + Height <= components_; first += Height) {
-      multiply_rows<Height>({a.at(first, 0), a.stride}, b, depth, {out.at(first, 0), out.stride});
+      multiply_rows<Height>({a.at(first, 0), a.stride}, b, depth, {out.at(first, 0), out.stride},
+                            Triangle ? first / lanes * lanes : 0);
     }
-    if constexpr (Height > 1) multiply<Height - 1>(a, b, depth, out, first);
+    if constexpr (Height > 1) multiply<Triangle, Height - 1>(a, b, depth, out, first);
   }
 
   template <std::size_t Height, std::size_t Width = widest>
-  void multiply_rows(Matrix a, Matrix b, std::size_t depth, Matrix out, std::size_t column = 0) {
+  void multiply_rows(Matrix a, Matrix b, std::size_t depth, Matrix out, std::size_t column) {
     for (; column + Width * lanes <= out.stride; column += Width * lanes) {
       Vector sums[Height][Width];
       for (auto& of_row : sums) {
         for (Vector& sum : of_row) sum = hn::Zero(tag);
       }
-      std::size_t fetched = fetched_;
+      // The next tile arrives while this one is worked on.
+      const char* const ahead = ahead_;
+      const std::size_t step = ahead < ahead_end_ ? 128 : 0;
+      ahead_ += step * depth;
       for (std::size_t k = 0; k < depth; ++k) {
-        // The next tile arrives while this one is worked on.
-        __builtin_prefetch(ahead_ + fetched, 0, 2);
-        __builtin_prefetch(ahead_ + fetched + 64, 0, 2);
-        fetched = std::min(fetched + 128, ahead_bytes_);
+        __builtin_prefetch(ahead + k * step, 0, 2);
+        __builtin_prefetch(ahead + k * step + 64, 0, 2);
         for (std::size_t i = 0; i < Height; ++i) {
           const Vector factor = hn::Set(tag, *a.at(i, k));
           for (std::size_t v = 0; v < Width; ++v) {
@@ -251,7 +306,6 @@ class PosteriorPass {
           }
         }
       }
-      fetched_ = fetched;
 #pragma GCC unroll 5  // or the sums would live in memory, not in registers
       for (std::size_t i = 0; i < Height; ++i) {
         for (std::size_t v = 0; v < Width; ++v) {
@@ -274,8 +328,7 @@ class PosteriorPass {
   Real log_totals_[tile_rows]{};
   double log_sum_ = 0;
   const char* ahead_ = nullptr;
-  std::size_t ahead_bytes_ = 0;
-  std::size_t fetched_ = 0;
+  const char* ahead_end_ = nullptr;
 };
 
 template <class Real>
@@ -306,6 +359,16 @@ void write_all_rows(const PosteriorTask& task, RowValues rows, std::size_t count
   }
 }
 
+void scatter_all_rows(RowValues rows, std::size_t count, std::span<const double> center,
+                      double* scatter) {
+  PosteriorPass<double> pass({center.size(), center.size(), center.data(), nullptr, nullptr});
+  constexpr std::size_t tile_rows = PosteriorPass<double>::tile_rows;
+  for (std::size_t row = 0; row < count; row += tile_rows) {
+    pass.add_scatter_tile(rows, row, std::min(tile_rows, count - row));
+  }
+  pass.finish_scatter(scatter);
+}
+
 }  // namespace semisup::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -314,6 +377,7 @@ namespace semisup {
 
 HWY_EXPORT(add_all_rows);
 HWY_EXPORT(write_all_rows);
+HWY_EXPORT(scatter_all_rows);
 
 double add_posterior_sums(const PosteriorTask& task, RowValues rows, std::span<const int> labels,
                           const double* factors, double* counts, double* sums) {
@@ -323,6 +387,11 @@ double add_posterior_sums(const PosteriorTask& task, RowValues rows, std::span<c
 void write_posteriors(const PosteriorTask& task, RowValues rows, std::size_t count,
                       double* posteriors) {
   HWY_DYNAMIC_DISPATCH(write_all_rows)(task, rows, count, posteriors);
+}
+
+void add_narrow_scatter(RowValues rows, std::size_t count, std::span<const double> center,
+                        double* scatter) {
+  HWY_DYNAMIC_DISPATCH(scatter_all_rows)(rows, count, center, scatter);
 }
 
 }  // namespace semisup

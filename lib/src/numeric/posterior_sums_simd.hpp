@@ -38,4 +38,10 @@ double add_posterior_sums(const PosteriorTask& task, RowValues rows, std::span<c
 void write_posteriors(const PosteriorTask& task, RowValues rows, std::size_t count,
                       double* posteriors);
 
+/// Adds Σ (x − center)(x − center)ᵀ. Past this width it no longer fits the cache, and BLAS is
+/// faster.
+inline constexpr std::size_t widest_narrow_scatter = 96;
+void add_narrow_scatter(RowValues rows, std::size_t count, std::span<const double> center,
+                        double* scatter);
+
 }  // namespace semisup

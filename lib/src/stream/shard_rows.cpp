@@ -55,13 +55,17 @@ std::vector<int> ShardRows::labels(Block block) const {
 
 arma::mat ShardRows::scatter(const Context& context) const {
   const arma::vec& mean = statistics_.mean;
-  arma::mat total =
-      parallel_sum(context, Blocks{rows(), shard_block_rows}, arma::mat(mean.n_elem, mean.n_elem),
-                   [&](Block block, arma::mat& sum) {
-                     arma::mat centered = samples(block);
-                     centered.each_col() -= mean;
-                     sum += centered * centered.t();
-                   });
+  arma::mat total = parallel_sum(
+      context, Blocks{rows(), shard_block_rows}, arma::mat(mean.n_elem, mean.n_elem),
+      [&](Block block, arma::mat& sum) {
+        if (const auto values = stored(block); values && mean.n_elem <= widest_narrow_scatter) {
+          return add_narrow_scatter(*values, block.size(), {mean.memptr(), mean.n_elem},
+                                    sum.memptr());
+        }
+        arma::mat centered = samples(block);
+        centered.each_col() -= mean;
+        sum += centered * centered.t();
+      });
   team_.sum({total.memptr(), total.n_elem});
   return total;
 }
