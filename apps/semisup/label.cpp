@@ -55,11 +55,11 @@ void label_shards(const CommandLine& command, const Shards& shards, const Pipeli
   const auto& [answers, model_file, summary_file] = outputs;
   tell(command, shards);
   const Fit fit = shards.fit(learner, command.context(), team());
-  if (!leads_team()) return;
   tell(command, learner, fit.summary);
   const Dataset& data = shards.description();
-  if (!model_file.empty()) write_model(model_file, {fit.model, data.schema, fit.summary.method});
-  if (!summary_file.empty()) {
+  if (leads_team() && !model_file.empty())
+    write_model(model_file, {fit.model, data.schema, fit.summary.method});
+  if (leads_team() && !summary_file.empty()) {
     write_summary(summary_file, fit.summary, data,
                   {read_seconds, shards.rows(), arma::accu(shards.label_counts())});
   }
@@ -150,10 +150,11 @@ void label_command(const Arguments& arguments) {
   }
 
   const Stopwatch stopwatch;
-  const bool needs_all_rows = per_class || rest || !shares.empty() || round.wanted() ||
-                              answers.explain || find_suspects || !report_file.empty();
-  if (!needs_all_rows && allows_streaming(reading) && Shards::can_fit(files, learner)) {
-    const Shards shards(files, reading, context);
+  const bool needs_all_rows =
+      per_class || round.wanted() || answers.explain || find_suspects || !report_file.empty();
+  if (!needs_all_rows && !rest && shares.empty() && allows_streaming(reading) &&
+      Shards::can_fit(files, learner)) {
+    const Shards shards(files, reading, context, team());
     return label_shards(command, shards, learner, {answers, model_file, summary_file},
                         stopwatch.seconds());
   }
@@ -165,8 +166,11 @@ void label_command(const Arguments& arguments) {
   ReadOptions for_round = reading;
   for_round.labels_optional = round.wanted();
   for_round.keep_cells = reading.keep_cells || !round.sheet.empty();
-  Dataset data = read_datasets(files, for_round, context);
+  std::optional<LargeData> large =
+      needs_all_rows ? std::nullopt : LargeData::open(files, reading, context);
+  Dataset data = large ? large->read_sample() : read_datasets(files, for_round, context);
   SummaryExtras extras{.read_seconds = stopwatch.seconds()};
+  if (large) extras.rows = large->rows();
   check_append(reading, data);
   Labels truth;
   if (per_class) {
@@ -185,7 +189,7 @@ void label_command(const Arguments& arguments) {
   mark_unfamiliar(data.problem, fit, context);
   tell(command, learner, fit.summary);
   Predictions predictions = decide(fit, data.problem.labels, answers.min_confidence);
-  tell(command, Tally{}.add(predictions), data, true);
+  if (!large) tell(command, Tally{}.add(predictions), data, true);
   tell_hidden_accuracy(command, predictions, truth);
   if (fit.summary.assessment) command.say(report::assessment_text(data, fit));
   if (halvings > 0) {
@@ -220,7 +224,11 @@ void label_command(const Arguments& arguments) {
     write_model(model_file, {fit.model, data.schema, fit.summary.method, examples});
   if (!summary_file.empty()) write_summary(summary_file, fit.summary, data, extras);
   if (!reading.keep_cells) data.header.clear();  // the cells were only for the sheet
-  if (answers.wanted) write_predictions(answers.out, predictions, data, context);
+  if (!answers.wanted) return;
+  if (!large) return write_predictions(answers.out, predictions, data, context);
+  answers.stream(command, [&](const LargeData::Take& take) {
+    large->label(data, fit, answers.min_confidence, take);
+  });
 }
 
 }  // namespace semisup::cli

@@ -6,6 +6,7 @@
 #include <memory>
 #include <semisup/dataset.hpp>
 #include <semisup/learner.hpp>
+#include <semisup/team.hpp>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -55,6 +56,10 @@ class PredictionWriter {
   /// last column for Predictions::reasons.
   PredictionWriter(const std::filesystem::path& file, const Dataset& data, Context context = {},
                    bool with_reasons = false);
+  /// Each member of a team writes its own run of the rows, from `first_row` on, and commit() joins
+  /// them in order of rank. It refers to the team.
+  PredictionWriter(const std::filesystem::path& file, const Dataset& data, Context context,
+                   const Team& team, std::size_t first_row, bool with_reasons = false);
   ~PredictionWriter();
 
   /// The next rows. `data` gives their ids or kept cells, if the constructor's had any.
@@ -71,6 +76,8 @@ class PredictionWriter {
   bool with_ids_;
   bool with_cells_;
   bool with_reasons_;
+  /// Whether the constructor saw all ids and cells, so that their types are known.
+  bool saw_all_;
   std::size_t rows_ = 0;
   std::vector<std::string> names_;
   std::unique_ptr<class ParquetWriter> parquet_;

@@ -3,6 +3,7 @@
 #include "core/memory.hpp"
 #include "core/parallel.hpp"
 #include "data/feature_storage.hpp"
+#include "numeric/posterior_sums_simd.hpp"
 #include "numeric/view.hpp"
 
 namespace semisup {
@@ -33,7 +34,7 @@ arma::mat project(const arma::mat& weights, const Features& features, const Cont
   arma::mat scores(weights.n_rows, features.rows());
   parallel_for(context, row_blocks(features), [&](Block block) {
     if (!features.is_sparse()) {
-      columns_of(scores, block) = weights * columns_of(features.dense(), block);
+      columns_of(scores, block) = weights * dense_rows(features, block);
       return;
     }
     for (std::size_t i = block.begin; i < block.end; ++i) {
@@ -50,7 +51,7 @@ arma::mat weighted_sums(const arma::mat& weights, const Features& features,
   const arma::mat zero(weights.n_rows, features.dimensions());
   if (!features.is_sparse()) {
     return parallel_sum(context, row_blocks(features), zero, [&](Block block, arma::mat& sums) {
-      sums += columns_of(weights, block) * columns_of(features.dense(), block).t();
+      sums += columns_of(weights, block) * dense_rows(features, block).t();
     });
   }
   // A partial sum is as large as the result, so each must cover enough entries to be worth it.
@@ -73,7 +74,12 @@ arma::mat scatter(const Features& features, const arma::vec& center, const Conte
                     "reduce them first, with --represent pca");
   return parallel_sum(
       fewer, Blocks{features.rows(), 1024}, arma::mat(d, d), [&](Block block, arma::mat& sum) {
-        arma::mat centered = to_dense(row_range(features, block.begin, block.end));
+        const Features rows = row_range(features, block.begin, block.end);
+        if (!rows.is_sparse() && weights.empty() && d <= widest_narrow_scatter) {
+          return add_narrow_scatter(rows.dense().memptr(), block.size(), {center.memptr(), d},
+                                    sum.memptr());
+        }
+        arma::mat centered = to_dense(rows);
         centered.each_col() -= center;
         if (!weights.empty()) {
           centered.each_row() %= arma::sqrt(weights.subvec(block.begin, block.last())).t();
@@ -95,6 +101,7 @@ arma::mat squared_distances(const Features& a, const Features& b) {
 
 Features row_range(const Features& features, std::size_t begin, std::size_t end) {
   if (features.is_sparse()) return features.select(sequence(end - begin) + begin);
+  if (is_narrow(features)) return dense_rows(features, {begin, end});
   return Features::view(features.dense().memptr() + begin * features.dimensions(), end - begin,
                         features.dimensions());
 }
