@@ -62,11 +62,14 @@ struct GraphOptions {
   /// Join the components by the edges of their minimum spanning tree.
   bool connect = true;
   Search search = Search::automatic;
-  /// The cells, of about 128 rows each, in which an approximate search looks.
+  /// The cells, of about 128 rows each, in which an approximate search looks at first.
   std::size_t probes = 16;
   /// The most distinct rows that a model keeps for answering new ones. Unset: all up to 100,000,
   /// and a sample of 20,000 if there are more.
   std::optional<std::size_t> model_rows{};
+  /// While an approximate search finds less than this share of a sample's true neighbors, it looks
+  /// in up to 32 times as many cells, and then among neighbors' neighbors. A shortfall is a warning.
+  double recall = 0.9;
 };
 
 /// The graph that the graph methods would build, with a node for each row. They make equal rows one

@@ -215,7 +215,10 @@ std::shared_ptr<const BuiltGraph> cached_graph(const Features& features, GraphOp
   const OptionTable table = graph_table(options);
   table.check();
   // A search that turns out exact has no use for them, and the resolved options must read back.
-  if (options.search == Search::exact) options.probes = GraphOptions{}.probes;
+  if (options.search == Search::exact) {
+    options.probes = GraphOptions{}.probes;
+    options.recall = GraphOptions{}.recall;
+  }
   return cached<BuiltGraph>(
       context, fmt::format("{} {}", to_string(table.spec()), fingerprint(features)), [&] {
         if (nodes <= many_rows)
@@ -254,10 +257,14 @@ Graph spread_over_rows(const Graph& graph, const DistinctRows& distinct, const C
 void describe_construction(const BuiltGraph& built, Summary& summary) {
   if (built.recall) {
     summary.figures["recall"] = *built.recall;
-    summary.notes.push_back(fmt::format(
-        "the neighbor search was approximate, and found {:.0f}% of the true neighbors on a "
-        "sample{}",
-        100 * *built.recall, *built.recall < 0.9 ? "; more probes would find more" : ""));
+    const std::string found = fmt::format(
+        "the neighbor search was approximate, and found {:.0f}% of the true neighbors on a sample",
+        std::floor(100 * *built.recall));
+    if (*built.recall >= built.options.recall) {
+      summary.notes.push_back(found);
+    } else {
+      summary.warnings.push_back(found + "; raise probes, or set search=exact");
+    }
   }
   if (built.bridges > 0) {
     summary.notes.push_back(fmt::format("joined the graph's {} components with {}",
@@ -297,7 +304,9 @@ void add_graph_options(OptionTable& table, GraphOptions& options) {
   table.add("connect", options.connect, "Join the components, so that labels reach every row");
   add_search_options(table, options.metric, options.search);
   table.add("probes", options.probes, at_least(1),
-            "Cells of about 128 rows in which an approximate search looks");
+            "Cells of about 128 rows in which an approximate search looks at first");
+  table.add("recall", options.recall, at_least(0).at_most(1),
+            "Share of the true neighbors that an approximate search works to find, or warns");
 
   table.needs("radius", "graph=radius", [&] { return options.kind == GraphKind::radius; });
   table.needs("width", "weights=gaussian",
@@ -305,8 +314,10 @@ void add_graph_options(OptionTable& table, GraphOptions& options) {
   table.needs("search", "a graph other than full", [&] {
     return options.kind != GraphKind::full || options.search != Search::approximate;
   });
-  table.needs("probes", "a search that may be approximate",
-              [&] { return options.kind != GraphKind::full && options.search != Search::exact; });
+  for (const char* name : {"probes", "recall"}) {
+    table.needs(name, "a search that may be approximate",
+                [&] { return options.kind != GraphKind::full && options.search != Search::exact; });
+  }
 }
 
 Graph build_graph(const Features& features, const GraphOptions& options, const Context& context) {

@@ -19,7 +19,7 @@ const std::vector<std::string>& edge_weight_names();
 /// Adds metric and search.
 void add_search_options(OptionTable& table, Metric& metric, Search& search);
 
-/// Adds graph, neighbors, radius, weights, width, metric, connect, search and probes.
+/// Adds graph, neighbors, radius, weights, width, metric, connect, search, probes and recall.
 void add_graph_options(OptionTable& table, GraphOptions& options);
 
 /// The graph of a problem, with a node for each row: `given` if there is one, else one built from

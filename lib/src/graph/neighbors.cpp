@@ -8,53 +8,37 @@
 #include "core/progress.hpp"
 #include "data/feature_storage.hpp"
 #include "graph/search/metric.hpp"
-#include "graph/search/recall.hpp"
+#include "graph/search/refinement.hpp"
 
 namespace semisup {
 namespace {
 
-void sort_with_ties_by_row(std::vector<Neighbor>& neighbors) {
-  std::ranges::sort(neighbors, {}, &Neighbor::distance);
-  for (auto first = neighbors.begin(); first != neighbors.end();) {
-    const double limit = first->distance * (1 + tie_tolerance);
-    const auto end = std::find_if(first, neighbors.end(),
-                                  [&](const Neighbor& other) { return other.distance > limit; });
-    if (end - first > 1) std::ranges::sort(first, end, {}, &Neighbor::row);
-    first = end;
-  }
-}
+/// The number of neighbors for which the probes are chosen, and the least that are searched.
+constexpr std::size_t usual_count = 10;
 
-/// Measures the candidates, and hands on those that are wanted.
-void measure(Candidates candidates, const Features& queries, const Features& points,
-             const Wanted& wanted, bool skip_self, const NeighborIndex::Visitor& visit) {
-  std::vector<Neighbor> neighbors;
-  for (std::size_t i = 0; i < candidates.queries.size(); ++i) {
-    const std::size_t query = candidates.queries[i];
-    neighbors.clear();
-    const std::vector<std::uint32_t> rows = candidates.lists[i].rows();
-    prefetch_rows(points, rows);
-    for (const std::size_t row : rows) {
-      if (skip_self && row == query) continue;
-      const double distance = row_distance(queries, query, points, row);
-      if (distance <= wanted.radius * (1 + tie_tolerance)) neighbors.push_back({distance, row});
-    }
-    sort_with_ties_by_row(neighbors);
-    const std::size_t most = std::min(wanted.count + wanted.ties, neighbors.size());
-    std::size_t end = std::min(wanted.count, most);
-    while (end < most && are_tied(neighbors[end].distance, neighbors[wanted.count - 1].distance))
-      ++end;
-    visit(query, std::span(neighbors).first(end));
+/// Doubles the probes, up to five times, while the sample's recall is short of the goal and rises.
+std::size_t probes_for_recall(const Scanner& scanner, const RecallSample& sample,
+                              const GraphOptions& options) {
+  const Features queries = scanner.points().select(sample.rows());
+  const auto recall_with = [&](std::size_t probes) {
+    return sample.recall(scanner.scan(queries, {0, queries.rows()},
+                                      {.count = sample.count() + 1, .probes = probes}));
+  };
+  std::size_t probes = std::min(options.probes, scanner.points().rows());
+  double recall = recall_with(probes);
+  for (int step = 0; step < 5 && recall < options.recall; ++step) {
+    const double next = recall_with(2 * probes);
+    if (next < std::min(recall + least_recall_gain, options.recall)) break;
+    probes *= 2;
+    recall = next;
   }
+  return probes;
 }
 
 Neighbors room_for(std::size_t count, std::size_t queries) {
   require_memory(16.0 * count * queries, "the table of neighbors", "ask for fewer neighbors");
   return {arma::umat(count, queries, arma::fill::none), arma::mat(count, queries, arma::fill::none),
           std::vector<std::vector<Neighbor>>(queries)};
-}
-
-Wanted wanted_for(const Neighbors& table) {
-  return {.count = table.rows.n_rows, .ties = most_ties(table.rows.n_rows)};
 }
 
 /// The first `count` neighbors, with the ties of the last of those.
@@ -78,19 +62,11 @@ Neighbors first_neighbors(const Neighbors& all, std::size_t count) {
   return first;
 }
 
-NeighborIndex::Visitor writer_to(Neighbors& table) {
-  return [&table](std::size_t query, std::span<const Neighbor> neighbors) {
-    for (std::size_t k = 0; k < table.rows.n_rows; ++k) {
-      table.rows.at(k, query) = neighbors[k].row;
-      table.distances.at(k, query) = neighbors[k].distance;
-    }
-    table.tied[query].assign(neighbors.begin() + table.rows.n_rows, neighbors.end());
-  };
-}
-
 std::string search_key(const Features& features, const GraphOptions& options) {
   return fmt::format("{} {} {}", fingerprint(features), options.metric == Metric::cosine,
-                     options.search == Search::exact ? 0 : options.probes);
+                     options.search == Search::exact
+                         ? "exact"
+                         : fmt::format("{} {}", options.probes, options.recall));
 }
 
 }  // namespace
@@ -119,69 +95,92 @@ std::shared_ptr<const NeighborIndex> NeighborIndex::load(const Record& record) {
   const std::string& metric = record.text("metric");
   require_consistent(metric == "euclidean" || metric == "cosine", kind);
   const std::size_t probes = record.count("probes");
-  return std::make_shared<NeighborIndex>(
+  const auto index = std::make_shared<NeighborIndex>(
       load_features(record.child("rows")),
       GraphOptions{.metric = metric == "cosine" ? Metric::cosine : Metric::euclidean,
                    .search = probes == 0 ? Search::exact : Search::approximate,
-                   .probes = probes});
+                   .probes = probes,
+                   .recall = 0});
+  if (probes > 0 && record.has("cells")) {
+    index->prepared_ = {load_cell_scanner(index->searched_points(), record), probes};
+  }
+  return index;
 }
 
 Record NeighborIndex::record() const {
   Record record(kind);
   record.set_child("rows", to_record(features_))
       .set("metric", std::string(options_.metric == Metric::cosine ? "cosine" : "euclidean"))
-      .set("probes", options_.search == Search::exact ? 0.0 : options_.probes);
+      .set("probes", options_.search == Search::exact ? 0.0 : prepared({}).probes);
+  if (options_.search == Search::approximate) prepared({}).scanner->save(record);
   return record;
 }
 
-const Scanner& NeighborIndex::scanner(const Context& context) const {
+Features NeighborIndex::searched_points() const {
+  return metric_points(features_, options_.metric, mostly_zeros(features_));
+}
+
+const NeighborIndex::Prepared& NeighborIndex::prepared(const Context& context) const {
   const std::scoped_lock lock(mutex_);
-  if (!scanner_) {
-    const Features points = metric_points(features_, options_.metric, mostly_zeros(features_));
-    scanner_ = options_.search == Search::exact ? exact_scanner(points, context)
-                                                : cell_scanner(points, options_.probes, context);
+  if (prepared_.scanner) return prepared_;
+  const SerialBlas serial_blas;
+  const Features points = searched_points();
+  const bool exact = options_.search == Search::exact;
+  Prepared made{exact ? exact_scanner(points, context) : cell_scanner(points, context),
+                options_.probes};
+  if (!exact && options_.recall > 0 && rows() > 1) {
+    made.sample.emplace(points, std::min(usual_count, rows() - 1), context);
+    made.probes = probes_for_recall(*made.scanner, *made.sample, options_);
   }
-  return *scanner_;
+  prepared_ = std::move(made);
+  return prepared_;
 }
 
 void NeighborIndex::search(const Features& queries, const Wanted& wanted, const Context& context,
-                           const Visitor& visit) const {
-  const Scanner& stored = scanner(context);
+                           const NeighborVisitor& visit) const {
+  const Scanner& stored = *prepared(context).scanner;
+  Wanted scanned = wanted;
+  scanned.probes = prepared(context).probes;
   const Features points = metric_points(queries, options_.metric, stored.points().is_sparse());
   // In a large block, enough queries go to the same cell to be scanned together.
   const Blocks blocks{points.rows(), options_.search == Search::exact ? 192U : 1024U};
   parallel_for(context, blocks, [&](Block block) {
     report_progress(context, {"finding neighbors", block.begin, blocks.total});
-    measure(stored.scan(points, block, wanted), points, stored.points(), wanted, false, visit);
+    measure(stored.scan(points, block, scanned), points, stored.points(), wanted, visit);
   });
 }
 
 void NeighborIndex::search_others(const Wanted& wanted, const Context& context,
-                                  const Visitor& visit) const {
-  const Scanner& stored = scanner(context);
-  Wanted with_self = wanted;
-  ++with_self.count;
-  parallel_for(context, stored.batches(), [&](std::size_t batch) {
-    report_progress(context, {"finding neighbors", batch, stored.batches()});
-    measure(stored.scan_batch(batch, with_self), stored.points(), stored.points(), wanted, true,
-            visit);
+                                  const NeighborVisitor& visit) const {
+  const Scanner& stored = *prepared(context).scanner;
+  Wanted scanned = wanted;
+  ++scanned.count;  // each row finds itself
+  scanned.probes = prepared(context).probes;
+  const std::size_t batches = stored.batches(scanned);
+  parallel_for(context, batches, [&](std::size_t batch) {
+    report_progress(context, {"finding neighbors", batch, batches});
+    measure_others(stored.scan_batch(batch, scanned), stored.points(), wanted, visit);
   });
 }
 
 Neighbors NeighborIndex::nearest(const Features& queries, std::size_t count,
                                  const Context& context) const {
   Neighbors found = room_for(std::min(count, rows()), queries.rows());
-  if (!found.rows.empty()) search(queries, wanted_for(found), context, writer_to(found));
+  if (!found.rows.empty()) search(queries, found.wanted(), context, found.writer());
   return found;
 }
 
 Neighbors NeighborIndex::nearest_others(std::size_t count, const Context& context) const {
   Neighbors found = room_for(std::min(count, rows() - 1), rows());
   if (found.rows.empty()) return found;
-  search_others(wanted_for(found), context, writer_to(found));
-  if (options_.search == Search::approximate) {
-    found.recall = estimate_recall(scanner(context).points(), found, context);
+  search_others(found.wanted(), context, found.writer());
+  if (options_.search == Search::exact) return found;
+  const Features& points = prepared(context).scanner->points();
+  std::optional<RecallSample> sample = prepared(context).sample;
+  if (!sample || sample->count() != found.rows.n_rows) {
+    sample.emplace(points, found.rows.n_rows, context);
   }
+  refine_neighbors(found, points, *sample, options_.recall, context);
   return found;
 }
 
@@ -200,7 +199,7 @@ Neighbors nearest_neighbors(const Features& features, std::size_t count,
   count = std::min(count, features.rows());
   const std::size_t searched = resolved.search == Search::exact
                                    ? std::bit_ceil(std::max<std::size_t>(count, 16))
-                                   : std::max<std::size_t>(count, 10);
+                                   : std::max(count, usual_count);
   const auto all = cached<Neighbors>(
       context, fmt::format("{} {}", search_key(features, resolved), searched), [&] {
         return neighbor_index(features, resolved, context)->nearest_others(searched, context);

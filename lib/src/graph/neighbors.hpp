@@ -6,24 +6,9 @@
 #include <span>
 
 #include "core/record.hpp"
-#include "graph/search/scanner.hpp"
+#include "graph/search/recall.hpp"
 
 namespace semisup {
-
-struct Neighbor {
-  double distance;
-  std::size_t row;
-};
-
-/// One column for each query, nearest first. Rows at the same distance come in their own order.
-struct Neighbors {
-  arma::umat rows;
-  arma::mat distances;
-  /// For each query, the further rows that tie with its last, up to most_ties().
-  std::vector<std::vector<Neighbor>> tied;
-  /// For an approximate search: the share of the true neighbors that it found, on a sample.
-  std::optional<double> recall{};
-};
 
 /// The same options with `metric` and `search` decided for these features, of which `rows`
 /// will be searched; by default all.
@@ -35,11 +20,9 @@ GraphOptions with_search_resolved(GraphOptions options, const Features& features
 class NeighborIndex final : public Recordable {
  public:
   static constexpr const char* kind = "neighbor-index";
-  /// Gets a query's number and its neighbors, on any thread.
-  using Visitor = std::function<void(std::size_t, std::span<const Neighbor>)>;
 
   /// Shares the features, and does no work until the first search. Of the options it reads
-  /// `metric`, `search` and `probes`.
+  /// `metric`, `search`, `probes` and `recall`.
   NeighborIndex(const Features& features, const GraphOptions& options);
   static std::shared_ptr<const NeighborIndex> load(const Record& record);
 
@@ -52,19 +35,28 @@ class NeighborIndex final : public Recordable {
   Neighbors nearest_others(std::size_t count, const Context& context) const;
 
   void search(const Features& queries, const Wanted& wanted, const Context& context,
-              const Visitor& visit) const;
+              const NeighborVisitor& visit) const;
   /// The stored rows are the queries, and are not their own neighbors.
-  void search_others(const Wanted& wanted, const Context& context, const Visitor& visit) const;
+  void search_others(const Wanted& wanted, const Context& context, const NeighborVisitor& visit) const;
 
   Record record() const override;
 
  private:
-  const Scanner& scanner(const Context& context) const;
+  struct Prepared {
+    std::unique_ptr<const Scanner> scanner;
+    /// The options' probes, or more if the recall needs them.
+    std::size_t probes = 0;
+    /// What they were chosen by.
+    std::optional<RecallSample> sample{};
+  };
+
+  Features searched_points() const;
+  const Prepared& prepared(const Context& context) const;
 
   Features features_;
   GraphOptions options_;
   mutable std::mutex mutex_;
-  mutable std::unique_ptr<const Scanner> scanner_;
+  mutable Prepared prepared_;
 };
 
 /// One index for all that use the context's cache.

@@ -1,4 +1,5 @@
 #include <cmath>
+#include <mutex>
 
 #include "core/progress.hpp"
 #include "core/random.hpp"
@@ -10,7 +11,8 @@
 #include "numeric/view.hpp"
 
 // Cells have a fixed size, come from a tree of k-means splits, and each knows the cells around it.
-// So the work for one row does not grow with the number of rows.
+// So for a number of probes, the work for one row does not grow with the number of rows. A model of
+// format 1 cuts its cells again when it first predicts, so the cuts must stay as they are.
 
 namespace semisup {
 namespace {
@@ -75,8 +77,8 @@ std::vector<std::vector<std::uint32_t>> nearest_in(const Tile& tile, const arma:
 
 class CellScanner final : public Scanner {
  public:
-  CellScanner(const Features& points, std::size_t probes, const Context& context)
-      : Scanner(points), sketch_(points, sketch_dimensions, context), probes_(probes) {
+  CellScanner(const Features& points, const Context& context)
+      : Scanner(points), sketch_(points, sketch_dimensions, context) {
     arma::fmat sketched(sketch_.dimensions(), points.rows(), arma::fill::none);
     parallel_for(context, Blocks{points.rows(), 256},
                  [&](Block block) { columns_of(sketched, block) = sketch_(points, block); });
@@ -85,10 +87,30 @@ class CellScanner final : public Scanner {
     place_centers(sketched, cells, context);
     cells = split_large_cells(sketched, reassigned(sketched, cells, context), context);
     place_centers(sketched, cells, context);
-    cells_.resize(cells.size());
-    parallel_for(context, cells.size(), [&](std::size_t i) {
-      cells_[i] = Tile(sketched.cols(cells[i]), cells[i], centers_.col(i));
+    keep(std::move(cells));
+    parallel_for(context, cells_.size(), [&](std::size_t i) {
+      tiles_[i].make([&] { return Tile(sketched.cols(cells_[i]), cells_[i], centers_.col(i)); });
     });
+  }
+
+  CellScanner(const Features& points, const Record& record)
+      : Scanner(points), sketch_(record, points.dimensions()) {
+    const arma::mat& centers = record.matrix("centers");
+    const arma::uvec cell_of = record.indices("cells", centers.n_cols);
+    require_consistent(centers.n_rows == sketch_.dimensions() && cell_of.n_elem == points.rows() &&
+                           arma::abs(centers).max() <= 2 * Sketch::largest,
+                       record.kind());
+    keep(members_of(cell_of, centers.n_cols));
+    require_consistent(std::ranges::none_of(cells_, &arma::uvec::is_empty), record.kind());
+    set_centers(arma::conv_to<arma::fmat>::from(centers));
+  }
+
+  void save(Record& record) const override {
+    arma::uvec cell_of(points().rows());
+    for (std::size_t i = 0; i < cells_.size(); ++i) cell_of(cells_[i]).fill(i);
+    sketch_.save(record);
+    record.set("cells", arma::umat(cell_of))
+        .set("centers", arma::conv_to<arma::mat>::from(centers_));
   }
 
   Candidates scan(const Features& queries, Block block, const Wanted& wanted) const override {
@@ -96,35 +118,83 @@ class CellScanner final : public Scanner {
     return probe(sketch_(queries, block), {numbers.begin(), numbers.end()}, all_centers_, wanted);
   }
 
-  std::size_t batches() const override { return cells_.size(); }
+  std::size_t batches(const Wanted& wanted) const override { return batched(wanted).count(); }
 
-  Candidates scan_batch(std::size_t cell, const Wanted& wanted) const override {
-    return probe(cells_[cell].points(), cells_[cell].rows(),
-                 centers_around(cell, 8 * most_probes(wanted)), wanted);
+  Candidates scan_batch(std::size_t batch, const Wanted& wanted) const override {
+    const Block cells = batched(wanted)[batch];
+    arma::fmat points;
+    std::vector<std::uint32_t> rows;
+    for (std::size_t cell = cells.begin; cell < cells.end; ++cell) {
+      points.insert_cols(points.n_cols, tile(cell).points());
+      rows.insert(rows.end(), cells_[cell].begin(), cells_[cell].end());
+    }
+    return probe(points, rows, centers_around(cells, 8 * most_probes(wanted)), wanted);
   }
 
  private:
-  void place_centers(const arma::fmat& points, const std::vector<arma::uvec>& cells,
-                     const Context& context) {
-    centers_.zeros(points.n_rows, cells.size());
-    parallel_for(context, cells.size(),
-                 [&](std::size_t i) { centers_.col(i) = arma::mean(points.cols(cells[i]), 1); });
-    all_centers_ = Tile(centers_, sequence(cells.size()), arma::fvec(points.n_rows));
+  class LazyTile {
+   public:
+    const Tile& make(const std::function<Tile()>& maker) {
+      std::call_once(made_, [&] { tile_ = maker(); });
+      return tile_;
+    }
+
+   private:
+    std::once_flag made_;
+    Tile tile_;
+  };
+
+  void keep(std::vector<arma::uvec> cells) {
+    cells_ = std::move(cells);
+    tiles_ = std::vector<LazyTile>(cells_.size());
   }
 
-  /// The centers that are nearest to a cell's, its own among them.
-  Tile centers_around(std::size_t cell, std::size_t count) const {
-    auto around = arma::conv_to<arma::uvec>::from(
-        nearest_in(all_centers_, centers_.col(cell), count).front());
-    if (arma::all(around != cell)) around.back() = cell;
-    return {centers_.cols(around), around, centers_.col(cell)};
+  const Tile& tile(std::size_t cell) const {
+    return tiles_[cell].make([&] {
+      const arma::uvec& rows = cells_[cell];
+      return Tile(sketch_(points().select(rows), {0, rows.n_elem}), rows, centers_.col(cell));
+    });
+  }
+
+  void set_centers(arma::fmat centers) {
+    centers_ = std::move(centers);
+    all_centers_ = Tile(centers_, sequence(centers_.n_cols), arma::fvec(centers_.n_rows));
+  }
+
+  void place_centers(const arma::fmat& points, const std::vector<arma::uvec>& cells,
+                     const Context& context) {
+    arma::fmat centers(points.n_rows, cells.size());
+    parallel_for(context, cells.size(),
+                 [&](std::size_t i) { centers.col(i) = arma::mean(points.cols(cells[i]), 1); });
+    set_centers(std::move(centers));
+  }
+
+  /// The farther the queries look, the more must go together to meet in the cells that they visit.
+  Blocks batched(const Wanted& wanted) const {
+    return {cells_.size(), std::min<std::size_t>(most_probes(wanted) / 32 + 1, 16)};
+  }
+
+  /// The `count` centers that are nearest to each of these cells', their own among them.
+  Tile centers_around(Block cells, std::size_t count) const {
+    auto nearest = nearest_in(all_centers_, columns_of(centers_, cells), count);
+    std::vector<bool> is_taken(centers_.n_cols);
+    std::vector<arma::uword> around;
+    for (std::size_t cell = cells.begin; cell < cells.end; ++cell) {
+      std::vector<std::uint32_t>& near = nearest[cell - cells.begin];
+      if (std::ranges::find(near, cell) == near.end()) near.back() = cell;
+      for (const std::size_t other : near) {
+        if (!is_taken[other]) around.push_back(other);
+        is_taken[other] = true;
+      }
+    }
+    return {centers_.cols(arma::uvec(around)), arma::uvec(around), centers_.col(cells.begin)};
   }
 
   std::vector<arma::uvec> reassigned(const arma::fmat& points, const std::vector<arma::uvec>& cells,
                                      const Context& context) const {
     arma::uvec assignment(points.n_cols);
     parallel_for(context, cells.size(), [&](std::size_t cell) {
-      const auto nearest = nearest_in(centers_around(cell, 64), points.cols(cells[cell]), 1);
+      const auto nearest = nearest_in(centers_around({cell, cell + 1}, 64), points.cols(cells[cell]), 1);
       for (std::size_t i = 0; i < nearest.size(); ++i) assignment[cells[cell][i]] = nearest[i][0];
     });
     std::vector<arma::uvec> moved = members_of(assignment, cells.size());
@@ -137,7 +207,7 @@ class CellScanner final : public Scanner {
     return std::isinf(wanted.radius) ? wanted.count : 0;
   }
   std::size_t most_probes(const Wanted& wanted) const {
-    return std::min(std::max(probes_, needed(wanted)), cells_.size());
+    return std::min(std::max(wanted.probes, needed(wanted)), cells_.size());
   }
 
   Candidates probe(const arma::fmat& points, const std::vector<std::uint32_t>& numbers,
@@ -145,11 +215,12 @@ class CellScanner final : public Scanner {
     // A projection shortens distances unevenly, so more rows must be measured in full.
     const std::size_t size = sketch_.projects() ? 2 * wanted.count + 14 : wanted.count + 1;
     const Slack slack{.relative = wanted.ties > 0 ? static_cast<float>(10 * tie_tolerance) : 0};
-    Candidates found;
-    for (const std::size_t number : numbers) {
-      found.add(number, {size, 1.001 * sketch_.squared(wanted.radius), slack}, wanted);
+    std::vector<Shortlist> lists;
+    lists.reserve(numbers.size());
+    for (std::size_t i = 0; i < numbers.size(); ++i) {
+      lists.emplace_back(size, 1.001 * sketch_.squared(wanted.radius), slack);
     }
-    const std::vector<Query> queries = queries_of(points, found.lists);
+    const std::vector<Query> queries = queries_of(points, lists);
 
     std::vector<std::uint32_t> places(cells_.size());
     for (std::uint32_t i = 0; i < centers.rows().size(); ++i) places[centers.rows()[i]] = i;
@@ -158,29 +229,34 @@ class CellScanner final : public Scanner {
     for (std::size_t i = 0; i < routes.size(); ++i) {
       std::size_t covered = 0;
       for (std::size_t step = 0; step < routes[i].size(); ++step) {
-        if (step >= probes_ && covered >= 16 * needed(wanted)) break;
+        if (step >= wanted.probes && covered >= 16 * needed(wanted)) break;
         visitors[places[routes[i][step]]].push_back(queries[i]);
-        covered += cells_[routes[i][step]].rows().size();
+        covered += cells_[routes[i][step]].n_elem;
       }
     }
     for (std::size_t i = 0; i < visitors.size(); ++i) {
-      if (!visitors[i].empty()) cells_[centers.rows()[i]].scan(visitors[i]);
+      if (!visitors[i].empty()) tile(centers.rows()[i]).scan(visitors[i]);
     }
+    Candidates found(numbers.size());
+    for (std::size_t i = 0; i < numbers.size(); ++i) found[i] = {numbers[i], lists[i].rows()};
     return found;
   }
 
   Sketch sketch_;
-  std::size_t probes_;
   arma::fmat centers_;
   Tile all_centers_;
-  std::vector<Tile> cells_;
+  std::vector<arma::uvec> cells_;
+  mutable std::vector<LazyTile> tiles_;
 };
 
 }  // namespace
 
-std::unique_ptr<const Scanner> cell_scanner(const Features& points, std::size_t probes,
-                                            const Context& context) {
-  return std::make_unique<CellScanner>(points, probes, context);
+std::unique_ptr<const Scanner> cell_scanner(const Features& points, const Context& context) {
+  return std::make_unique<CellScanner>(points, context);
+}
+
+std::unique_ptr<const Scanner> load_cell_scanner(const Features& points, const Record& record) {
+  return std::make_unique<CellScanner>(points, record);
 }
 
 }  // namespace semisup

@@ -21,9 +21,15 @@ using Floats = hn::Vec<decltype(floats)>;
 
 /// Writes −2 (point − origin), and returns ‖point − origin‖².
 float shift_query(const float* point, const Panels& panels, float* shifted) {
-  float length = 0;
-#pragma omp simd reduction(+ : length)
-  for (std::size_t j = 0; j < panels.dimensions; ++j) {
+  Floats squares = hn::Zero(floats);
+  std::size_t j = 0;
+  for (; j + float_lanes <= panels.dimensions; j += float_lanes) {
+    const Floats x = hn::Sub(hn::LoadU(floats, point + j), hn::LoadU(floats, panels.origin + j));
+    hn::StoreU(hn::Mul(x, hn::Set(floats, -2)), floats, shifted + j);
+    squares = hn::MulAdd(x, x, squares);
+  }
+  float length = hn::GetLane(hn::SumOfLanes(floats, squares));
+  for (; j < panels.dimensions; ++j) {
     const float x = point[j] - panels.origin[j];
     shifted[j] = -2 * x;
     length += x * x;

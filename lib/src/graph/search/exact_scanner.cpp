@@ -24,8 +24,11 @@ class ExactScanner : public Scanner {
     for (const std::size_t first : first_copies(points)) earlier_copies_.push_back(counts[first]++);
   }
 
-  Shortlist shortlist(const Wanted& wanted, double bound, Slack slack) const {
+  Shortlist shortlist(std::size_t query, const Wanted& wanted, double bound, Slack slack) const {
     Shortlist list(wanted.count, bound, slack);
+    if (!wanted.query_groups.empty()) {
+      list.exclude(wanted.stored_groups.data(), wanted.query_groups[query]);
+    }
     list.limit_copies(earlier_copies_.data(), wanted.count + wanted.ties);
     return list;
   }
@@ -52,15 +55,16 @@ class DenseScanner final : public ExactScanner {
     const arma::fmat sketched = sketch_(queries, block);
     const arma::frowvec lengths = arma::sum(arma::square(sketched), 0);
     const double error = (std::sqrt(sketched.n_rows) + 4) * arma::fdatum::eps;
-    Candidates found;
+    std::vector<Shortlist> lists;
+    lists.reserve(block.size());
     for (std::size_t i = 0; i < block.size(); ++i) {
-      found.add(
-          block.begin + i,
-          shortlist(wanted, sketch_.squared(wanted.radius), rounding_slack(error, lengths[i])),
-          wanted);
+      lists.push_back(shortlist(block.begin + i, wanted, sketch_.squared(wanted.radius),
+                                rounding_slack(error, lengths[i])));
     }
-    const std::vector<Query> all = queries_of(sketched, found.lists);
+    const std::vector<Query> all = queries_of(sketched, lists);
     for (const Tile& tile : tiles_) tile.scan(all);
+    Candidates found(block.size());
+    for (std::size_t i = 0; i < block.size(); ++i) found[i] = {block.begin + i, lists[i].rows()};
     return found;
   }
 
@@ -90,15 +94,13 @@ class SparseScanner final : public ExactScanner {
         for_each_entry(postings_, column,
                        [&](std::size_t row, double y) { distances[row] -= 2 * x * y; });
       });
-      found.add(query,
-                shortlist(wanted, wanted.radius * wanted.radius * scale_,
-                          rounding_slack(1e-14, length * scale_)),
-                wanted);
-      Shortlist& list = found.lists.back();
+      Shortlist list = shortlist(query, wanted, wanted.radius * wanted.radius * scale_,
+                                 rounding_slack(1e-14, length * scale_));
       for (std::uint32_t row = 0; row < distances.n_elem; ++row) {
         const auto rough = static_cast<float>(std::min((distances[row] + length) * scale_, 1e36));
         if (rough <= list.bound()) list.offer(rough, row);
       }
+      found.push_back({query, list.rows()});
     }
     return found;
   }

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "core/parallel.hpp"
+#include "core/record.hpp"
 #include "graph/search/shortlist.hpp"
 
 namespace semisup {
@@ -34,21 +35,16 @@ struct Wanted {
   std::span<const std::uint32_t> query_groups{};
   /// How many more rows are wanted if they tie with the last.
   std::size_t ties = 0;
+  /// The cells in which an approximate search looks. NeighborIndex sets it.
+  std::size_t probes = 0;
 };
 
-/// Candidates for the neighbors of some queries.
-struct Candidates {
-  std::vector<std::size_t> queries;
-  std::vector<Shortlist> lists;
-
-  void add(std::size_t query, Shortlist list, const Wanted& wanted) {
-    if (!wanted.query_groups.empty()) {
-      list.exclude(wanted.stored_groups.data(), wanted.query_groups[query]);
-    }
-    queries.push_back(query);
-    lists.push_back(std::move(list));
-  }
+/// The stored rows that may be a query's neighbors.
+struct CandidateRows {
+  std::size_t query;
+  std::vector<std::uint32_t> rows;
 };
+using Candidates = std::vector<CandidateRows>;
 
 /// The first, rough stage of a Euclidean neighbor search. Its scans are serial.
 class Scanner {
@@ -62,10 +58,13 @@ class Scanner {
   virtual Candidates scan(const Features& queries, Block block, const Wanted& wanted) const = 0;
 
   /// The points as their own queries, in batches that together hold each once.
-  virtual std::size_t batches() const { return own_blocks().count(); }
+  virtual std::size_t batches(const Wanted& /*wanted*/) const { return own_blocks().count(); }
   virtual Candidates scan_batch(std::size_t batch, const Wanted& wanted) const {
     return scan(points_, own_blocks()[batch], wanted);
   }
+
+  /// Adds what would take long to find again.
+  virtual void save(Record& /*record*/) const {}
 
  private:
   Blocks own_blocks() const { return {points_.rows(), 192}; }
@@ -76,8 +75,9 @@ class Scanner {
 /// Its candidates include all true neighbors.
 std::unique_ptr<const Scanner> exact_scanner(const Features& points, const Context& context);
 
-/// Cuts the points into cells, and scans the `probes` cells that are nearest to a query.
-std::unique_ptr<const Scanner> cell_scanner(const Features& points, std::size_t probes,
-                                            const Context& context);
+/// Cuts the points into cells, and scans those that are nearest to a query.
+std::unique_ptr<const Scanner> cell_scanner(const Features& points, const Context& context);
+/// One that was saved in the record. It reads a cell's points only when a query first needs them.
+std::unique_ptr<const Scanner> load_cell_scanner(const Features& points, const Record& record);
 
 }  // namespace semisup

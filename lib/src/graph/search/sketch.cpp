@@ -11,7 +11,7 @@ namespace {
 
 /// Orthonormal rows that roughly span the leading principal components. A search needs neither
 /// the components themselves nor precision, so a few passes of subspace iteration are enough.
-/// A saved model finds it again when it first predicts, so these steps must stay as they are.
+/// A model of format 1 finds it again when it first predicts, so these steps must stay as they are.
 arma::mat leading_subspace(const Features& sample, std::size_t count, const Context& context) {
   constexpr int passes = 3;
   const Normalized data(sample, column_statistics(sample, context));
@@ -46,8 +46,21 @@ Sketch::Sketch(const Features& features, std::size_t max_dimensions, const Conte
   if (!lengths.empty()) scale_ = 1 / arma::median(lengths);
 }
 
+Sketch::Sketch(const Record& record, std::size_t dimensions)
+    : center_(record.vector("center")), scale_(record.number("scale")) {
+  if (record.has("basis")) basis_ = record.matrix("basis");
+  const bool fits = projects() ? arma::size(basis_) == arma::size(center_.n_elem, dimensions) &&
+                                     arma::abs(basis_).max() < 2
+                               : center_.n_elem == dimensions;
+  require_consistent(fits && scale_ > 0, record.kind());
+}
+
+void Sketch::save(Record& record) const {
+  record.set("center", arma::mat(center_)).set("scale", scale_);
+  if (projects()) record.set("basis", basis_);
+}
+
 arma::fmat Sketch::operator()(const Features& features, Block block) const {
-  constexpr double largest = 1e14;  // sums of squares stay finite
   Features rows = row_range(features, block.begin, block.end);
   const arma::mat made = projects()         ? project(basis_, rows, {.threads = 1})
                          : rows.is_sparse() ? to_dense(rows)

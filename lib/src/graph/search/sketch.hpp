@@ -4,14 +4,21 @@
 #include <semisup/features.hpp>
 
 #include "core/parallel.hpp"
+#include "core/record.hpp"
 
 namespace semisup {
 
 /// Maps rows to single-precision points near the origin, with distances in proportion to theirs.
 class Sketch {
  public:
+  /// No coordinate is greater, so that sums of squares stay finite.
+  static constexpr double largest = 1e14;
+
   /// Features with more than `max_dimensions` are projected on their leading principal subspace.
   Sketch(const Features& features, std::size_t max_dimensions, const Context& context);
+  /// One that was saved in the record, for features of so many dimensions.
+  Sketch(const Record& record, std::size_t dimensions);
+  void save(Record& record) const;
 
   bool projects() const { return !basis_.empty(); }
   std::size_t dimensions() const { return center_.n_elem; }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <armadillo>
+#include <boost/align/aligned_allocator.hpp>
 #include <vector>
 
 #include "graph/search/distances_simd.hpp"
@@ -15,11 +16,11 @@ class Tile {
   Tile(const arma::fmat& points, const arma::uvec& rows, arma::fvec origin)
       : origin_(std::move(origin)),
         rows_(rows.begin(), rows.end()),
-        values_(panel_width, (points.n_rows + 1) * ((rows.n_elem - 1) / panel_width + 1)) {
+        values_(panel_width * (points.n_rows + 1) * ((rows.n_elem - 1) / panel_width + 1)) {
     const std::size_t d = points.n_rows;
-    values_.col(values_.n_cols - 1).fill(arma::fdatum::inf);
+    std::fill(values_.end() - panel_width, values_.end(), arma::fdatum::inf);
     for (std::size_t i = 0; i < points.n_cols; ++i) {
-      float* lane = &values_.at(i % panel_width, i / panel_width * (d + 1));
+      float* lane = &values_[start_of(i)];
       double length = 0;
       for (std::size_t j = 0; j < d; ++j) {
         const float x = lane[j * panel_width] = points.at(j, i) - origin_[j];
@@ -35,20 +36,25 @@ class Tile {
     const std::size_t d = origin_.n_elem;
     arma::fmat points(d, rows_.size(), arma::fill::none);
     for (std::size_t i = 0; i < points.n_cols; ++i) {
-      const float* lane = &values_.at(i % panel_width, i / panel_width * (d + 1));
+      const float* lane = &values_[start_of(i)];
       for (std::size_t j = 0; j < d; ++j) points.at(j, i) = lane[j * panel_width] + origin_[j];
     }
     return points;
   }
 
   void scan(std::span<const Query> queries) const {
-    scan_panels({values_.memptr(), origin_.n_elem, rows_, origin_.memptr()}, queries);
+    scan_panels({values_.data(), origin_.n_elem, rows_, origin_.memptr()}, queries);
   }
 
  private:
+  std::size_t start_of(std::size_t point) const {
+    return point / panel_width * panel_width * (origin_.n_elem + 1) + point % panel_width;
+  }
+
   arma::fvec origin_;
   std::vector<std::uint32_t> rows_;
-  arma::fmat values_;
+  /// A load that straddles two cache lines takes twice as long.
+  std::vector<float, boost::alignment::aligned_allocator<float, 64>> values_;
 };
 
 /// Pairs each column of `points` with its list.
