@@ -1,15 +1,14 @@
 // bench_propagation FOLDER SPEC...: builds the graph of FOLDER/features.bin, and fits each spec to
 // each column of FOLDER/labels.csv (a class, or -1) on one thread. It writes the graph, which the
-// peers then use, and each fit's probabilities.
+// peers then use, and each fit's probabilities. Its seconds are the processor's.
 
 #include <fmt/format.h>
 
+#include <ctime>
 #include <filesystem>
 #include <nlohmann/json.hpp>
 #include <semisup/propagation.hpp>
 #include <span>
-
-#include "core/progress.hpp"
 
 namespace {
 
@@ -38,9 +37,9 @@ int main(int count, char** arguments) {
     for (std::size_t draw = 0; draw < draws.n_cols; ++draw) {
       const Problem problem{{}, labels_of(draws.col(draw)), graph};
       // Each fit has a new cache, so its time includes ordering the nodes.
-      const Stopwatch stopwatch;
+      const std::clock_t start = std::clock();
       const Fit fit = make_learner(spec)->fit(problem, {.threads = 1});
-      fits.push_back({{"seconds", stopwatch.seconds()},
+      fits.push_back({{"seconds", static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC},
                       {"iterations", fit.summary.iterations},
                       {"figures", fit.summary.figures}});
       fit.probabilities.save(fmt::format("{} {}.bin", spec, draw), arma::raw_binary);

@@ -14,12 +14,13 @@ namespace {
 using Classes = std::vector<std::size_t>;
 constexpr Label none = unlabeled;
 
-const std::vector<std::string> propagators{"spreading",     "poisson",  "harmonic",
+const std::vector<std::string> propagators{"spreading",     "poisson",  "poisson-mbo", "harmonic",
                                            "soft-harmonic", "spectral", "mincut"};
-const std::vector<std::string> graph_methods{"spreading", "poisson", "harmonic", "soft-harmonic",
-                                             "spectral",  "mincut",  "laprls"};
-const std::vector<std::string> neighbor_methods{"spreading", "poisson", "harmonic", "soft-harmonic",
-                                                "spectral",  "mincut",  "laprls",   "knn"};
+const std::vector<std::string> graph_methods{"spreading",     "poisson",  "poisson-mbo", "harmonic",
+                                             "soft-harmonic", "spectral", "mincut",      "laprls"};
+const std::vector<std::string> neighbor_methods{"spreading", "poisson",       "poisson-mbo",
+                                                "harmonic",  "soft-harmonic", "spectral",
+                                                "mincut",    "laprls",        "knn"};
 
 Classes classes_from(const std::string& spec, const Features& features, const Labels& labels) {
   return winners(make_learner(spec)->fit({features, labels}).probabilities);

@@ -5,6 +5,7 @@
 
 #include "data/targets.hpp"
 #include "graph/graphs.hpp"
+#include "learners/graph/share_offsets.hpp"
 
 namespace semisup::testing {
 namespace {
@@ -121,6 +122,48 @@ BOOST_DATA_TEST_CASE(linear_methods_equal_dense_solves, boost::unit_test::data::
   scores.each_col() -= scores * d.plain.diag() / arma::trace(d.plain);
   BOOST_TEST(distance(shape_of(arma::log(raw_probabilities("poisson:tolerance=1e-13", d.problem))),
                       shape_of(scores)) < 1e-9);
+}
+
+BOOST_DATA_TEST_CASE(poisson_mbo_equals_the_dense_iteration, boost::unit_test::data::xrange(5),
+                     seed) {
+  const DenseProblem d(seed);
+  const arma::vec degrees = d.plain.diag();
+  const arma::mat sources =
+      2 * arma::mean(degrees) * (d.y.each_col() - label_shares(d.problem.labels)) * d.marks;
+  arma::mat heat = raw_probabilities("poisson:tolerance=1e-13", d.problem);
+  for (int round = 0; round < 3; ++round) {
+    heat = arma::eye(3, 3).eval().cols(arma::index_max(heat, 0));
+    for (int step = 0; step < 4; ++step) heat -= (heat * d.plain - sources) / degrees.max();
+  }
+  const arma::mat found =
+      raw_probabilities("poisson-mbo:rounds=3,steps=4,fidelity=2,tolerance=1e-13", d.problem);
+  BOOST_TEST(distance(shape_of(arma::log(found)), shape_of(heat)) < 1e-9);
+}
+
+BOOST_DATA_TEST_CASE(no_assignment_with_the_same_shares_scores_more,
+                     boost::unit_test::data::xrange(20), seed) {
+  const arma::mat scores = Random(seed).normal(3, 9);
+  const auto total = [&](const arma::uvec& classes) { return arma::trace(scores.rows(classes)); };
+  arma::vec offsets(3);
+  const arma::uvec found = assign_by_shares(scores, arma::ones(9), arma::vec{2, 3, 4} / 9, offsets);
+  arma::uvec classes{0, 0, 1, 1, 1, 2, 2, 2, 2};
+  BOOST_TEST(arma::all(arma::sort(found) == classes));
+  double best = total(classes);
+  while (std::ranges::next_permutation(classes).found) best = std::max(best, total(classes));
+  BOOST_TEST(total(found) == best);
+}
+
+BOOST_AUTO_TEST_CASE(poisson_mbo_puts_the_border_where_the_shares_say) {
+  std::vector<Label> labels(100);
+  labels.front() = 0;
+  labels.back() = 1;
+  std::vector<std::size_t> expected(30, 0);
+  expected.resize(100, 1);
+  Problem problem{{}, labels, path_graph(100)};
+  BOOST_TEST(winners(make_learner("poisson-mbo:shares=(3,7)")->fit(problem).probabilities) ==
+             expected);
+  problem.shares = {0.3, 0.7};
+  BOOST_TEST(winners(PoissonMbo{}.fit(problem).probabilities) == expected);
 }
 
 BOOST_DATA_TEST_CASE(spectral_equals_kernel_ridge_regression, boost::unit_test::data::xrange(5),

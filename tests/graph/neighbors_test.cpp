@@ -1,8 +1,10 @@
 #include "graph/neighbors.hpp"
 
 #include <boost/test/data/test_case.hpp>
+#include <semisup/propagation.hpp>
 
 #include "graph/graphs.hpp"
+#include "graph/search/refinement.hpp"
 
 namespace semisup::testing {
 namespace {
@@ -96,13 +98,75 @@ BOOST_DATA_TEST_CASE(approximate_search_finds_most_and_says_how_many,
                       found.distances) == 0);
 
   const Neighbors hasty =
-      nearest_neighbors(points, 10, {.search = Search::approximate, .probes = 1}, {});
+      nearest_neighbors(points, 10, {.search = Search::approximate, .probes = 1, .recall = 0}, {});
   BOOST_TEST(share_found(hasty, truth) < 0.9);
   BOOST_TEST(std::abs(*hasty.recall - share_found(hasty, truth)) < 0.1);
 
   const Features queries = arma::mat(points.dense().head_cols(200) * 1.1);
   BOOST_TEST(share_found(NeighborIndex(points, usual).nearest(queries, 5, {}),
                          NeighborIndex(points, {}).nearest(queries, 5, {})) > 0.98);
+}
+
+BOOST_AUTO_TEST_CASE(rows_that_fill_many_dimensions_get_more_probes) {
+  const Features points = Random(1).normal(40, 6000);
+  const Features queries = Random(2).normal(40, 200);
+  const Neighbors truth = nearest_neighbors(points, 10, {}, {});
+  GraphOptions options{.search = Search::approximate, .probes = 2, .recall = 0};
+  BOOST_TEST(share_found(nearest_neighbors(points, 10, options, {}), truth) < 0.5);
+
+  options.recall = 0.9;
+  const NeighborIndex index(points, options);
+  const Neighbors found = index.nearest_others(10, {});
+  BOOST_TEST(*found.recall >= 0.9);
+  BOOST_TEST(std::abs(*found.recall - share_found(found, truth)) < 0.05);
+  const Neighbors answers = NeighborIndex::load(index.record())->nearest(queries, 10, {});
+  BOOST_TEST(distance(answers.distances, index.nearest(queries, 10, {}).distances) == 0);
+  BOOST_TEST(share_found(answers, NeighborIndex(points, {}).nearest(queries, 10, {})) > 0.85);
+}
+
+BOOST_AUTO_TEST_CASE(neighbors_of_neighbors_mend_a_poor_search) {
+  const Features points = flat_cloud(12, 3000);
+  const Neighbors truth = nearest_neighbors(points, 10, {}, {});
+  const Neighbors poor =
+      nearest_neighbors(points, 10, {.search = Search::approximate, .probes = 2, .recall = 0}, {});
+  const auto refined = [&](std::size_t threads) {
+    Neighbors found = poor;
+    refine_neighbors(found, points, RecallSample(points, 10, {}), 1, {.threads = threads});
+    return found;
+  };
+  const Neighbors found = refined(1);
+  BOOST_TEST(share_found(poor, truth) < 0.9);
+  BOOST_TEST(share_found(found, truth) > 0.98);
+  BOOST_TEST(arma::all(arma::vectorise(found.distances <= poor.distances * (1 + tie_tolerance))));
+  BOOST_TEST(distance(refined(2).distances, found.distances) == 0);
+}
+
+BOOST_AUTO_TEST_CASE(a_recall_below_the_goal_is_a_warning) {
+  std::vector<Label> labels{0, 1};
+  labels.resize(6000);
+  const Problem problem{Random(1).normal(40, 6000), labels};
+  const Context context;
+  const auto warnings = [&](double recall) {
+    const GraphOptions graph{.search = Search::approximate, .probes = 1, .recall = recall};
+    return Spreading{{.graph = graph}}.fit(problem, context).summary.warnings;
+  };
+  BOOST_TEST(warnings(1).at(0).ends_with("raise probes, or set search=exact"));
+  BOOST_TEST(warnings(0.5).empty());
+}
+
+BOOST_AUTO_TEST_CASE(an_index_saved_without_its_cells_finds_them_again) {
+  const Features points = flat_cloud(150, 1500);
+  const NeighborIndex index(points, {.search = Search::approximate, .probes = 1, .recall = 0});
+  const Record saved = index.record();
+  Record bare(NeighborIndex::kind);
+  bare.set_child("rows", saved.child("rows"))
+      .set("metric", saved.text("metric"))
+      .set("probes", 1.0);
+  const Features queries = arma::mat(points.dense().head_cols(100) * 1.1);
+  for (const Record& record : {saved, bare}) {
+    BOOST_TEST(distance(NeighborIndex::load(record)->nearest(queries, 5, {}).distances,
+                        index.nearest(queries, 5, {}).distances) == 0);
+  }
 }
 
 BOOST_AUTO_TEST_CASE(approximate_search_copes_with_copies_and_with_few_rows) {

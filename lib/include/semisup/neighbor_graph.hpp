@@ -68,7 +68,8 @@ struct GraphOptions {
   /// and a sample of 20,000 if there are more.
   std::optional<std::size_t> model_rows{};
   /// While an approximate search finds less than this share of a sample's true neighbors, it looks
-  /// in up to 32 times as many cells, and then among neighbors' neighbors. A shortfall is a warning.
+  /// in up to 32 times as many cells, and then among neighbors' neighbors. A shortfall is a
+  /// warning.
   double recall = 0.9;
 };
 

@@ -90,6 +90,23 @@ struct PoissonOptions {
 using Poisson = Method<PoissonOptions>;
 extern template class Method<PoissonOptions>;
 
+/// Starts from Poisson's classes, and then in turn diffuses them by ∂F/∂t = −L F + μ (Y − mean(Y))
+/// and rounds each row to one class, in such a way that every class gets its share of the rows
+/// (Calder, Cook, Thorpe and Slepčev 2020). With the class mass off, each row takes its best class.
+struct PoissonMboOptions {
+  /// It stops sooner if a round changes no row's class.
+  std::size_t rounds = 20;
+  /// In each round. A step lasts 1 over the greatest degree.
+  std::size_t steps = 40;
+  /// μ, in units of the mean degree.
+  double fidelity = 1;
+  GraphOptions graph{};
+  ClassMassOptions class_mass{};
+  SolverOptions solver{};
+};
+using PoissonMbo = Method<PoissonMboOptions>;
+extern template class Method<PoissonMboOptions>;
+
 /// Ridge regression with the kernel (I − D^-½ W D^-½ + εI)^-power, scaled to unit diagonal.
 struct SpectralOptions {
   double power = 2;

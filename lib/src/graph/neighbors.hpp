@@ -37,7 +37,8 @@ class NeighborIndex final : public Recordable {
   void search(const Features& queries, const Wanted& wanted, const Context& context,
               const NeighborVisitor& visit) const;
   /// The stored rows are the queries, and are not their own neighbors.
-  void search_others(const Wanted& wanted, const Context& context, const NeighborVisitor& visit) const;
+  void search_others(const Wanted& wanted, const Context& context,
+                     const NeighborVisitor& visit) const;
 
   Record record() const override;
 

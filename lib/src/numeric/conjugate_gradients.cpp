@@ -1,43 +1,63 @@
 #include "numeric/conjugate_gradients.hpp"
 
+#include <cmath>
+#include <optional>
+
 #include "core/progress.hpp"
+#include "numeric/multilevel.hpp"
 #include "numeric/view.hpp"
 
 namespace semisup {
 namespace {
 
+/// The pace of the plain iteration is judged after each stretch of this many.
+constexpr std::size_t iterations_in_stretch = 20;
+
+/// Whether, at the pace of the last stretch, a system would need more plain iterations than it
+/// costs to build the levels and solve with them. The arguments are squared residuals.
+bool is_too_slow(const arma::vec& before, const arma::vec& now, const arma::vec& goal) {
+  constexpr double stretches = 120.0 / iterations_in_stretch;
+  return arma::any(now > goal && now % arma::pow(now / before, stretches) > goal);
+}
+
 /// As many systems as fit in registers, each with its own step lengths.
 class GradientPanel {
  public:
-  GradientPanel(const CompressedRows& matrix, const arma::vec& damping, const arma::mat& sources,
-                const Context& context)
-      : matrix_(matrix),
-        damping_(damping),
+  GradientPanel(const GraphSystem& system, const arma::mat& sources, const Context& context)
+      : system_(system),
+        matrix_(system.matrix),
+        damping_(system.damping),
         sources_(sources),
         context_(context),
-        weights_(damping),
+        weights_(system.damping),
         solution_(arma::size(sources), arma::fill::none),
         residual_(arma::size(sources), arma::fill::none),
         direction_(arma::size(sources), arma::fill::none),
         image_(arma::size(sources), arma::fill::none) {
     // The first write to fresh memory is slow enough to share among the threads.
-    parallel_for(context, node_blocks(matrix), [&](Block block) {
+    parallel_for(context, node_blocks(matrix_), [&](Block block) {
       columns_of(solution_, block) = columns_of(sources, block);
       columns_of(direction_, block).zeros();
       columns_of(image_, block).zeros();
     });
-    weights_.transform([](double m) { return m > 1e-200 ? 1 / m : 0; });
+    weights_.transform([](double m) { return m > least_damping ? 1 / m : 0; });
   }
 
-  Solution solve(SolveLimits limits) {
+  /// Builds `levels` if it needs them, and uses them from the start if they are there.
+  Solution solve(SolveLimits limits, std::optional<Multilevel>& levels) {
     const arma::vec start = restart();
     const arma::vec goal = start * limits.tolerance * limits.tolerance;
     Solution result;
     arma::vec squares = start;
+    arma::vec earlier = start;
     for (; result.iterations < limits.max_iterations && arma::any(squares > goal);
          ++result.iterations) {
       report_progress(context_, {"propagating labels", result.iterations, limits.max_iterations});
-      squares = iterate(squares, goal);
+      if (!levels && result.iterations > 0 && result.iterations % iterations_in_stretch == 0 &&
+          is_too_slow(std::exchange(earlier, squares), squares, goal)) {
+        levels.emplace(system_);
+      }
+      squares = levels ? iterate_with(*levels, squares, goal) : iterate(squares, goal);
     }
     result.converged = arma::all(squares <= goal);
     // The residual that the iteration carries drifts from the true one, so measure again.
@@ -61,9 +81,9 @@ class GradientPanel {
   }
 
   /// Returns the squared norms of the new residuals.
-  arma::vec advance(const arma::vec& steps, const arma::vec& turns) {
+  arma::vec advance(const arma::vec& steps, const double* turns) {
     return sum_over_blocks(steps.n_elem, [&](Block block, double* sums) {
-      take_step(state(), steps.memptr(), turns.memptr(), sums, block.begin, block.end);
+      take_step(state(), steps.memptr(), turns, sums, block.begin, block.end);
     });
   }
 
@@ -75,14 +95,19 @@ class GradientPanel {
           columns_of(sources_, block) - columns_of(solution_, block) + inflow;
     });
     const arma::vec none(solution_.n_rows);
-    return advance(none, none);
+    return advance(none, none.memptr());
+  }
+
+  /// Returns the directions' curvatures, and then the squared norms of their images.
+  arma::vec map_directions() {
+    return sum_over_blocks(2 * solution_.n_rows, [&](Block block, double* partial) {
+      map_direction(matrix_, state(), partial, block.begin, block.end);
+    });
   }
 
   arma::vec iterate(const arma::vec& squares, const arma::vec& goal) {
     const std::size_t height = squares.n_elem;
-    const arma::vec sums = sum_over_blocks(2 * height, [&](Block block, double* partial) {
-      map_direction(matrix_, state(), partial, block.begin, block.end);
-    });
+    const arma::vec sums = map_directions();
     arma::vec steps(height);
     arma::vec turns(height);
     for (std::size_t k = 0; k < height; ++k) {
@@ -91,22 +116,65 @@ class GradientPanel {
       // The next residual's norm is known before the step, which saves a pass (Meurant 1987).
       turns[k] = std::max(0.0, steps[k] * sums[height + k] / sums[k] - 1);
     }
-    return advance(steps, turns);
+    return advance(steps, turns.memptr());
   }
 
+  arma::vec iterate_with(const Multilevel& levels, const arma::vec& squares,
+                         const arma::vec& goal) {
+    const std::size_t height = squares.n_elem;
+    if (room_.empty()) {
+      room_ = levels.workspace(height);
+      fits_.zeros(height);
+    }
+    arma::mat& correction = image_;  // free until the directions are mapped
+    levels.apply(residual_, correction, room_, context_);
+    const arma::vec fits = sum_over_blocks(height, [&](Block block, double* sums) {
+      for (std::size_t i = block.begin; i < block.end; ++i) {
+#pragma omp simd
+        for (std::size_t k = 0; k < height; ++k) {
+          sums[k] += weights_[i] * residual_.at(k, i) * correction.at(k, i);
+        }
+      }
+    });
+    arma::vec turns(height);
+    for (std::size_t k = 0; k < height; ++k) {
+      if (squares[k] > goal[k] && fits_[k] > 0) turns[k] = fits[k] / fits_[k];
+    }
+    fits_ = fits;
+    parallel_for(context_, node_blocks(matrix_), [&](Block block) {
+      for (std::size_t i = block.begin; i < block.end; ++i) {
+#pragma omp simd
+        for (std::size_t k = 0; k < height; ++k) {
+          direction_.at(k, i) = correction.at(k, i) + turns[k] * direction_.at(k, i);
+        }
+      }
+    });
+    const arma::vec curvatures = map_directions();
+    arma::vec steps(height);
+    for (std::size_t k = 0; k < height; ++k) {
+      if (squares[k] > goal[k] && curvatures[k] > 0) steps[k] = fits[k] / curvatures[k];
+    }
+    return advance(steps, nullptr);
+  }
+
+  const GraphSystem& system_;
   const CompressedRows& matrix_;
   const arma::vec& damping_;
   const arma::mat& sources_;
   const Context& context_;
   arma::vec weights_;
   arma::mat solution_, residual_, direction_, image_;
+  Multilevel::Workspace room_;
+  /// ⟨residual, correction⟩ of the last iteration with the levels.
+  arma::vec fits_;
 };
 
 }  // namespace
 
-Solution conjugate_gradients(const CompressedRows& matrix, const arma::vec& damping,
-                             arma::mat sources, SolveLimits limits, const Context& context) {
+Solution conjugate_gradients(const GraphSystem& system, arma::mat sources, SolveLimits limits,
+                             const Context& context) {
   Solution all;
+  std::optional<Multilevel> levels;
   // In this unit no sum of squares can overflow or vanish.
   const double unit = std::max({sources.max(), -sources.min(), 1e-300});
   const Blocks panels{sources.n_rows, GradientState::max_height};
@@ -115,12 +183,11 @@ Solution conjugate_gradients(const CompressedRows& matrix, const arma::vec& damp
     constexpr std::size_t step = GradientState::height_step;
     arma::mat padded(Blocks{rows.size(), step}.count() * step, sources.n_cols);
     padded.head_rows(rows.size()) = sources.rows(rows.begin, rows.last()) / unit;
-    const Solution part = GradientPanel(matrix, damping, padded, context).solve(limits);
+    const Solution part = GradientPanel(system, padded, context).solve(limits, levels);
     sources.rows(rows.begin, rows.last()) = part.values.head_rows(rows.size()) * unit;
-    all.iterations = std::max(all.iterations, part.iterations);
-    all.residual = std::max(all.residual, part.residual);
-    all.converged = all.converged && part.converged;
+    all.count_in(part);
   }
+  all.unknowns = sources.n_elem;
   all.values = std::move(sources);
   return all;
 }

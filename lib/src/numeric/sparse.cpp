@@ -16,4 +16,12 @@ arma::mat times(const arma::mat& values, const CompressedRows& matrix, Block blo
   return product;
 }
 
+void blend_into(arma::mat& y, const CompressedRows& matrix, Blend blend, const arma::mat& x,
+                const Context& context) {
+  parallel_for(context, node_blocks(matrix), [&](Block block) {
+    blend_product(matrix, blend, y.n_rows, x.memptr(), y.colptr(block.begin), block.begin,
+                  block.end);
+  });
+}
+
 }  // namespace semisup

@@ -24,4 +24,8 @@ inline Blocks node_blocks(const CompressedRows& matrix) { return {matrix.size(),
 /// A block of the columns of X S, for X of any height with one column for each node. Serial.
 arma::mat times(const arma::mat& values, const CompressedRows& matrix, Block block);
 
+/// blend_product() over all the matrix's rows, each of which has a column of `y`.
+void blend_into(arma::mat& y, const CompressedRows& matrix, Blend blend, const arma::mat& x,
+                const Context& context);
+
 }  // namespace semisup

@@ -65,15 +65,30 @@ HWY_INLINE Strip<width> row_product(const CompressedRows& matrix, std::size_t ro
 template <std::size_t width>
 HWY_INLINE void blend_strip(const CompressedRows& matrix, Blend blend, std::size_t height,
                             const double* x, double* y, std::size_t row) {
-  row_product<width>(matrix, row, x, height)
-      .times(blend.product)
-      .plus(blend.input, Strip<width>::load(x + row * height))
-      .plus(blend.output, Strip<width>::load(y))
-      .store(y);
+  auto sum = row_product<width>(matrix, row, x, height).times(blend.product);
+  if (blend.input != 0) sum = sum.plus(blend.input, Strip<width>::load(x + row * height));
+  if (blend.output != 0) sum = sum.plus(blend.output, Strip<width>::load(y));
+  sum.store(y);
+}
+
+/// Where one strip holds all of a node's numbers, each row of the matrix is read once.
+template <std::size_t width>
+void blend_strips(const CompressedRows& matrix, Blend blend, std::size_t height, const double* x,
+                  double* y, std::size_t begin, std::size_t end) {
+  for (std::size_t row = begin; row < end; ++row, y += height) {
+    blend_strip<width>(matrix, blend, height, x, y, row);
+  }
 }
 
 void blend_rows(const CompressedRows& matrix, Blend blend, std::size_t height, const double* x,
                 double* y, std::size_t begin, std::size_t end) {
+  if (height <= 16 && height > 0 && height % 2 == 0) {
+    constexpr decltype(&blend_strips<2>) kernels[] = {
+        blend_strips<2>,  blend_strips<4>,  blend_strips<6>,  blend_strips<8>,
+        blend_strips<10>, blend_strips<12>, blend_strips<14>, blend_strips<16>};
+    kernels[height / 2 - 1](matrix, blend, height, x, y, begin, end);
+    return;
+  }
   for (std::size_t row = begin; row < end; ++row, y += height) {
     std::size_t k = 0;
     for (; k + 16 <= height; k += 16) blend_strip<16>(matrix, blend, height, x + k, y + k, row);
@@ -107,7 +122,7 @@ void step_strips(const GradientState state, const double* steps, const double* t
   using Numbers = Strip<height>;
   const Numbers forward = Numbers::load(steps);
   const Numbers back = forward.times(-1);
-  const Numbers turn = Numbers::load(turns);
+  const Numbers turn = turns != nullptr ? Numbers::load(turns) : Numbers::all(0);
   Numbers length = Numbers::all(0);
   for (std::size_t i = begin; i < end; ++i) {
     const std::size_t at = i * height;
@@ -116,7 +131,7 @@ void step_strips(const GradientState state, const double* steps, const double* t
         Numbers::load(state.residual + at).plus(back, Numbers::load(state.image + at));
     Numbers::load(state.solution + at).plus(forward, direction).store(state.solution + at);
     residual.store(state.residual + at);
-    residual.plus(turn, direction).store(state.direction + at);
+    if (turns != nullptr) residual.plus(turn, direction).store(state.direction + at);
     length = length.plus(residual.times(state.weights[i]), residual);
   }
   length.store(sums);

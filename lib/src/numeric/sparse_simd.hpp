@@ -10,13 +10,20 @@
 
 namespace semisup {
 
-/// A square matrix in compressed rows, with indices half the size of Armadillo's.
+/// A matrix in compressed rows, with indices half the size of Armadillo's.
 struct CompressedRows {
   std::vector<std::size_t> starts{0};
   std::vector<std::uint32_t> columns{};
   std::vector<double> values{};
 
   std::size_t size() const { return starts.size() - 1; }
+
+  /// Appends an entry to the row that end_row() will close.
+  void add(std::size_t column, double value) {
+    columns.push_back(static_cast<std::uint32_t>(column));
+    values.push_back(value);
+  }
+  void end_row() { starts.push_back(columns.size()); }
 };
 
 struct Blend {
@@ -26,6 +33,7 @@ struct Blend {
 };
 
 /// y ← product · S x + input · x + output · y, where `y` points at the numbers of node `begin`.
+/// S may be any matrix, and need not be square if `input` is 0.
 void blend_product(const CompressedRows& matrix, Blend blend, std::size_t height, const double* x,
                    double* y, std::size_t begin, std::size_t end);
 
@@ -48,7 +56,7 @@ void map_direction(const CompressedRows& matrix, const GradientState& state, dou
                    std::size_t begin, std::size_t end);
 
 /// Moves the solution and the residual by `steps`, then sets direction ← residual + turns ·
-/// direction. Writes ⟨residual, residual⟩ to `sums`.
+/// direction, unless `turns` is null. Writes ⟨residual, residual⟩ to `sums`.
 void take_step(const GradientState& state, const double* steps, const double* turns, double* sums,
                std::size_t begin, std::size_t end);
 

@@ -94,7 +94,7 @@ class CellScanner final : public Scanner {
   }
 
   CellScanner(const Features& points, const Record& record)
-      : Scanner(points), sketch_(record, points.dimensions()) {
+      : Scanner(points), sketch_(record, points) {
     const arma::mat& centers = record.matrix("centers");
     const arma::uvec cell_of = record.indices("cells", centers.n_cols);
     require_consistent(centers.n_rows == sketch_.dimensions() && cell_of.n_elem == points.rows() &&
@@ -194,7 +194,8 @@ class CellScanner final : public Scanner {
                                      const Context& context) const {
     arma::uvec assignment(points.n_cols);
     parallel_for(context, cells.size(), [&](std::size_t cell) {
-      const auto nearest = nearest_in(centers_around({cell, cell + 1}, 64), points.cols(cells[cell]), 1);
+      const auto nearest =
+          nearest_in(centers_around({cell, cell + 1}, 64), points.cols(cells[cell]), 1);
       for (std::size_t i = 0; i < nearest.size(); ++i) assignment[cells[cell][i]] = nearest[i][0];
     });
     std::vector<arma::uvec> moved = members_of(assignment, cells.size());

@@ -97,6 +97,37 @@ void scan_all(const Panels& panels, std::span<const Query> queries) {
   }
 }
 
+void multiply_all(const Strips& strips, const double* points, std::size_t count, double* products) {
+  constexpr hn::CappedTag<double, strip_width / 2> tag;
+  constexpr std::size_t lanes = hn::MaxLanes(tag);
+  constexpr std::size_t together = lanes == 8 ? 8 : 6;
+  const std::size_t d = strips.columns;
+  const std::size_t outputs = strips.count * strip_width;
+  for (std::size_t first = 0; first < count; first += together) {
+    // The last group repeats its last point.
+    const auto number = [&](std::size_t i) { return std::min(first + i, count - 1); };
+    for (std::size_t k = 0; k < outputs; k += 2 * lanes) {
+      const double* column = strips.values + k / strip_width * strip_width * d + k % strip_width;
+      hn::Vec<decltype(tag)> low[together];
+      hn::Vec<decltype(tag)> high[together];
+      for (std::size_t i = 0; i < together; ++i) low[i] = high[i] = hn::Zero(tag);
+      for (std::size_t j = 0; j < d; ++j, column += strip_width) {
+        const auto a = hn::LoadU(tag, column);
+        const auto b = hn::LoadU(tag, column + lanes);
+        for (std::size_t i = 0; i < together; ++i) {
+          const auto x = hn::Set(tag, points[number(i) * d + j]);
+          low[i] = hn::MulAdd(x, a, low[i]);
+          high[i] = hn::MulAdd(x, b, high[i]);
+        }
+      }
+      for (std::size_t i = 0; i < together; ++i) {
+        hn::StoreU(low[i], tag, products + number(i) * outputs + k);
+        hn::StoreU(high[i], tag, products + number(i) * outputs + k + lanes);
+      }
+    }
+  }
+}
+
 double sum_of_squared_differences(const double* a, const double* b, std::size_t size) {
   constexpr hn::ScalableTag<double> tag;
   constexpr std::size_t lanes = hn::MaxLanes(tag);
@@ -121,10 +152,16 @@ HWY_AFTER_NAMESPACE();
 namespace semisup {
 
 HWY_EXPORT(scan_all);
+HWY_EXPORT(multiply_all);
 HWY_EXPORT(sum_of_squared_differences);
 
 void scan_panels(const Panels& panels, std::span<const Query> queries) {
   HWY_DYNAMIC_DISPATCH(scan_all)(panels, queries);
+}
+
+void multiply_strips(const Strips& strips, const double* points, std::size_t count,
+                     double* products) {
+  HWY_DYNAMIC_DISPATCH(multiply_all)(strips, points, count, products);
 }
 
 double squared_distance(const double* a, const double* b, std::size_t dimensions) {

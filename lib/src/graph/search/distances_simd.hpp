@@ -1,5 +1,6 @@
 #pragma once
 
+#include <boost/align/aligned_allocator.hpp>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -7,6 +8,10 @@
 #include "graph/search/shortlist.hpp"
 
 namespace semisup {
+
+/// A load that straddles two cache lines takes twice as long.
+template <class Number>
+using AlignedVector = std::vector<Number, boost::alignment::aligned_allocator<Number, 64>>;
 
 inline constexpr std::size_t panel_width = 32;
 
@@ -29,6 +34,19 @@ struct Query {
 /// Offers each query's list the points within its bound. This is a matrix product whose results
 /// are compared while still in registers; those of a query do not depend on the other queries.
 void scan_panels(const Panels& panels, std::span<const Query> queries);
+
+inline constexpr std::size_t strip_width = 16;
+
+/// A matrix cut into strips of `strip_width` rows, each of which is stored column by column.
+struct Strips {
+  const double* values;
+  std::size_t count;
+  std::size_t columns;
+};
+
+/// Writes the matrix's product with each of the points.
+void multiply_strips(const Strips& strips, const double* points, std::size_t count,
+                     double* products);
 
 double squared_distance(const double* a, const double* b, std::size_t dimensions);
 

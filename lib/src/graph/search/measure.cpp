@@ -1,5 +1,6 @@
 #include "graph/search/measure.hpp"
 
+#include <bit>
 #include <numeric>
 
 #include "graph/search/metric.hpp"
@@ -32,30 +33,34 @@ std::span<const Neighbor> wanted_among(std::vector<Neighbor>& neighbors, const W
 
 /// The distance of each candidate of a run of queries, in their order. Near queries share many
 /// candidates, so the pairs are taken by stored row, and each of those comes from memory once.
-std::vector<double> distances_by_stored_row(std::span<const CandidateRows> run, const Features& queries,
-                                            const Features& points) {
+std::vector<double> distances_by_stored_row(std::span<const CandidateRows> run,
+                                            const Features& queries, const Features& points) {
   struct Pair {
     std::uint32_t row;
     std::uint32_t place;
     std::size_t query;
   };
   // A counting sort on the low bits brings equal rows close enough together.
-  constexpr std::size_t bins = 2048;
+  std::size_t count = 0;
+  for (const CandidateRows& some : run) count += some.rows.size();
+  const std::size_t bins = std::bit_ceil(2 * std::min(count, points.rows()));
   std::vector<std::uint32_t> next(bins + 1);
   for (const CandidateRows& some : run) {
-    for (const std::uint32_t row : some.rows) ++next[row % bins + 1];
+    for (const std::uint32_t row : some.rows) ++next[(row & (bins - 1)) + 1];
   }
   std::partial_sum(next.begin(), next.end(), next.begin());
-  std::vector<Pair> pairs(next.back());
+  std::vector<Pair> pairs(count);
   std::uint32_t place = 0;
   for (const auto& [query, rows] : run) {
-    for (const std::uint32_t row : rows) pairs[next[row % bins]++] = {row, place++, query};
+    for (const std::uint32_t row : rows) pairs[next[row & (bins - 1)]++] = {row, place++, query};
   }
 
-  constexpr std::size_t ahead = 8;
+  constexpr std::size_t ahead = 6;
   std::vector<double> distances(pairs.size());
   for (std::size_t i = 0; i < pairs.size(); ++i) {
-    if (i + ahead < pairs.size()) prefetch_rows(points, {&pairs[i + ahead].row, 1});
+    if (i + ahead < count && pairs[i + ahead].row != pairs[i + ahead - 1].row) {
+      prefetch_row(points, pairs[i + ahead].row);
+    }
     distances[pairs[i].place] = row_distance(queries, pairs[i].query, points, pairs[i].row);
   }
   return distances;
@@ -75,7 +80,8 @@ NeighborVisitor Neighbors::writer() {
 
 void measure(const Candidates& candidates, const Features& queries, const Features& points,
              const Wanted& wanted, const NeighborVisitor& visit) {
-  const Blocks runs{candidates.size(), 96};  // whose queries stay in a core's own cache
+  // A run's queries stay in a core's own cache.
+  const Blocks runs{candidates.size(), candidates.size() / (candidates.size() / 144 + 1) + 1};
   std::vector<Neighbor> neighbors;
   for (std::size_t i = 0; i < runs.count(); ++i) {
     const auto run = std::span(candidates).subspan(runs[i].begin, runs[i].size());

@@ -47,13 +47,11 @@ Features metric_points(const Features& features, Metric metric, bool sparse) {
   return sparse ? on_unit_sphere(stored.sparse()) : on_unit_sphere(stored.dense());
 }
 
-void prefetch_rows(const Features& features, std::span<const std::uint32_t> rows) {
+void prefetch_row(const Features& features, std::size_t row) {
   if (features.is_sparse()) return;
   const arma::mat& samples = features.dense();
-  for (const std::size_t row : rows) {
-    for (std::size_t j = 0; j < std::min<std::size_t>(samples.n_rows, 64); j += 8) {
-      __builtin_prefetch(samples.colptr(row) + j);
-    }
+  for (std::size_t j = 0; j < std::min<std::size_t>(samples.n_rows, 1024); j += 8) {
+    __builtin_prefetch(samples.colptr(row) + j, 0, 2);
   }
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <semisup/neighbor_graph.hpp>
-#include <span>
 
 namespace semisup {
 
@@ -11,8 +10,8 @@ bool mostly_zeros(const Features& features);
 /// Points, dense or sparse as asked, whose Euclidean distances are the rows' in the metric.
 Features metric_points(const Features& features, Metric metric, bool sparse);
 
-/// Starts to load the rows, so that measuring them does not wait for each in turn.
-void prefetch_rows(const Features& features, std::span<const std::uint32_t> rows);
+/// Starts to load the row, so that measuring it later does not wait.
+void prefetch_row(const Features& features, std::size_t row);
 
 /// Between row i of `a` and row j of `b`, which are both dense or both sparse.
 double row_distance(const Features& a, std::size_t i, const Features& b, std::size_t j);

@@ -6,7 +6,8 @@ namespace semisup {
 namespace {
 
 /// std::nth_element for distinct keys, without the branches on them that a processor would guess
-/// wrong half the time. The result does not depend on the pivots, which only must follow no pattern.
+/// wrong half the time. The result does not depend on the pivots, which only must follow no
+/// pattern.
 void place_nth_key(std::span<std::uint64_t> keys, std::size_t nth) {
   for (std::uint32_t draw = 1; keys.size() > 1;) {
     draw = draw * 1664525 + 1013904223;

@@ -36,6 +36,7 @@ Sketch::Sketch(const Features& features, std::size_t max_dimensions, const Conte
   if (features.dimensions() > max_dimensions) {
     basis_ = leading_subspace(features.select(random.sample(features.rows(), 3072)), max_dimensions,
                               context);
+    if (!features.is_sparse()) projector_ = Projector(basis_);
   }
   // Medians, since one wild value would move a mean far from all other rows.
   const Features sample = features.select(random.sample(features.rows(), 127));
@@ -46,13 +47,15 @@ Sketch::Sketch(const Features& features, std::size_t max_dimensions, const Conte
   if (!lengths.empty()) scale_ = 1 / arma::median(lengths);
 }
 
-Sketch::Sketch(const Record& record, std::size_t dimensions)
+Sketch::Sketch(const Record& record, const Features& features)
     : center_(record.vector("center")), scale_(record.number("scale")) {
   if (record.has("basis")) basis_ = record.matrix("basis");
+  const std::size_t dimensions = features.dimensions();
   const bool fits = projects() ? arma::size(basis_) == arma::size(center_.n_elem, dimensions) &&
                                      arma::abs(basis_).max() < 2
                                : center_.n_elem == dimensions;
   require_consistent(fits && scale_ > 0, record.kind());
+  if (!features.is_sparse()) projector_ = Projector(basis_);
 }
 
 void Sketch::save(Record& record) const {
@@ -62,9 +65,12 @@ void Sketch::save(Record& record) const {
 
 arma::fmat Sketch::operator()(const Features& features, Block block) const {
   Features rows = row_range(features, block.begin, block.end);
-  const arma::mat made = projects()         ? project(basis_, rows, {.threads = 1})
-                         : rows.is_sparse() ? to_dense(rows)
-                                            : arma::mat();
+  arma::mat made;
+  if (rows.is_sparse()) {
+    made = projects() ? project(basis_, rows, {.threads = 1}) : to_dense(rows);
+  } else if (projects()) {
+    made = projector_(rows.dense());
+  }
   const arma::mat& from = made.empty() ? rows.dense() : made;
   arma::fmat points(arma::size(from), arma::fill::none);
   for (std::size_t i = 0; i < from.n_cols; ++i) {

@@ -5,6 +5,7 @@
 
 #include "core/parallel.hpp"
 #include "core/record.hpp"
+#include "graph/search/projector.hpp"
 
 namespace semisup {
 
@@ -16,8 +17,8 @@ class Sketch {
 
   /// Features with more than `max_dimensions` are projected on their leading principal subspace.
   Sketch(const Features& features, std::size_t max_dimensions, const Context& context);
-  /// One that was saved in the record, for features of so many dimensions.
-  Sketch(const Record& record, std::size_t dimensions);
+  /// One that was saved in the record, for these features.
+  Sketch(const Record& record, const Features& features);
   void save(Record& record) const;
 
   bool projects() const { return !basis_.empty(); }
@@ -30,6 +31,8 @@ class Sketch {
 
  private:
   arma::mat basis_;
+  /// The basis again, if the stored rows are dense.
+  Projector projector_;
   arma::vec center_;
   double scale_ = 1;
 };

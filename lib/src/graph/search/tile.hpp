@@ -1,7 +1,6 @@
 #pragma once
 
 #include <armadillo>
-#include <boost/align/aligned_allocator.hpp>
 #include <vector>
 
 #include "graph/search/distances_simd.hpp"
@@ -53,8 +52,7 @@ class Tile {
 
   arma::fvec origin_;
   std::vector<std::uint32_t> rows_;
-  /// A load that straddles two cache lines takes twice as long.
-  std::vector<float, boost::alignment::aligned_allocator<float, 64>> values_;
+  AlignedVector<float> values_;
 };
 
 /// Pairs each column of `points` with its list.

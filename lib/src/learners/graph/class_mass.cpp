@@ -39,17 +39,6 @@ double median_by_mass(const arma::vec& values, const arma::vec& masses) {
   return (reaching(0.5 - 1e-12) + reaching(0.5 + 1e-12)) / 2;
 }
 
-arma::vec wanted_shares(const ClassMassOptions& options, const NodeLabels& labels,
-                        const arma::vec& known) {
-  if (options.shares.empty())
-    return known.empty() ? drawn_toward_equal(labels.class_masses()) : known;
-  if (options.shares.size() != labels.classes()) {
-    fail("shares has {}, but {} have labels", count_of(options.shares.size(), "value"),
-         count_of(labels.classes(), "class", "classes"));
-  }
-  return arma::normalise(arma::vec(options.shares), 1);
-}
-
 /// A class that has no mass cannot be given any, and the floor keeps its factor finite.
 arma::vec class_means(const arma::mat& probabilities, const arma::vec& masses) {
   return arma::clamp(probabilities * arma::normalise(masses, 1), 1e-9, 1);
@@ -84,6 +73,17 @@ void add_mass_options(OptionTable& table, ClassMassOptions& options) {
             "The classes' shares of the rows, in their order; auto estimates them from the labels");
   table.needs("shares", "a class-mass other than off",
               [&] { return options.rule != ClassMass::off; });
+}
+
+arma::vec wanted_shares(const ClassMassOptions& options, const NodeLabels& labels,
+                        const arma::vec& known) {
+  if (options.shares.empty())
+    return known.empty() ? drawn_toward_equal(labels.class_masses()) : known;
+  if (options.shares.size() != labels.classes()) {
+    fail("shares has {}, but {} have labels", count_of(options.shares.size(), "value"),
+         count_of(labels.classes(), "class", "classes"));
+  }
+  return arma::normalise(arma::vec(options.shares), 1);
 }
 
 arma::mat with_class_mass(arma::mat probabilities, const NodeLabels& labels,

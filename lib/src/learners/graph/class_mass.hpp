@@ -10,6 +10,10 @@ namespace semisup {
 /// Adds class-mass and shares.
 void add_mass_options(OptionTable& table, ClassMassOptions& options);
 
+/// The options' shares, or else the `known` ones, or else an estimate from the labels.
+arma::vec wanted_shares(const ClassMassOptions& options, const NodeLabels& labels,
+                        const arma::vec& known);
+
 /// The nodes' probabilities, rescaled as the options ask. `known_shares` are the problem's, which
 /// count if the options have none.
 arma::mat with_class_mass(arma::mat probabilities, const NodeLabels& labels,

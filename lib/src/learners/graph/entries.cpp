@@ -5,9 +5,9 @@
 namespace semisup {
 
 std::vector<Entry> graph_entries() {
-  return {entry<SpreadingOptions>(),    entry<PoissonOptions>(),  entry<HarmonicOptions>(),
-          entry<SoftHarmonicOptions>(), entry<SpectralOptions>(), entry<MincutOptions>(),
-          entry<LapRlsOptions>()};
+  return {entry<SpreadingOptions>(), entry<PoissonOptions>(),      entry<PoissonMboOptions>(),
+          entry<HarmonicOptions>(),  entry<SoftHarmonicOptions>(), entry<SpectralOptions>(),
+          entry<MincutOptions>(),    entry<LapRlsOptions>()};
 }
 
 }  // namespace semisup

@@ -1,7 +1,9 @@
 #include "learners/graph/linear_system.hpp"
 
+#include <fmt/format.h>
+
 #include "model/iterations.hpp"
-#include "numeric/conjugate_gradients.hpp"
+#include "numeric/local_solve.hpp"
 
 namespace semisup {
 
@@ -19,11 +21,17 @@ void add_propagation_options(OptionTable& table, GraphOptions& graph, ClassMassO
 arma::mat solve_on_graph(const OrderedGraph& graph, const arma::vec& damping,
                          const arma::mat& sources, const SolverOptions& solver,
                          const Context& context, Summary& summary) {
-  const Solution solution =
-      conjugate_gradients(graph.normalized, damping(graph.rows), sources.cols(graph.rows),
-                          {solver.tolerance, solver.max_iterations}, context);
+  const GraphSystem system{graph.normalized, damping(graph.rows),
+                           arma::sqrt(graph.degrees(graph.rows))};
+  const Solution solution = solve_near_sources(system, sources.cols(graph.rows),
+                                               {solver.tolerance, solver.max_iterations}, context);
   record_stop(summary, solution.converged, solution.iterations);
   summary.figures["residual"] = solution.residual;
+  if (solution.unknowns < sources.n_elem) {
+    summary.notes.push_back(
+        fmt::format("solved for {:.1f}% of the scores; the others are below the tolerance",
+                    100.0 * solution.unknowns / sources.n_elem));
+  }
   return solution.values.cols(graph.places);
 }
 

@@ -93,9 +93,9 @@ Fit fit_spectral(SpectralOptions& options, const Problem& problem, const Context
   arma::mat probabilities(labels.classes(), labels.nodes());
   for (const LabeledComponent& component : components) {
     const Eigenpairs& pairs = (*spectra)[component.number];
-    set_probabilities(component, spectral_scores(pairs, component.labels, options),
-                      component.labels.masses() % arma::sign(sizes(component.nodes)),
-                      probabilities);
+    set_probabilities(
+        component, spectral_scores(pairs, component.labels, options).rows(component.classes),
+        component.labels.masses() % arma::sign(sizes(component.nodes)), probabilities);
     summary.converged = summary.converged && pairs.converged;
   }
   task.fill_faint(damping, sizes, "the kernel's precision", probabilities);

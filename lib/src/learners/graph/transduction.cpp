@@ -94,11 +94,10 @@ std::vector<LabeledComponent> labeled_components(const OrderedGraph& graph,
   return found;
 }
 
-void set_probabilities(const LabeledComponent& component, const arma::mat& scores,
-                       const arma::vec& masses, arma::mat& probabilities) {
-  arma::mat own = scores.rows(component.classes);
-  if (own.n_rows > 1) own *= confidence_scale(own, masses);
-  probabilities(component.classes, component.nodes) = softmax(std::move(own));
+void set_probabilities(const LabeledComponent& component, arma::mat scores, const arma::vec& masses,
+                       arma::mat& probabilities) {
+  if (scores.n_rows > 1) scores *= confidence_scale(scores, masses);
+  probabilities(component.classes, component.nodes) = softmax(std::move(scores));
 }
 
 Transduction::Transduction(const Problem& problem, GraphOptions& options, const Context& context)
@@ -140,7 +139,7 @@ void Transduction::fill_faint(const arma::vec& damping, const arma::vec& sizes,
                   count_of(arma::accu(is_faint(graphs_.node_of)), "row"), limit));
 }
 
-Fit Transduction::finish(arma::mat probabilities, const ClassMassOptions& mass) {
+arma::mat Transduction::rescaled(arma::mat probabilities, const ClassMassOptions& mass) const {
   if (unreached_.empty()) {
     probabilities = with_class_mass(std::move(probabilities), labels_, mass, problem_.shares);
   } else {
@@ -150,6 +149,11 @@ Fit Transduction::finish(arma::mat probabilities, const ClassMassOptions& mass) 
   probabilities.cols(unreached_).fill(1.0 / probabilities.n_rows);
   if (mass.rule == ClassMass::sharpened)
     smooth_borders(*ordered_, labels(), context_, probabilities);
+  return probabilities;
+}
+
+Fit Transduction::finish(arma::mat probabilities, const ClassMassOptions& mass) {
+  probabilities = rescaled(std::move(probabilities), mass);
   if (!unreached_.empty() && options_.connect && !problem_.graph) cross_bridges(probabilities);
   Fit fit = fit_of_nodes(std::move(probabilities), reached_, graphs_, labels_, problem_.features,
                          options_, context_, std::move(summary_));

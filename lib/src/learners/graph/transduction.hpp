@@ -22,10 +22,10 @@ struct LabeledComponent {
 std::vector<LabeledComponent> labeled_components(const OrderedGraph& graph,
                                                  const NodeLabels& labels);
 
-/// Writes the softmax of a component's scores into its columns of `probabilities`. Only its own
-/// classes get any. `masses` says how much each of its nodes counts in the choice of the scale.
-void set_probabilities(const LabeledComponent& component, const arma::mat& scores,
-                       const arma::vec& masses, arma::mat& probabilities);
+/// Writes the softmax of a component's scores, which have a row for each of its own classes, into
+/// its columns of `probabilities`. `masses` says how much each node counts in choosing the scale.
+void set_probabilities(const LabeledComponent& component, arma::mat scores, const arma::vec& masses,
+                       arma::mat& probabilities);
 
 /// Turns the probabilities of the nodes into those of the rows, and makes the model from the
 /// `reached` nodes.
@@ -53,7 +53,10 @@ class Transduction {
   void fill_faint(const arma::vec& damping, const arma::vec& sizes, std::string_view limit,
                   arma::mat& probabilities);
 
-  /// Applies the class mass and makes the model. The columns of unreached nodes are not read.
+  /// Applies the class mass. The columns of unreached nodes are not read.
+  arma::mat rescaled(arma::mat probabilities, const ClassMassOptions& mass) const;
+
+  /// Does that, and makes the model.
   Fit finish(arma::mat probabilities, const ClassMassOptions& mass);
 
  private:
