@@ -112,7 +112,8 @@ PredictionWriter::PredictionWriter(const std::filesystem::path& file, const Data
     : PredictionWriter(file, data, std::move(context), Team{}, 0, with_reasons) {}
 
 PredictionWriter::PredictionWriter(const std::filesystem::path& file, const Dataset& data,
-                                   Context context, const Team& team, std::size_t first_row, bool with_reasons)
+                                   Context context, const Team& team, std::size_t first_row,
+                                   bool with_reasons)
     : file_(std::make_unique<OutputFile>(file, team)),
       context_(std::move(context)),
       with_ids_(data.header.empty() && data.schema.id),

@@ -27,7 +27,7 @@ OwnRows read_table(Table& table, const ReadOptions& options, Purpose purpose,
 /// Its two steps.
 TablePlan plan_for(Table& table, const ReadOptions& options, Purpose purpose, Dataset& data);
 OwnRows read_planned(Table& table, const TablePlan& plan, const ReadOptions& options,
-                      Purpose purpose, const Context& context, Dataset& data);
+                     Purpose purpose, const Context& context, Dataset& data);
 void read_libsvm(std::span<InputFile> files, const ReadOptions& options, bool for_model,
                  Dataset& data);
 /// .npy and IDX.
@@ -53,7 +53,8 @@ struct RowsElsewhere {
 /// Sets the class names and the audit in `data`. A row that the files do not list keeps its label
 /// in `own`.
 GivenLabels read_label_files(const ReadOptions& options, std::size_t rows, const Context& context,
-                             Dataset& data, const OwnRows& own = {}, const RowsElsewhere& elsewhere = {});
+                             Dataset& data, const OwnRows& own = {},
+                             const RowsElsewhere& elsewhere = {});
 /// Adds to a data set that has its rows.
 void read_edges(const ReadOptions& options, const Context& context, Dataset& data);
 

@@ -258,7 +258,7 @@ double row_weight(const Table& table, ColumnReader& columns, const Row& row, std
 }  // namespace
 
 OwnRows read_table(Table& table, const ReadOptions& options, Purpose purpose,
-                    const Context& context, Dataset& data) {
+                   const Context& context, Dataset& data) {
   return read_planned(table, plan_for(table, options, purpose, data), options, purpose, context,
                       data);
 }
@@ -270,7 +270,7 @@ TablePlan plan_for(Table& table, const ReadOptions& options, Purpose purpose, Da
 }
 
 OwnRows read_planned(Table& table, const TablePlan& plan, const ReadOptions& options,
-                      Purpose purpose, const Context& context, Dataset& data) {
+                     Purpose purpose, const Context& context, Dataset& data) {
   data.schema.id = plan.id ? std::optional(table.names()[*plan.id]) : std::nullopt;
   if (options.keep_cells) data.header = table.header();
   const std::size_t cell_doubles = sizeof(std::string) / sizeof(double);
