@@ -1,34 +1,39 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
 
-# Shared, so that a program which links semisup needs no development package but Armadillo's.
-add_library(semisup SHARED ${sources})
-add_library(semisup::semisup ALIAS semisup)
-# Options structs grow, so a minor version keeps the source compatible but not the binary.
-set_target_properties(semisup PROPERTIES
-  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
-
-target_compile_features(semisup PUBLIC cxx_std_20)
-target_include_directories(semisup
-  PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
-         $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
-  PRIVATE src)
-target_include_directories(semisup SYSTEM PRIVATE ${SEMISUP_mustache_INCLUDE_DIR})
-# Armadillo is templates, so its macros must be the same here and in the caller.
-target_compile_definitions(semisup PUBLIC ARMA_DONT_USE_OPENMP ARMA_WARN_LEVEL=0)
-target_compile_options(semisup PRIVATE -fno-semantic-interposition -fno-math-errno)
-target_link_libraries(semisup
-  PUBLIC semisup::armadillo
-  PRIVATE ${SEMISUP_openblas_LIBRARY} Boost::headers fmt::fmt nlohmann_json::nlohmann_json
-          OpenMP::OpenMP_CXX ZLIB::ZLIB semisup::hwy semisup::lbfgs semisup::utf8proc
-          semisup::xxhash ${CMAKE_DL_LIBS})
-target_precompile_headers(semisup PRIVATE
+# The tests and the benchmarks link this archive, since they reach what the library hides.
+add_library(semisup_static STATIC ${sources})
+set_target_properties(semisup_static PROPERTIES
+  POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
+target_compile_features(semisup_static PUBLIC cxx_std_20)
+target_include_directories(semisup_static PUBLIC include src)
+target_compile_definitions(semisup_static PUBLIC ARMA_DONT_USE_OPENMP ARMA_WARN_LEVEL=0)
+target_compile_options(semisup_static PRIVATE -fno-semantic-interposition -fno-math-errno)
+set(dependencies ${SEMISUP_openblas_LIBRARY} Boost::headers fmt::fmt nlohmann_json::nlohmann_json
+    OpenMP::OpenMP_CXX ZLIB::ZLIB semisup::hwy semisup::lbfgs semisup::utf8proc semisup::xxhash
+    ${CMAKE_DL_LIBS})
+target_link_libraries(semisup_static PUBLIC semisup::armadillo PRIVATE ${dependencies})
+target_precompile_headers(semisup_static PRIVATE
   <armadillo> <filesystem> <functional> <optional> <span> <stop_token> <variant> <fmt/format.h>)
+
+# Shared, so that a program which links semisup needs no development package but Armadillo's. It
+# keeps its own copies of Armadillo's templates, so the caller's settings for those are free.
+add_library(semisup SHARED $<TARGET_OBJECTS:semisup_static>)
+add_library(semisup::semisup ALIAS semisup)
+set(exports ${CMAKE_CURRENT_SOURCE_DIR}/cmake/exports.map)
+# Options structs grow, so a minor version keeps the source compatible but not the binary.
+set_target_properties(semisup PROPERTIES LINKER_LANGUAGE CXX LINK_DEPENDS ${exports}
+  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+target_link_options(semisup PRIVATE LINKER:--version-script=${exports})
+target_compile_features(semisup PUBLIC cxx_std_20)
+target_include_directories(semisup PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+                                          $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_link_libraries(semisup PUBLIC semisup::armadillo PRIVATE ${dependencies})
 
 set_source_files_properties(src/core/version.cpp PROPERTIES
   COMPILE_DEFINITIONS SEMISUP_VERSION="${PROJECT_VERSION}" SKIP_PRECOMPILE_HEADERS ON)
 
 # A unity build compiles each folder of src as one file, so a new file moves no other.
-set_target_properties(semisup PROPERTIES UNITY_BUILD_MODE GROUP)
+set_target_properties(semisup_static PROPERTIES UNITY_BUILD_MODE GROUP)
 foreach(source IN LISTS sources)
   string(REGEX REPLACE ".*/lib/src/([^/]+)/.*" "\\1" folder ${source})
   set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
@@ -53,9 +58,10 @@ if(SEMISUP_INSTALL)
   include(CMakePackageConfigHelpers)
   set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/semisup)
   write_basic_package_version_file(semisup-config-version.cmake COMPATIBILITY SameMajorVersion)
+  configure_file(cmake/semisup-config.cmake.in semisup-config.cmake @ONLY)
   install(TARGETS semisup EXPORT semisup-targets)
   install(DIRECTORY include/semisup TYPE INCLUDE)
   install(EXPORT semisup-targets NAMESPACE semisup:: DESTINATION ${package_dir})
-  install(FILES cmake/semisup-config.cmake cmake/armadillo.cmake
+  install(FILES cmake/armadillo.cmake ${CMAKE_CURRENT_BINARY_DIR}/semisup-config.cmake
                 ${CMAKE_CURRENT_BINARY_DIR}/semisup-config-version.cmake DESTINATION ${package_dir})
 endif()

@@ -1,10 +1,17 @@
 find_package(Boost 1.74 REQUIRED CONFIG COMPONENTS unit_test_framework)
 
+# The programs hold the library's code, which looks for its Parquet module in its own folder.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+if(SEMISUP_HAS_PARQUET)
+  file(CREATE_LINK ../lib/libsemisup_parquet.so ${CMAKE_CURRENT_BINARY_DIR}/libsemisup_parquet.so
+       SYMBOLIC)
+endif()
+
 file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support OBJECT ${sources})
-target_include_directories(test_support PUBLIC . ${PROJECT_SOURCE_DIR}/lib/src)
+target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support
-  PUBLIC semisup Boost::unit_test_framework fmt::fmt nlohmann_json::nlohmann_json ZLIB::ZLIB)
+  PUBLIC semisup_static Boost::unit_test_framework fmt::fmt nlohmann_json::nlohmann_json ZLIB::ZLIB)
 # The work is done in the library; unoptimized tests build in half the time.
 target_compile_options(test_support PUBLIC -O0)
 target_precompile_headers(test_support PRIVATE

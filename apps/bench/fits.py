@@ -30,9 +30,10 @@ def compare(classes: int) -> Row:
     ours, theirs = (
         min(fits, key=lambda x: x["seconds"]["fit"]) for fits in zip(*turns, strict=True)
     )
+    objective = theirs["objective"][-1]
     note = (
         f"{ours['iterations']} and {theirs['iterations']} iterations; our objective is "
-        f"{ours['objective'][-1] - theirs['objective'][-1]:+.1e} from its {theirs['objective'][-1]:.1f}"
+        f"{ours['objective'][-1] - objective:+.1e} from its {objective:.1f}"
     )
     seconds = (ours["seconds"]["fit"], theirs["seconds"]["fit"])
     return Row(f"{classes} classes", "s", seconds[0], beside.commit(), seconds[1], note)

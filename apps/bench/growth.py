@@ -1,15 +1,13 @@
 """From file to predictions as the rows grow: 50 features, 10 classes, 100 labels, all threads."""
 
 import os
-import subprocess
-import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 
 from em import CLASSES, gaussians
-from harness import SEMISUP, Row
+from harness import SEMISUP, Row, run
 from labeling import draw_per_class, label
 
 THREADS = ("--threads", os.cpu_count())
@@ -32,12 +30,6 @@ def tenfold(method: str) -> list[Row]:
     ]
 
 
-def own_bytes(process: int) -> int:
-    """Resident memory apart from mapped files, which the page cache holds."""
-    lines = Path(f"/proc/{process}/status").read_text().splitlines()
-    return sum(1024 * int(line.split()[1]) for line in lines if line.startswith("RssAnon"))
-
-
 def streamed() -> list[Row]:
     shard = gaussians(1_000_000, 50).astype(np.float32)
     labels = np.full(20 * len(shard), -1, np.int8)
@@ -48,17 +40,9 @@ def streamed() -> list[Row]:
             np.save(file, shard)
         np.save(Path(folder, "labels.npy"), labels)
         flags = ("--label-file", Path(folder, "labels.npy"), "--unlabeled=-1", "--quiet", *THREADS)
-        command = map(str, (SEMISUP, "label", *files, "--method", "em", *flags))
-        start, peak = time.perf_counter(), 0
-        with subprocess.Popen(list(command), stdout=subprocess.DEVNULL) as process:
-            while process.poll() is None:
-                peak = max(peak, own_bytes(process.pid))
-                time.sleep(0.02)
-        seconds = time.perf_counter() - start
-    if process.returncode != 0:
-        raise RuntimeError("the streamed fit failed")
-    work, note = "em, 20,000,000 rows: memory beyond the page cache", f"in {seconds:.0f} s"
-    return [Row(work, "MB", peak / 1e6, "its files", 20 * shard.nbytes / 1e6, note)]
+        done = run(SEMISUP, "label", *files, "--method", "em", *flags, "--out", os.devnull)
+    work, note = "em, 20,000,000 rows: peak memory", f"in {done.seconds:.0f} s"
+    return [Row(work, "MB", done.peak_bytes / 1e6, "its files", 20 * shard.nbytes / 1e6, note)]
 
 
 def measure() -> list[Row]:

@@ -1,4 +1,4 @@
-"""Label propagation on one thread, over Fashion-MNIST with 10 labels for each class."""
+"""Label propagation on one thread, by default over Fashion-MNIST with 10 labels a class."""
 
 import time
 from pathlib import Path
@@ -12,7 +12,7 @@ from sklearn.semi_supervised import LabelSpreading
 
 import fashion
 from harness import BUILD, Row, run
-from labeling import Classes, draw_per_class, label
+from labeling import Classes, draw_per_class
 
 CLASSES = 10
 ALPHA = 0.99
@@ -23,6 +23,10 @@ Matrix = NDArray[np.float64]
 
 def accuracy(predicted: Classes, truth: Classes, labels: Classes) -> float:
     return float(100 * np.mean((predicted == truth)[labels < 0]))
+
+
+def answers(folder: Path, spec: str, draw: int) -> Classes:
+    return np.array(np.fromfile(folder / f"{spec} {draw}.bin").reshape(-1, CLASSES).argmax(axis=1))
 
 
 def one_hot(labels: Classes) -> Matrix:
@@ -76,7 +80,7 @@ def on_one_graph(folder: Path) -> list[Row]:
     times, peers = zip(*(peer_spreading(graph, labels) for labels in draws), strict=True)
     our_accuracy = peer_accuracy = 0.0
     for i, labels in enumerate(draws):
-        predicted = np.fromfile(folder / f"spreading {i}.bin").reshape(-1, CLASSES).argmax(axis=1)
+        predicted = answers(folder, "spreading", i)
         our_accuracy += accuracy(predicted, truth, labels) / DRAWS
         peer_accuracy += accuracy(peers[i].transduction_, truth, labels) / DRAWS
     residuals = f"residuals {residual:.1e} and {peer_residual(graph, draws[0], peers[0]):.1e}"
@@ -89,24 +93,39 @@ def on_one_graph(folder: Path) -> list[Row]:
     ]
 
 
-def from_files() -> list[Row]:
+def known_shares(folder: Path) -> list[Row]:
     truth = fashion.load()[1].astype(np.int64)
-    labels = draw_per_class(truth, 10, 0)
-    ours = label(fashion.IMAGE_FILES, labels, "--method", "spreading", "--threads", 1)
+    draws = [draw_per_class(truth, 3, seed) for seed in range(20)]
+    np.savetxt(folder / "labels.csv", np.column_stack(draws), "%d", ",")
+    specs = [f"{name}:shares=({','.join(CLASSES * '1')})" for name in ("poisson-mbo", "poisson")]
+    run(BUILD / "bench_propagation", folder, *specs)
+    mbo, poisson = (
+        np.array([accuracy(answers(folder, spec, i), truth, x) for i, x in enumerate(draws)])
+        for spec in specs
+    )
+    note = f"20 draws; the gain's standard error is {np.std(mbo - poisson, ddof=1) / 20**0.5:.2f}"
+    return [Row("poisson-mbo, 3 labels a class", "%", mbo.mean(), "poisson", poisson.mean(), note)]
 
-    start = time.perf_counter()
-    fitted = LabelSpreading(kernel="knn").fit(fashion.load()[0].astype(np.float32), labels)
-    seconds = time.perf_counter() - start
-    peer = 'scikit-learn, LabelSpreading(kernel="knn")'
-    accuracies = [
-        accuracy(found, truth, labels) for found in (ours.predicted, fitted.transduction_)
-    ]
+
+def in_a_plane(folder: Path) -> list[Row]:
+    points = np.random.default_rng(0).random((1_000_000, 2))
+    points.tofile(folder / "features.bin")
+    np.savetxt(
+        folder / "labels.csv", draw_per_class((3 * points[:, 0]).astype(np.int64), 5, 0), "%d"
+    )
+    fits = run(BUILD / "bench_propagation", folder, "harmonic", "poisson").json()
     return [
-        Row("spreading from files to labels", "s", ours.run.seconds, peer, seconds),
-        Row("its accuracy", "%", accuracies[0], peer, accuracies[1], "one draw"),
+        Row(
+            f"{name} on a million points in a plane",
+            "iterations",
+            fit["iterations"],
+            note=f"{fit['seconds']:.1f} s, residual {fit['figures']['residual']:.0e}",
+        )
+        for name, (fit,) in fits.items()
     ]
 
 
 def measure() -> list[Row]:
-    with TemporaryDirectory() as folder:
-        return on_one_graph(Path(folder)) + from_files()
+    with TemporaryDirectory() as name:
+        folder = Path(name)
+        return on_one_graph(folder) + known_shares(folder) + in_a_plane(folder)

@@ -9,3 +9,8 @@ foreach(source IN LISTS sources)
     add_test(NAME example_${name} COMMAND example_${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   endif()
 endforeach()
+
+if(SEMISUP_BUILD_TESTS)
+  add_test(NAME demo WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/demo $<TARGET_FILE:semisup_cli> ${CMAKE_CURRENT_BINARY_DIR})
+endif()

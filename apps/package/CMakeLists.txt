@@ -19,9 +19,8 @@ if(NOT PROJECT_IS_TOP_LEVEL)
 endif()
 
 set(CPACK_PACKAGE_CONTACT unspecified CACHE STRING "The Maintainer field of the .deb")
-set(CPACK_GENERATOR DEB TGZ)
+set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR}/packages)
-set(CPACK_PACKAGE_FILE_NAME semisup-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR})
 set(CPACK_PACKAGE_DESCRIPTION "Classifies rows from a few labeled and many unlabeled ones.
 Holds the command line, and the C++ library with its headers.")
 set(CPACK_STRIP_FILES ON)

@@ -6,13 +6,12 @@ find_package(pybind11 2.12 REQUIRED CONFIG HINTS ${pybind11_hint})
 # The package is put together here, so that it can be imported without being installed.
 set(package ${PROJECT_BINARY_DIR}/python/semisup)
 
-pybind11_add_module(semisup_python_core NO_EXTRAS core.cpp frames.cpp)
-target_include_directories(semisup_python_core PRIVATE ${PROJECT_SOURCE_DIR}/lib/src)
-target_link_libraries(semisup_python_core PRIVATE semisup fmt::fmt-header-only)
+pybind11_add_module(semisup_python_core NO_EXTRAS calls.cpp core.cpp frames.cpp inputs.cpp)
+target_link_libraries(semisup_python_core PRIVATE semisup)
 # The work is done in the library; light optimization builds faster.
 target_compile_options(semisup_python_core PRIVATE -O1)
 set_target_properties(semisup_python_core PROPERTIES
-  OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package} INSTALL_RPATH $ORIGIN UNITY_BUILD OFF)
+  OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package})
 
 file(GLOB sources CONFIGURE_DEPENDS semisup/*.py semisup/*.pyi semisup/py.typed)
 add_custom_command(OUTPUT ${package}/_estimators.py
@@ -22,10 +21,21 @@ add_custom_command(OUTPUT ${package}/_estimators.py
   COMMENT "Writing the Python estimators" VERBATIM)
 add_custom_target(semisup_python ALL DEPENDS ${package}/_estimators.py)
 
+set(SEMISUP_PYTHON_INSTALL_DIR "" CACHE PATH "Where `cmake --install` puts the Python package")
 if(SKBUILD)
-  # A wheel cannot hold the symbolic links of a versioned library.
-  set_property(TARGET semisup PROPERTY VERSION)
-  set_property(TARGET semisup PROPERTY SOVERSION)
-  install(TARGETS semisup semisup_python_core LIBRARY DESTINATION semisup)
-  install(FILES ${sources} ${package}/_estimators.py DESTINATION semisup)
+  # The package holds the library and the program. A wheel cannot hold symbolic links.
+  get_target_property(soversion semisup SOVERSION)
+  set_target_properties(semisup PROPERTIES VERSION ${soversion})
+  set_target_properties(semisup_python_core PROPERTIES INSTALL_RPATH $ORIGIN/${CMAKE_INSTALL_LIBDIR})
+  install(TARGETS semisup semisup_cli
+    LIBRARY DESTINATION semisup/${CMAKE_INSTALL_LIBDIR} COMPONENT wheel NAMELINK_SKIP
+    RUNTIME DESTINATION semisup/bin COMPONENT wheel)
+  install(PROGRAMS command.py DESTINATION ${SKBUILD_SCRIPTS_DIR} RENAME semisup COMPONENT wheel)
+  set(destination semisup)
+elseif(SEMISUP_PYTHON_INSTALL_DIR)
+  set(destination ${SEMISUP_PYTHON_INSTALL_DIR}/semisup)
+else()
+  return()
 endif()
+install(TARGETS semisup_python_core LIBRARY DESTINATION ${destination} COMPONENT wheel)
+install(FILES ${sources} ${package}/_estimators.py DESTINATION ${destination} COMPONENT wheel)

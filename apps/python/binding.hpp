@@ -3,16 +3,18 @@
 #include <pybind11/numpy.h>
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
+#include <pybind11/stl/filesystem.h>
 
 #include <armadillo>
-#include <future>
+#include <semisup/labels.hpp>
 
-#include "core/parallel.hpp"
+#include "calls.hpp"
 
 namespace semisup::python {
 
 namespace py = pybind11;
 
+using Texts = std::vector<std::string>;
 template <class Number>
 using Array = py::array_t<Number, py::array::c_style | py::array::forcecast>;
 
@@ -22,23 +24,24 @@ arma::Col<Number> to_vector(const py::object& values) {
   return {array.data(), static_cast<arma::uword>(array.size())};
 }
 
-/// Runs `task` without the GIL. Python runs signal handlers only on its main thread, so the task
-/// gets a thread of its own, and is stopped if a handler raises, as Ctrl-C's does.
-template <class Task>
-auto interruptibly(Context context, const Task& task) {
-  std::stop_source stop;
-  context.stop = stop.get_token();
-  // OpenMP's limit, which threadpoolctl sets, belongs to the calling thread.
-  context.threads = thread_count(context);
-  const py::gil_scoped_release release;
-  auto result = std::async(std::launch::async, task, context);
-  while (result.wait_for(std::chrono::milliseconds(50)) != std::future_status::ready) {
-    const py::gil_scoped_acquire acquire;
-    if (PyErr_CheckSignals() == 0) continue;
-    stop.request_stop();
-    throw py::error_already_set();
+template <class Number>
+Array<Number> to_array(const arma::Col<Number>& values) {
+  return Array<Number>(static_cast<py::ssize_t>(values.n_elem), values.memptr());
+}
+
+/// −1 for no label.
+inline Array<py::ssize_t> to_codes(const Labels& labels) {
+  Array<py::ssize_t> codes(static_cast<py::ssize_t>(labels.rows()));
+  for (std::size_t row = 0; row < labels.rows(); ++row) {
+    codes.mutable_data()[row] = labels[row] ? static_cast<py::ssize_t>(*labels[row]) : -1;
   }
-  return result.get();
+  return codes;
+}
+
+/// Pickle's protocols 0 and 1 abort on a pybind11 class unless it has this as its __reduce__.
+inline py::tuple reduce(const py::object& self) {
+  return py::make_tuple(py::module_::import("copyreg").attr("__newobj__"),
+                        py::make_tuple(py::type::of(self)), self.attr("__getstate__")());
 }
 
 }  // namespace semisup::python

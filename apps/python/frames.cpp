@@ -1,54 +1,26 @@
 #include "frames.hpp"
 
-#include "io/arrow_abi.hpp"
-#include "io/class_names.hpp"
-#include "io/frame.hpp"
-#include "io/readers.hpp"
-#include "io/record_bytes.hpp"
-#include "io/schema_record.hpp"
-#include "table/encoder.hpp"
+#include <semisup/frame.hpp>
 
 namespace semisup::python {
 namespace {
 
-using Texts = std::vector<std::string>;
+using Paths = std::vector<std::filesystem::path>;
 
 template <class Value>
 std::vector<Value> to_list(const Array<Value>& values) {
   return {values.data(), values.data() + values.size()};
 }
 
-void add_numbers(Frame& frame, std::string name, const Array<double>& numbers) {
-  frame.columns.push_back({std::move(name), CellType::number, to_list(numbers)});
-}
-
-void add_lists(Frame& frame, std::string name, const Array<double>& numbers,
-               const Array<std::size_t>& starts) {
-  frame.columns.push_back({std::move(name), CellType::list, to_list(numbers), to_list(starts)});
-}
-
-void add_texts(Frame& frame, std::string name, const std::vector<std::string_view>& texts,
-               const Array<Code>& codes, bool categorical) {
-  FrameColumn column{.name = std::move(name),
-                     .type = categorical ? CellType::category : CellType::unknown,
-                     .codes = to_list(codes)};
-  for (const std::string_view text : texts) column.texts.push_back(text);
-  frame.columns.push_back(std::move(column));
-}
-
 Frame from_arrow(const py::capsule& capsule) {
-  void* stream = PyCapsule_GetPointer(capsule.ptr(), "arrow_array_stream");
+  auto* stream =
+      static_cast<ArrowArrayStream*>(PyCapsule_GetPointer(capsule.ptr(), "arrow_array_stream"));
   if (stream == nullptr) throw py::error_already_set();
-  const py::gil_scoped_release release;
-  return import_arrow(*static_cast<ArrowArrayStream*>(stream), "X", {});
+  return interruptibly({}, [&](const Context& context) { return Frame("X", *stream, context); });
 }
 
-/// An array, or the arguments of scipy.sparse.csr_array.
-py::object to_python(const Features& features) {
-  if (!features.is_sparse()) {
-    return Array<double>({features.rows(), features.dimensions()}, features.dense().memptr());
-  }
-  const arma::sp_mat& matrix = features.sparse();
+/// The arguments of scipy.sparse.csr_array.
+py::object to_python(const arma::sp_mat& matrix) {
   const auto indices = [](const arma::uword* first, std::size_t count) {
     return Array<py::ssize_t>(Array<arma::uword>(static_cast<py::ssize_t>(count), first));
   };
@@ -58,29 +30,38 @@ py::object to_python(const Features& features) {
                         py::make_tuple(matrix.n_cols, matrix.n_rows));
 }
 
-/// Takes the frame's contents.
-Dataset read_frame(Frame& frame, const ReadOptions& options, Purpose purpose, const Schema& schema,
-                   const Context& context) {
-  return interruptibly(context, [&](const Context& run) {
-    Table table(frame_source(std::move(frame), run));
-    Dataset data{.schema = schema};
-    read_table(table, options, purpose, run, data);
-    return data;
-  });
+py::object to_python(const Features& features) {
+  if (features.is_sparse()) return to_python(features.sparse());
+  return Array<double>({features.rows(), features.dimensions()}, features.dense().memptr());
 }
 
-std::vector<std::size_t> find_named(const Schema& schema, const Texts& names) {
-  Frame frame{"X"};
-  for (const std::string& name : names) frame.columns.push_back({name});
-  return find_columns(Table(frame_source(std::move(frame), {})), schema.columns);
+auto fields_of(Column& it) {
+  return std::tie(it.name, it.categories, it.terms, it.idf, it.length, it.scale, it.marks_gaps,
+                  it.dates);
 }
 
-Texts label_warnings(const Texts& classes, const py::object& counts, std::size_t rows,
-                     const Texts& blanks) {
-  Texts warnings;
-  warn_of_odd_classes(classes, to_vector<arma::uword>(counts), rows, warnings);
-  warn_of_mixed_blanks({blanks.begin(), blanks.end()}, warnings);
-  return warnings;
+auto fields_of(Schema& it) {
+  return std::tie(it.classes, it.columns, it.label, it.id, it.missing, it.dimensions,
+                  it.first_index, it.literal, it.sparse);
+}
+
+/// Pickles a struct as the tuple of its fields.
+template <class Struct>
+py::class_<Struct> picklable(py::module_& core, const char* name) {
+  const auto load = [](const py::tuple& state) {
+    Struct value;
+    std::size_t next = 0;
+    std::apply(
+        [&](auto&... field) {
+          ((field = state[next++].cast<std::remove_cvref_t<decltype(field)>>()), ...);
+        },
+        fields_of(value));
+    return value;
+  };
+  const auto save = [](Struct& value) {
+    return py::tuple(py::cast(fields_of(value), py::return_value_policy::copy));
+  };
+  return py::class_<Struct>(core, name).def(py::pickle(save, load)).def("__reduce__", reduce);
 }
 
 void bind_schema(py::module_& core) {
@@ -96,12 +77,16 @@ void bind_schema(py::module_& core) {
   const auto is_number = [](const Column& it) {
     return it.kind() == ColumnKind::number && !it.dates;
   };
-  const auto to_bytes = [](const Schema& schema) {
-    std::string bytes;
-    encode_record(schema_record(schema), bytes);
-    return py::bytes(bytes);
+  const auto is_plain = [is_number](const Schema& schema) {
+    return schema.missing.empty() && std::ranges::all_of(schema.columns, [&](const Column& it) {
+             return is_number(it) && !it.marks_gaps;
+           });
   };
-  py::class_<Schema>(core, "Schema")
+  py::enum_<DateOrder>(core, "DateOrder").def("__reduce__", [](const py::object& self) {
+    return py::make_tuple(py::type::of(self), py::make_tuple(py::int_(self)));
+  });
+  picklable<Column>(core, "Column");
+  picklable<Schema>(core, "Schema")
       .def(py::init([](const Texts& numbers) {
         Schema schema;
         for (const std::string& name : numbers) schema.columns.push_back({name});
@@ -113,66 +98,121 @@ void bind_schema(py::module_& core) {
       .def_readonly("dimensions", &Schema::dimensions)
       .def_property_readonly("columns", names_of([](const Column&) { return true; }))
       .def_property_readonly("numbers", names_of(is_number))
-      .def_property_readonly("is_plain",
-                             [is_number](const Schema& schema) {
-                               return needs_no_encoding(schema) && schema.missing.empty() &&
-                                      std::ranges::all_of(schema.columns, is_number);
-                             })
-      .def("find", find_named)
-      .def(py::pickle(to_bytes, [](const py::bytes& bytes) {
-        return load_schema(decode_record(std::string_view(bytes)));
-      }));
+      .def_property_readonly("is_plain", is_plain)
+      .def("find", find_columns);
+}
+
+void bind_read_options(py::module_& core) {
+  py::enum_<Format>(core, "Format")
+      .value("auto", Format::automatic)
+      .value("table", Format::table)
+      .value("libsvm", Format::libsvm)
+      .value("npy", Format::npy)
+      .value("idx", Format::idx)
+      .value("arff", Format::arff)
+      .value("parquet", Format::parquet);
+  py::class_<ReadOptions>(core, "ReadOptions")
+      .def(py::init<>())
+      .def_readwrite("label", &ReadOptions::label)
+      .def_readwrite("id", &ReadOptions::id)
+      .def_readwrite("ignore", &ReadOptions::ignore)
+      .def_readwrite("numeric", &ReadOptions::numeric)
+      .def_readwrite("categorical", &ReadOptions::categorical)
+      .def_readwrite("unlabeled", &ReadOptions::unlabeled)
+      .def_readwrite("missing", &ReadOptions::missing)
+      .def_readwrite("label_file", &ReadOptions::label_files)
+      .def_readwrite("graph", &ReadOptions::graph)
+      .def_readwrite("format", &ReadOptions::format)
+      .def_readwrite("delimiter", &ReadOptions::delimiter)
+      .def_readwrite("decimal", &ReadOptions::decimal)
+      .def_readwrite("header", &ReadOptions::header)
+      .def_readwrite("first_line", &ReadOptions::first_line)
+      .def_readwrite("keep_cells", &ReadOptions::keep_cells)
+      .def_readwrite("text", &ReadOptions::text)
+      .def_readwrite("weight", &ReadOptions::weight)
+      .def_readwrite("literal", &ReadOptions::literal)
+      .def_readwrite("keep_table", &ReadOptions::keep_table)
+      .def_readwrite("group", &ReadOptions::group)
+      .def_readwrite("labels_optional", &ReadOptions::labels_optional);
+}
+
+void bind_rows(py::module_& core) {
+  const auto of_problem = [](auto member, auto convert) {
+    return [=](const Dataset& data) { return convert(data.problem.*member); };
+  };
+  const auto of_graph = [](const std::optional<Graph>& graph) -> py::object {
+    return graph ? to_python(graph->weights()) : py::none();
+  };
+  const py::class_<Table> opaque(core, "Table");
+  py::class_<Dataset>(core, "Rows")
+      .def_readonly("notes", &Dataset::notes)
+      .def_readonly("warnings", &Dataset::warnings)
+      .def_readonly("ids", &Dataset::ids)
+      .def_property_readonly("schema", [](const Dataset& data) { return data.schema; })
+      .def_property_readonly("table", [](const Dataset& data) { return Table{data.table}; })
+      .def_property_readonly("features",
+                             [](const Dataset& data) { return to_python(data.problem.features); })
+      .def_property_readonly("labels", of_problem(&Problem::labels, to_codes))
+      .def_property_readonly("graph", of_problem(&Problem::graph, of_graph))
+      .def_property_readonly("weights", of_problem(&Problem::weights, to_array<double>))
+      .def_property_readonly("groups", of_problem(&Problem::groups, to_array<arma::uword>))
+      .def_property_readonly("audited", of_problem(&Problem::audited, to_array<arma::uword>));
+}
+
+void bind_frame(py::module_& core) {
+  py::class_<Frame>(core, "Frame")
+      .def(py::init([](std::size_t rows) { return Frame("X", rows); }))
+      .def_static("from_arrow", from_arrow)
+      .def("add_numbers",
+           [](Frame& frame, std::string name, const Array<double>& numbers) {
+             frame.add_numbers(std::move(name), to_list(numbers));
+           })
+      .def("add_lists",
+           [](Frame& frame, std::string name, const Array<double>& numbers,
+              const Array<std::size_t>& starts) {
+             frame.add_lists(std::move(name), to_list(numbers), to_list(starts));
+           })
+      .def("add_texts",
+           [](Frame& frame, std::string name, const std::vector<std::string_view>& texts,
+              const Array<std::uint32_t>& codes, bool categorical) {
+             frame.add_texts(std::move(name), texts, to_list(codes), categorical);
+           })
+      .def("add_unreadable", &Frame::add_unreadable)
+      .def_property_readonly("names", &Frame::names)
+      .def("read",
+           [](Frame& frame, const ReadOptions& options, const Settings& settings) {
+             return interruptibly(settings, std::bind_front(&Frame::read, &frame, options));
+           })
+      .def("read_for",
+           [](Frame& frame, const Schema& schema, const Settings& settings) {
+             return interruptibly(settings, std::bind_front(&Frame::read_for, &frame, schema));
+           })
+      .def("read_cells", [](Frame& frame) {
+        return interruptibly({}, std::bind_front(&Frame::read_cells, &frame));
+      });
 }
 
 }  // namespace
 
 void bind_frames(py::module_& core) {
   bind_schema(core);
-  const py::class_<TypedTable, std::shared_ptr<TypedTable>> opaque(core, "Table");
-  py::class_<Dataset>(core, "Rows")
-      .def_readonly("notes", &Dataset::notes)
-      .def_readonly("warnings", &Dataset::warnings)
-      .def_property_readonly("schema", [](const Dataset& data) { return data.schema; })
-      .def_property_readonly("features",
-                             [](const Dataset& data) { return to_python(data.problem.features); })
-      .def_property_readonly("groups",
-                             [](const Dataset& data) {
-                               const arma::uvec& groups = data.problem.groups;
-                               return Array<arma::uword>(static_cast<py::ssize_t>(groups.n_elem),
-                                                         groups.memptr());
-                             })
-      .def_property_readonly("table", [](const Dataset& data) {
-        return std::const_pointer_cast<TypedTable>(data.table);
-      });
-  py::class_<Frame>(core, "Frame")
-      .def(py::init([](std::size_t rows) { return Frame{"X", rows}; }))
-      .def_static("from_arrow", from_arrow)
-      .def("add_numbers", add_numbers)
-      .def("add_lists", add_lists)
-      .def("add_texts", add_texts)
-      .def("add_unreadable",
-           [](Frame& frame, const std::string& name) { frame.unreadable.push_back(name); })
-      .def_property_readonly("names",
-                             [](const Frame& frame) {
-                               Texts names;
-                               std::ranges::transform(frame.columns, std::back_inserter(names),
-                                                      &FrameColumn::name);
-                               return names;
-                             })
-      .def("read",
-           [](Frame& frame, const Texts& text, const Texts& numeric, const Texts& literal,
-              const std::optional<std::string>& group, const Context& context) {
-             ReadOptions options{
-                 .numeric = numeric, .text = text, .literal = literal, .keep_table = true};
-             options.group = group;
-             return read_frame(frame, options, Purpose::fit_chosen_columns, {}, context);
-           })
-      .def("read_for", [](Frame& frame, const Schema& schema, const Context& context) {
-        return read_frame(frame, {}, Purpose::predict, schema, context);
-      });
-  core.def("canonical", canonical);
-  core.def("is_blank", [](std::string_view text) { return Blanks({}).is_usual(text); });
-  core.def("label_warnings", label_warnings);
+  bind_read_options(core);
+  bind_rows(core);
+  bind_frame(core);
+  core.def("read_files",
+           [](const Paths& files, const ReadOptions& options, const Settings& settings) {
+             return interruptibly(settings, std::bind_front(read_datasets, files, options));
+           });
+  core.def("read_files_for", [](const Paths& files, const Schema& schema,
+                                const ReadOptions& options, const Settings& settings) {
+    return interruptibly(settings, std::bind_front(read_new_rows, files, schema, options));
+  });
+  core.def("canonical", canonical_label);
+  core.def("is_blank", means_no_label);
+  core.def("label_warnings", [](const Texts& classes, const py::object& counts, std::size_t rows,
+                                const Texts& blanks) {
+    return label_warnings(classes, to_vector<arma::uword>(counts), rows, blanks);
+  });
 }
 
 }  // namespace semisup::python

@@ -19,7 +19,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from ._classifier import Classifier
-from ._settings import Names, RandomState, Scale, Shares
+from ._settings import Cache, Names, Progress, RandomState, Scale, Shares
 '''
 
 SHARED = {
@@ -36,6 +36,8 @@ SHARED = {
     "rest": "float | str | None = None",
     "assess": "bool = False",
     "precision": "float | None = None",
+    "cache": "Cache | None = None",
+    "progress": "Progress | None = None",
 }
 
 

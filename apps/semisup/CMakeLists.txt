@@ -2,7 +2,6 @@ find_package(Boost 1.74 REQUIRED CONFIG COMPONENTS program_options)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(semisup_cli ${sources})
-target_include_directories(semisup_cli PRIVATE ${PROJECT_SOURCE_DIR}/lib/src)
 target_link_libraries(semisup_cli PRIVATE semisup Boost::program_options fmt::fmt)
 # The work is done in the library; light optimization builds faster.
 target_compile_options(semisup_cli PRIVATE -O1)

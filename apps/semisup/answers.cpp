@@ -3,11 +3,9 @@
 #include <algorithm>
 #include <set>
 
-#include "core/fail.hpp"
-#include "core/text.hpp"
 #include "findings.hpp"
-#include "io/sheet.hpp"
 #include "launch.hpp"
+#include "words.hpp"
 
 namespace semisup::cli {
 
@@ -18,16 +16,16 @@ void AnswerFlags::add_to(CommandLine& command, ReadOptions& reading) {
   command.add("explain", explain, "Add the column reason, and rank the input's columns");
   command.add("min-confidence", "P", "Give no class to rows that are less sure than this",
               [this](const std::string& text) {
-                min_confidence = parse_number(text).value_or(-1);
+                min_confidence = to_number(text).value_or(-1);
                 if (min_confidence < 0 || min_confidence > 1) {
-                  fail<OptionError>("--min-confidence takes a number from 0 to 1, not '{}'", text);
+                  refuse("--min-confidence takes a number from 0 to 1, not '{}'", text);
                 }
               });
 }
 
 void AnswerFlags::turn_off(const ReadOptions& reading) {
   if (out != "-" || reading.keep_cells || min_confidence > 0) {
-    fail<OptionError>("--no-predictions cannot go with --out, --append or --min-confidence");
+    refuse("--no-predictions cannot go with --out, --append or --min-confidence");
   }
   wanted = false;
   out.clear();
@@ -69,16 +67,9 @@ void AnswerFlags::stream(const CommandLine& command,
   tell(command, tally, description);
 }
 
-bool allows_streaming(const ReadOptions& reading) {
-  return (reading.format == Format::automatic || reading.format == Format::npy ||
-          reading.format == Format::idx) &&
-         !reading.graph && !reading.keep_cells && !reading.id && reading.missing.empty() &&
-         std::ranges::none_of(reading.label_files, is_sheet);
-}
-
 void check_append(const ReadOptions& reading, const Dataset& data) {
   if (reading.keep_cells && data.header.empty()) {
-    fail<OptionError>("--append needs a table; this data has no columns to repeat");
+    refuse("--append needs a table; this data has no columns to repeat");
   }
 }
 

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <filesystem>
+#include <semisup/large_data.hpp>
 #include <semisup/shards.hpp>
 
 #include "command.hpp"
-#include "stream/large_data.hpp"
 
 namespace semisup::cli {
 
@@ -24,9 +24,6 @@ struct AnswerFlags {
   void stream(const CommandLine& command,
               const std::function<void(const LargeData::Take&)>& answer) const;
 };
-
-/// Whether the options leave the files to be read as plain arrays, so that they may be streamed.
-bool allows_streaming(const ReadOptions& reading);
 
 /// Throws if --append was asked of data that has no columns to repeat.
 void check_append(const ReadOptions& reading, const Dataset& data);

@@ -2,16 +2,13 @@
 
 #include <algorithm>
 #include <boost/program_options.hpp>
-#include <charconv>
+#include <semisup/outputs.hpp>
 #include <semisup/version.hpp>
 #include <sstream>
 
-#include "core/fail.hpp"
-#include "core/text.hpp"
-#include "io/output_file.hpp"
-#include "io/parquet.hpp"
 #include "launch.hpp"
 #include "terminal.hpp"
+#include "words.hpp"
 
 namespace semisup::cli {
 namespace {
@@ -26,7 +23,7 @@ Value choose(const char* flag, const std::string& word,
     if (name == word) return value;
     words.push_back(name);
   }
-  fail_unknown(flag, word, words);
+  refuse_unknown(flag, word, words);
 }
 
 char mark_named(const char* flag, const std::string& word,
@@ -41,8 +38,8 @@ void check_value_is_no_flag(const po::option& flag, const po::options_descriptio
   const std::string& value = flag.original_tokens[1];
   if (value.size() > 2 && value.starts_with("--") &&
       all.find_nothrow(value.substr(2, value.find('=') - 2), false) != nullptr) {
-    fail<OptionError>("--{0} needs a value before {1}; if that is the value, write --{0}={1}",
-                      flag.string_key, value);
+    refuse("--{0} needs a value before {1}; if that is the value, write --{0}={1}", flag.string_key,
+           value);
   }
 }
 
@@ -74,7 +71,7 @@ void CommandLine::add(const char* name, const char* value_name, const char* help
                       std::function<void(const std::string&)> take, bool repeatable) {
   if (sections_.empty()) section("Options");
   const auto take_all = [=, take = std::move(take)](const Arguments& values) {
-    if (!repeatable && values.size() > 1) fail<OptionError>("--{} is given more than once", name);
+    if (!repeatable && values.size() > 1) refuse("--{} is given more than once", name);
     std::ranges::for_each(values, take);
   };
   sections_.back().add_options()(
@@ -161,25 +158,25 @@ Arguments CommandLine::parse(const Arguments& arguments, std::size_t least, std:
     std::vector<std::string> flags;
     for (const auto& flag : all.options()) flags.push_back("--" + flag->long_name());
     const std::string flag = error.get_option_name();
-    fail<OptionError>("unknown flag '{}'; did you mean '{}'? --help lists them all", flag,
-                      nearest(flag.substr(0, flag.find('=')), flags));
+    refuse("unknown flag '{}'; did you mean '{}'? --help lists them all", flag,
+           nearest_name(flag.substr(0, flag.find('=')), flags));
   } catch (const po::error& error) {
     throw OptionError(error.what());
   }
   if (has("help") || has("version")) {
     std::ostringstream help;
     help << "Usage: semisup " << usage_ << "\n\n" << wrapped(about_) << all;
-    write_file("-", has("help") ? help.str() : fmt::format("semisup {}\n", version()));
+    print_output(has("help") ? help.str() : fmt::format("semisup {}\n", version()));
     throw Answered{};
   }
   po::notify(given_);
   std::erase_if(given_, [](const auto& flag) { return flag.second.defaulted(); });
 
-  if (operands.size() < least) fail<OptionError>("too few arguments; usage: semisup {}", usage_);
+  if (operands.size() < least) refuse("too few arguments; usage: semisup {}", usage_);
   if (operands.size() > most) {
-    fail<OptionError>("unexpected argument '{}'; usage: semisup {}", operands[most], usage_);
+    refuse("unexpected argument '{}'; usage: semisup {}", operands[most], usage_);
   }
-  if (context_.threads == 0) fail<OptionError>("--threads must be at least 1");
+  if (context_.threads == 0) refuse("--threads must be at least 1");
   quiet_ = quiet_ || !leads_team();
   context_.stop = stop_on_signal();
   if (!quiet_) context_.progress = show_progress;
@@ -199,27 +196,26 @@ void CommandLine::read(const char* /*name*/, const std::string& text, std::strin
 }
 
 void CommandLine::read(const char* name, const std::string& text, std::filesystem::path& value) {
-  if (text.empty() || text.starts_with("--")) fail<OptionError>("--{} needs a file's name", name);
+  if (text.empty() || text.starts_with("--")) refuse("--{} needs a file's name", name);
   value = text;
 }
 
 void CommandLine::read(const char* name, const std::string& text, std::size_t& value) {
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (error != std::errc{} || end != text.data() + text.size()) {
-    fail<OptionError>("--{} takes a whole number that is not negative, not '{}'", name, text);
-  }
+  const std::optional<std::size_t> count = to_count(text);
+  if (!count) refuse("--{} takes a whole number that is not negative, not '{}'", name, text);
+  value = *count;
 }
 
 void CommandLine::read(const char* name, const std::string& text, double& value) {
-  const std::optional<double> number = parse_number(text);
-  if (!number) fail<OptionError>("--{} takes a number, not '{}'", name, text);
+  const std::optional<double> number = to_number(text);
+  if (!number) refuse("--{} takes a number, not '{}'", name, text);
   value = *number;
 }
 
 void check_outputs(const std::vector<std::filesystem::path>& outputs,
                    std::vector<std::filesystem::path> inputs) {
   if (std::ranges::count(outputs, "-") > 1) {
-    fail<OptionError>("only one file can go to standard output; name the others, as with --out");
+    refuse("only one file can go to standard output; name the others, as with --out");
   }
   std::ranges::replace(inputs, std::filesystem::path("-"), std::filesystem::path("/dev/stdin"));
   std::erase(inputs, "");
@@ -227,14 +223,12 @@ void check_outputs(const std::vector<std::filesystem::path>& outputs,
     if (output.empty() || output == "-") continue;
     for (const std::filesystem::path& other : inputs) {
       if (!same_file(output, other)) continue;
-      fail<OptionError>(
+      refuse(
           "writing {} would replace a file that this run reads or writes; choose "
           "another name",
           output.string());
     }
-    if (names_parquet(output)) parquet_module(output);
-    // A draft that is never committed. Opening a pipe would end it for its reader.
-    if (!std::filesystem::is_fifo(output)) const OutputFile trial(output);
+    check_output(output);
     inputs.push_back(output);
   }
 }

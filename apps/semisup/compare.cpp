@@ -1,9 +1,8 @@
 #include <algorithm>
-#include <charconv>
+#include <boost/algorithm/string.hpp>
 
 #include "comparison.hpp"
-#include "core/fail.hpp"
-#include "core/spec.hpp"
+#include "words.hpp"
 
 namespace semisup::cli {
 namespace {
@@ -11,13 +10,12 @@ namespace {
 void add_counts(CommandLine& command, const char* name, std::vector<std::size_t>& counts,
                 const char* help) {
   command.add(name, "N,N,...", help, [name, &counts](const std::string& list) {
-    bool whole = true;
-    for (const std::string_view word : split_list(list)) {
-      const auto [end, error] = std::from_chars(word.begin(), word.end(), counts.emplace_back());
-      whole = whole && error == std::errc{} && end == word.end();
+    std::vector<std::string> words;
+    for (const std::string& word : boost::split(words, list, boost::is_any_of(","))) {
+      const std::optional<std::size_t> count = to_count(boost::trim_copy(word));
+      if (!count) refuse("--{} takes whole numbers such as 1,2,5, not '{}'", name, list);
+      counts.push_back(*count);
     }
-    if (whole && !counts.empty()) return;
-    fail<OptionError>("--{} takes whole numbers such as 1,2,5, not '{}'", name, list);
   });
 }
 
@@ -53,7 +51,7 @@ void compare_command(const Arguments& arguments) {
   const Arguments files = command.parse(arguments, 1, arguments.size());
 
   if (command.has("repeats") && command.has("splits")) {
-    fail<OptionError>("each line of a splits file is one repeat; leave out --repeats");
+    refuse("each line of a splits file is one repeat; leave out --repeats");
   }
   source.files.assign(files.begin(), files.end());
   if (grids.empty()) grids.emplace_back("auto");

@@ -5,12 +5,9 @@
 
 #include <algorithm>
 
-#include "core/fail.hpp"
-#include "core/progress.hpp"
-#include "core/text.hpp"
-#include "io/output_file.hpp"
 #include "launch.hpp"
 #include "terminal.hpp"
+#include "words.hpp"
 
 namespace semisup::cli {
 namespace {
@@ -26,13 +23,14 @@ std::string time_left(const Progress& progress, double seconds_spent) {
 Context with_time_left(const CommandLine& command) {
   Context context = command.context();
   if (!context.progress) return context;
-  context.progress = [&command, clock = Stopwatch(),
+  context.progress = [&command, start = seconds_running(),
                       next_line = 10.0](const Progress& now) mutable {
     if (now.done == 0) return;
-    const std::string stage = fmt::format("{}, {}", now.stage, time_left(now, clock.seconds()));
+    const double spent = seconds_running() - start;
+    const std::string stage = fmt::format("{}, {}", now.stage, time_left(now, spent));
     command.context().progress({stage, now.done, now.total});
-    if (clock.seconds() < next_line || isatty(STDERR_FILENO) != 0) return;
-    next_line = 10 + 1.2 * clock.seconds();
+    if (spent < next_line || isatty(STDERR_FILENO) != 0) return;
+    next_line = 10 + 1.2 * spent;
     command.say(fmt::format("{}: {} of {}", stage, now.done, now.total));
   };
   return context;
@@ -55,30 +53,28 @@ void add_results_folder(CommandLine& command, std::filesystem::path& folder) {
 
 void conduct(const CommandLine& command, Experiment experiment,
              const std::filesystem::path& folder) {
-  if (folder.empty() || folder == "-")
-    fail<OptionError>("--out must name a folder for the results");
+  if (folder.empty() || folder == "-") refuse("--out must name a folder for the results");
   const bool speaks = leads_team();
   for (DataSource& source : experiment.data) {
     source.dataset = source.load(command.context());
     if (speaks) tell(command, *source.dataset);
   }
   keep_freed_memory();
-  const Comparison comparison = run_experiment(
-      experiment, folder, speaks ? with_time_left(command) : quiet(command.context()), team());
+  const Comparison comparison = run_experiment(experiment, folder, with_time_left(command), team());
   if (!speaks) return;
   if (comparison.resumed > 0) {
     command.say(fmt::format("Took {} from the earlier run.", count_of(comparison.resumed, "fit")));
   }
   tell(command, comparison, folder);
   if (std::ranges::all_of(comparison.scores, [](const Score& score) { return score.runs == 0; })) {
-    fail("every fit failed");
+    throw DataError("every fit failed");
   }
 }
 
 void tell(const CommandLine& command, const Comparison& comparison,
           const std::filesystem::path& folder) {
   clear_progress();
-  write_file("-", comparison.table);
+  print_output(comparison.table);
   std::string findings = "\n";
   for (const std::string& finding : comparison.findings) findings += wrapped(finding);
   command.say(findings + "The report is " + (folder / "report.html").string());

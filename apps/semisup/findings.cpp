@@ -3,11 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <semisup/report.hpp>
 
-#include "core/text.hpp"
-#include "io/sheet.hpp"
-#include "table/cell_text.hpp"
 #include "terminal.hpp"
+#include "words.hpp"
 
 namespace semisup::cli {
 namespace {
@@ -17,7 +16,7 @@ std::string class_counts(const std::vector<std::string>& classes, const arma::uv
   constexpr std::size_t most = 12;
   std::string text;
   for (std::size_t k = 0; k < std::min(classes.size(), most); ++k) {
-    text += fmt::format("{}{} {}", k > 0 ? ", " : "", excerpt(classes[k]), counts[k]);
+    text += fmt::format("{}{} {}", k > 0 ? ", " : "", in_quotes(classes[k]), counts[k]);
   }
   if (classes.size() > most) text += fmt::format(" and {} more classes", classes.size() - most);
   return text;
@@ -31,13 +30,12 @@ void tell_remarks(const CommandLine& command, const std::vector<std::string>& no
 
 void tell_read(const CommandLine& command, const Dataset& data, std::size_t rows,
                const arma::uvec& counts) {
-  std::vector<std::string> parts{count_of(rows, "row"),
-                                 count_of(data.schema.dimensions, "feature")};
-  if (const auto& graph = data.problem.graph)
-    parts.push_back(count_of(graph->weights().n_nonzero / 2, "edge"));
-  command.say(fmt::format("Read {}.", list_of(parts, "and")));
+  const std::optional<Graph>& graph = data.problem.graph;
+  command.say(fmt::format("Read {}{} {}{}.", count_of(rows, "row"), graph ? "," : " and",
+                          count_of(data.schema.dimensions, "feature"),
+                          graph ? " and " + count_of(graph->weights().n_nonzero / 2, "edge") : ""));
   if (arma::any(counts)) {
-    command.say(fmt::format("  {} labeled: {}", count_of(arma::accu(counts), "row is", "rows are"),
+    command.say(fmt::format("  {} labeled: {}", count_of(arma::accu(counts), "row", true),
                             class_counts(data.schema.classes, counts)));
   }
   tell_remarks(command, data.notes, data.warnings);
@@ -45,7 +43,7 @@ void tell_read(const CommandLine& command, const Dataset& data, std::size_t rows
 
 std::string row_name(const Dataset& data, std::size_t row) {
   return data.ids.empty() ? fmt::format("row {}", row)
-                          : fmt::format("row {} ({})", row, excerpt(data.ids[row]));
+                          : fmt::format("row {} ({})", row, in_quotes(data.ids[row]));
 }
 
 }  // namespace
@@ -101,10 +99,10 @@ void tell(const CommandLine& command, const Tally& tally, const Dataset& data, b
   }
   if (unfamiliar > 0 && fitted) {
     command.say(fmt::format("{} unlike all labeled rows, and marked unfamiliar.",
-                            count_of(unfamiliar, "row is", "rows are")));
+                            count_of(unfamiliar, "row", true)));
   } else if (unfamiliar > 0) {
     command.warn(fmt::format("{} far from all training rows, and marked unfamiliar",
-                             count_of(unfamiliar, "row is", "rows are")));
+                             count_of(unfamiliar, "row", true)));
   }
 }
 
@@ -113,7 +111,7 @@ void tell(const std::vector<Suggestion>& suggestions, const Dataset& data, const
                                     : "Rows most worth labeling next:");
   for (const Suggestion& suggestion : suggestions) {
     print_message(
-        fmt::format("  {}: {}", row_name(data, suggestion.row), why_suggested(suggestion, fit)));
+        fmt::format("  {}: {}", row_name(data, suggestion.row), describe(suggestion, fit)));
   }
 }
 
@@ -123,8 +121,8 @@ void tell(const std::vector<Suspect>& suspects, const Dataset& data) {
                                  : "Given labels that look wrong, the most doubtful first:");
   for (const Suspect& suspect : suspects) {
     print_message(fmt::format("  {} is labeled {} ({:.0f}% likely), but looks like {} ({:.0f}%)",
-                              row_name(data, suspect.row), excerpt(classes[suspect.given]),
-                              100 * suspect.given_probability, excerpt(classes[suspect.likely]),
+                              row_name(data, suspect.row), in_quotes(classes[suspect.given]),
+                              100 * suspect.given_probability, in_quotes(classes[suspect.likely]),
                               100 * suspect.likely_probability));
   }
 }

@@ -3,15 +3,16 @@
 #include <semisup/generate.hpp>
 
 #include "command.hpp"
-#include "core/text.hpp"
+#include "words.hpp"
 
 namespace semisup::cli {
 
 void generate_command(const Arguments& arguments) {
   GenerateOptions options;
   std::filesystem::path out = "-";
-  CommandLine command("generate NAME [--rows N] [--labels-per-class N] [--out FILE]",
-                      "Writes artificial data as CSV. NAME is " + list_of(shapes(), "or") + ".");
+  CommandLine command(
+      "generate NAME [--rows N] [--labels-per-class N] [--out FILE]",
+      fmt::format("Writes artificial data as CSV. NAME is one of {}.", fmt::join(shapes(), ", ")));
   command.section("The data");
   command.add("rows", "N", options.rows, "Default: 1000");
   command.add("labels-per-class", "N", options.labels_per_class, "Default: every row is labeled");

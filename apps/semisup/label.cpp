@@ -1,17 +1,15 @@
 #include <semisup/known_classes.hpp>
 #include <semisup/model_file.hpp>
+#include <semisup/outputs.hpp>
 #include <semisup/report.hpp>
 #include <semisup/summary_file.hpp>
 
 #include "answers.hpp"
-#include "core/fail.hpp"
-#include "core/progress.hpp"
-#include "core/text.hpp"
 #include "findings.hpp"
 #include "launch.hpp"
-#include "report/advice_view.hpp"
-#include "report/assessment_view.hpp"
 #include "round.hpp"
+#include "terminal.hpp"
+#include "words.hpp"
 
 namespace semisup::cli {
 namespace {
@@ -34,25 +32,37 @@ void tell_hidden_accuracy(const CommandLine& command, const Predictions& predict
 /// Reads CLASS=P. The class's name may itself hold =.
 void read_share(const std::string& text, std::map<std::string, double>& shares) {
   const std::size_t sign = text.rfind('=');
-  const auto share =
-      sign == std::string::npos ? std::nullopt : parse_number(trim(text.substr(sign + 1)));
+  const auto share = sign == std::string::npos ? std::nullopt : to_number(text.substr(sign + 1));
   if (!share || *share <= 0 || *share >= 1) {
-    fail<OptionError>(
-        "--share is '{}', but must be CLASS=P with P between 0 and 1, such as spam=0.2", text);
+    refuse("--share is '{}', but must be CLASS=P with P between 0 and 1, such as spam=0.2", text);
   }
   if (!shares.emplace(text.substr(0, sign), *share).second)
-    fail<OptionError>("--share names '{}' twice", text.substr(0, sign));
+    refuse("--share names '{}' twice", text.substr(0, sign));
 }
 
 struct LabelOutputs {
   const AnswerFlags& answers;
   const std::filesystem::path& model_file;
   const std::filesystem::path& summary_file;
+  OutputGroup& written;
+
+  /// Writes the predictions, which come last, and puts all files in place.
+  void finish(const Context& context, const std::function<void()>& write_answers) const {
+    try {
+      if (answers.wanted) write_answers();
+    } catch (const Error&) {
+      // A reader such as `head` has seen enough, which spoils no other output.
+      if (pipe_was_closed()) written.commit();
+      throw;
+    }
+    if (context.stop.stop_requested()) throw Cancelled();
+    written.commit();
+  }
 };
 
 void label_shards(const CommandLine& command, const Shards& shards, const Pipeline& learner,
                   const LabelOutputs& outputs, double read_seconds) {
-  const auto& [answers, model_file, summary_file] = outputs;
+  const auto& [answers, model_file, summary_file, written] = outputs;
   tell(command, shards);
   const Fit fit = shards.fit(learner, command.context(), team());
   tell(command, learner, fit.summary);
@@ -63,7 +73,7 @@ void label_shards(const CommandLine& command, const Shards& shards, const Pipeli
     write_summary(summary_file, fit.summary, data,
                   {read_seconds, shards.rows(), arma::accu(shards.label_counts())});
   }
-  if (answers.wanted) answers.stream(command, shards, *fit.model);
+  outputs.finish(command.context(), [&] { outputs.answers.stream(command, shards, *fit.model); });
 }
 
 /// A round before there are two classes to tell apart.
@@ -80,6 +90,7 @@ void pick_first_rows(const CommandLine& command, const Dataset& data, const Roun
   }
   round.pick(command, data, {}, extras);
   if (!outputs.summary_file.empty()) write_summary(outputs.summary_file, summary, data, extras);
+  outputs.written.commit();
 }
 
 }  // namespace
@@ -116,9 +127,9 @@ void label_command(const Arguments& arguments) {
   command.add("precision", "P",
               "Give a class only to the surest rows, as many as can be shown to be this right",
               [&](const std::string& text) {
-                pipeline.precision = parse_number(text).value_or(0);
+                pipeline.precision = to_number(text).value_or(0);
                 if (pipeline.precision <= 0 || pipeline.precision >= 1) {
-                  fail<OptionError>("--precision takes a number between 0 and 1, not '{}'", text);
+                  refuse("--precision takes a number between 0 and 1, not '{}'", text);
                 }
               });
   command.section("Other results");
@@ -137,7 +148,7 @@ void label_command(const Arguments& arguments) {
   const std::size_t halvings = !report_file.empty() ? 2 : round.sheet.empty() ? 0 : 1;
   pipeline.assess = pipeline.assess || halvings > 0;
   const Pipeline learner(pipeline);
-  if (per_class == 0) fail<OptionError>("--labels-per-class must be at least 1");
+  if (per_class == 0) refuse("--labels-per-class must be at least 1");
   if (no_predictions) answers.turn_off(reading);
 
   const std::vector<std::filesystem::path> files(operands.begin(), operands.end());
@@ -145,21 +156,21 @@ void label_command(const Arguments& arguments) {
   inputs.insert(inputs.end(), reading.label_files.begin(), reading.label_files.end());
   inputs.push_back(reading.graph.value_or(""));
   if (leads_team()) {
-    round.check({answers.out, model_file, summary_file, report_file});
+    round.check();
     check_outputs({answers.out, model_file, summary_file, report_file, round.sheet}, inputs);
   }
 
-  const Stopwatch stopwatch;
+  OutputGroup written;
+  const LabelOutputs outputs{answers, model_file, summary_file, written};
   const bool needs_all_rows =
       per_class || round.wanted() || answers.explain || find_suspects || !report_file.empty();
-  if (!needs_all_rows && !rest && shares.empty() && allows_streaming(reading) &&
+  if (!needs_all_rows && !rest && shares.empty() && Shards::can_follow(reading) &&
       Shards::can_fit(files, learner)) {
     const Shards shards(files, reading, context, team());
-    return label_shards(command, shards, learner, {answers, model_file, summary_file},
-                        stopwatch.seconds());
+    return label_shards(command, shards, learner, outputs, seconds_running());
   }
   if (team().size() > 1) {
-    fail<OptionError>(
+    refuse(
         "under mpirun, label fits only em or lda, from uncompressed .npy files in C order, and "
         "with no flag that needs all rows in memory");
   }
@@ -169,7 +180,7 @@ void label_command(const Arguments& arguments) {
   std::optional<LargeData> large =
       needs_all_rows ? std::nullopt : LargeData::open(files, reading, context);
   Dataset data = large ? large->read_sample() : read_datasets(files, for_round, context);
-  SummaryExtras extras{.read_seconds = stopwatch.seconds()};
+  SummaryExtras extras{.read_seconds = seconds_running()};
   if (large) extras.rows = large->rows();
   check_append(reading, data);
   Labels truth;
@@ -179,8 +190,7 @@ void label_command(const Arguments& arguments) {
   }
   tell(command, data);
   if (round.wanted() && data.schema.classes.size() < (rest ? 1 : 2)) {
-    return pick_first_rows(command, data, round, {answers, model_file, summary_file}, report_file,
-                           extras);
+    return pick_first_rows(command, data, round, outputs, report_file, extras);
   }
   if (rest) add_rest_class(data, *rest);
   set_shares(data, shares);
@@ -191,17 +201,17 @@ void label_command(const Arguments& arguments) {
   Predictions predictions = decide(fit, data.problem.labels, answers.min_confidence);
   if (!large) tell(command, Tally{}.add(predictions), data, true);
   tell_hidden_accuracy(command, predictions, truth);
-  if (fit.summary.assessment) command.say(report::assessment_text(data, fit));
+  if (fit.summary.assessment) command.say(describe(data, fit));
   if (halvings > 0) {
     extras.learning_curve = learning_curve(data.problem, fit, learner, halvings, context);
-    if (extras.learning_curve) command.say(report::learning_finding(*extras.learning_curve));
+    if (extras.learning_curve) command.say(describe(*extras.learning_curve));
   }
   const Examples examples = answers.explain || !model_file.empty() ? examples_of(data) : Examples{};
   if (answers.explain) {
     Explanation explanation = explain(*fit.model, data, predictions, examples, context);
     predictions.reasons = std::move(explanation.reasons);
     extras.importance = std::move(explanation.importance);
-    command.say(report::importance_finding(extras.importance));
+    command.say(describe(extras.importance));
   }
   round.pick(command, data, fit, extras);
   if (find_suspects) {
@@ -219,15 +229,15 @@ void label_command(const Arguments& arguments) {
     write_fit_report(report_file, data, fit, page, context);
   }
 
-  check_stop(context);
   if (!model_file.empty())
     write_model(model_file, {fit.model, data.schema, fit.summary.method, examples});
   if (!summary_file.empty()) write_summary(summary_file, fit.summary, data, extras);
   if (!reading.keep_cells) data.header.clear();  // the cells were only for the sheet
-  if (!answers.wanted) return;
-  if (!large) return write_predictions(answers.out, predictions, data, context);
-  answers.stream(command, [&](const LargeData::Take& take) {
-    large->label(data, fit, answers.min_confidence, take);
+  outputs.finish(context, [&] {
+    if (!large) return write_predictions(answers.out, predictions, data, context);
+    answers.stream(command, [&](const LargeData::Take& take) {
+      large->label(data, fit, answers.min_confidence, take);
+    });
   });
 }
 

@@ -5,10 +5,9 @@
 #include <semisup/version.hpp>
 
 #include "command.hpp"
-#include "core/text.hpp"
-#include "io/output_file.hpp"
 #include "launch.hpp"
 #include "terminal.hpp"
+#include "words.hpp"
 
 namespace semisup::cli {
 namespace {
@@ -44,19 +43,20 @@ std::string overview() {
 void dispatch(const Arguments& arguments) {
   const std::string& name = arguments[0];
   if (name == "help" && arguments.size() > 1) return dispatch({arguments[1], "--help"});
-  if (name == "--help" || name == "-h" || name == "help") return write_file("-", overview());
-  if (name == "--version") return write_file("-", fmt::format("semisup {}\n", version()));
+  if (name == "--help" || name == "-h" || name == "help") return print_output(overview());
+  if (name == "--version") return print_output(fmt::format("semisup {}\n", version()));
   check_launch(name == "label" || name == "predict" || name == "compare" || name == "run");
   std::vector<std::string> names;
   for (const Command& command : commands) {
     if (name == command.name) return command.run({arguments.begin() + 1, arguments.end()});
     names.emplace_back(command.name);
   }
-  fail_unknown("command", name, names);
+  refuse_unknown("command", name, names);
 }
 
 int exit_status(const Arguments& arguments) {
   const auto failure = [](std::string_view message, int status) {
+    if (pipe_was_closed()) raise_stop_signal();
     const std::string member = team().size() > 1 ? fmt::format(" (rank {})", team().rank()) : "";
     print_message(fmt::format("semisup{}: {}", member, message));
     return status;

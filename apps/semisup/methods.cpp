@@ -3,8 +3,6 @@
 #include <algorithm>
 
 #include "command.hpp"
-#include "core/spec.hpp"
-#include "io/output_file.hpp"
 #include "terminal.hpp"
 
 namespace semisup::cli {
@@ -35,7 +33,9 @@ std::string method_page(const MethodInfo& method) {
     text += fmt::format("Supervised counterpart: {}\n", method.counterpart);
   text += method.options.empty() ? "\nIt has no options.\n" : "\nOptions, with their defaults:\n";
   for (const OptionInfo& option : method.options) {
-    text += fmt::format("  {}\n", setting_text(option.name, option.default_value));
+    const std::string& value = option.default_value;
+    const bool nested = value.empty() || value.find_first_of(":,") != std::string::npos;
+    text += fmt::format("  {}={}\n", option.name, nested ? "(" + value + ")" : value);
     text += wrapped(fmt::format("{}. Takes {}.", option.help, option.values), 6);
   }
   return text;
@@ -46,7 +46,7 @@ std::string method_page(const MethodInfo& method) {
 void methods_command(const Arguments& arguments) {
   CommandLine command("methods [NAME]", "Lists the methods, or the options of the one named.");
   const Arguments names = command.parse(arguments, 0, 1);
-  write_file("-", names.empty() ? method_list() : method_page(method_info(names[0])));
+  print_output(names.empty() ? method_list() : method_page(method_info(names[0])));
 }
 
 }  // namespace semisup::cli

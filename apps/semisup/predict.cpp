@@ -1,9 +1,9 @@
 #include <semisup/model_file.hpp>
 
 #include "answers.hpp"
-#include "core/fail.hpp"
 #include "findings.hpp"
 #include "launch.hpp"
+#include "words.hpp"
 
 namespace semisup::cli {
 
@@ -21,13 +21,13 @@ void predict_command(const Arguments& arguments) {
 
   const SavedModel saved = read_model(operands[0]);
   const std::vector<std::filesystem::path> files(operands.begin() + 1, operands.end());
-  if (!answers.explain && allows_streaming(reading) && Shards::can_read(files)) {
+  if (!answers.explain && Shards::can_follow(reading) && Shards::can_read(files)) {
     const Shards shards = Shards::of_new_rows(files, saved.schema, team());
     tell(command, shards);
     return answers.stream(command, shards, *saved.model);
   }
   if (team().size() > 1) {
-    fail<OptionError>("under mpirun, predict reads only uncompressed .npy files in C order");
+    refuse("under mpirun, predict reads only uncompressed .npy files in C order");
   }
   if (auto large = answers.explain ? std::nullopt : LargeData::open(files, reading, context)) {
     command.say("The rows would not fit in memory, so they are streamed a block at a time.");

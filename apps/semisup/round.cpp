@@ -2,10 +2,8 @@
 
 #include <semisup/sheet.hpp>
 
-#include "core/fail.hpp"
-#include "core/text.hpp"
 #include "findings.hpp"
-#include "io/sheet.hpp"
+#include "words.hpp"
 
 namespace semisup::cli {
 
@@ -16,19 +14,14 @@ void RoundFlags::add_to(CommandLine& command) {
   command.add("sheet", "FILE", sheet, "Write them as a table to fill in, for --label-file");
 }
 
-void RoundFlags::check(const std::vector<std::filesystem::path>& other_outputs) const {
+void RoundFlags::check() const {
   if (audit > 0 && sheet.empty())
-    fail<OptionError>("--audit needs --sheet FILE, which marks its rows as random");
-  if (!sheet.empty() && !wanted())
-    fail<OptionError>("--sheet needs rows; add --suggest N or --audit N");
+    refuse("--audit needs --sheet FILE, which marks its rows as random");
+  if (!sheet.empty() && !wanted()) refuse("--sheet needs rows; add --suggest N or --audit N");
   for (const char* extension : {".parquet", ".xlsx", ".xls", ".ods"}) {
-    if (sheet.extension() == extension)
-      fail<OptionError>("a sheet is CSV, so end its name in .csv");
+    if (sheet.extension() == extension) refuse("a sheet is CSV, so end its name in .csv");
   }
   check_holds_no_labels(sheet);
-  for (const std::filesystem::path& file : other_outputs) {
-    if (is_sheet(file)) check_holds_no_labels(file);
-  }
 }
 
 void RoundFlags::pick(const CommandLine& command, const Dataset& data, const Fit& fit,

@@ -16,7 +16,7 @@ struct RoundFlags {
   void add_to(CommandLine& command);
   bool wanted() const { return suggest > 0 || audit > 0; }
   /// Before any work: refuses flags that do not go together, and to write over labels.
-  void check(const std::vector<std::filesystem::path>& other_outputs) const;
+  void check() const;
   /// Picks the rows, and tells or writes them. `fit` may be empty.
   void pick(const CommandLine& command, const Dataset& data, const Fit& fit,
             SummaryExtras& extras) const;

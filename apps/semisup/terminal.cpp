@@ -4,10 +4,12 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <chrono>
 #include <csignal>
 #include <cstdio>
-
-#include "core/progress.hpp"
+#include <semisup/error.hpp>
+#include <system_error>
+#include <utility>
 
 namespace semisup::cli {
 namespace {
@@ -15,6 +17,7 @@ namespace {
 std::stop_source stop_source;
 volatile std::sig_atomic_t stop_signal = SIGINT;
 bool progress_shown = false;
+const auto start_time = std::chrono::steady_clock::now();
 
 void on_signal(int signal) {
   stop_signal = signal;
@@ -22,6 +25,16 @@ void on_signal(int signal) {
 }
 
 }  // namespace
+
+double seconds_running() {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_time).count();
+}
+
+void print_output(std::string_view text) {
+  if (std::fwrite(text.data(), 1, text.size(), stdout) < text.size() || std::fflush(stdout) != 0) {
+    throw DataError("cannot write standard output: " + std::generic_category().message(errno));
+  }
+}
 
 void print_message(std::string_view line) {
   clear_progress();
@@ -32,12 +45,11 @@ void print_message(std::string_view line) {
 
 void show_progress(const Progress& progress) {
   static const bool is_terminal = isatty(STDERR_FILENO) != 0;
-  static const Stopwatch stopwatch;
   static double next_time = 0.5;
-  if (!is_terminal || stopwatch.seconds() < next_time) return;
-  next_time = stopwatch.seconds() + 0.1;
+  if (!is_terminal || seconds_running() < next_time) return;
+  next_time = seconds_running() + 0.1;
   const std::string line = fmt::format("\r{}: {} of {} ({:.0f} s)\033[K", progress.stage,
-                                       progress.done, progress.total, stopwatch.seconds());
+                                       progress.done, progress.total, seconds_running());
   std::fputs(line.c_str(), stderr);
   progress_shown = true;
 }
@@ -49,6 +61,10 @@ void clear_progress() {
 std::stop_token stop_on_signal() {
   struct sigaction action{};
   action.sa_handler = on_signal;
+  // A closing terminal may send SIGHUP twice, and nohup wants it ignored.
+  for (const int signal : {SIGHUP, SIGPIPE}) {
+    if (std::signal(signal, SIG_IGN) != SIG_IGN) sigaction(signal, &action, nullptr);
+  }
   action.sa_flags = SA_RESETHAND;
   for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
   // Past a file size limit, let the write fail as it does on a full disk.
@@ -56,7 +72,12 @@ std::stop_token stop_on_signal() {
   return stop_source.get_token();
 }
 
-void raise_stop_signal() { std::raise(stop_signal); }
+void raise_stop_signal() {
+  std::signal(stop_signal, SIG_DFL);
+  std::raise(stop_signal);
+}
+
+bool pipe_was_closed() { return stop_signal == SIGPIPE; }
 
 std::string wrapped(std::string_view text, std::size_t indent) {
   const std::size_t width = 100 - indent;

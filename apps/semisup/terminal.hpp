@@ -7,6 +7,12 @@
 
 namespace semisup::cli {
 
+/// Since the program started.
+double seconds_running();
+
+/// To standard output. Throws DataError if it cannot be written.
+void print_output(std::string_view text);
+
 /// A line on standard error, in place of any progress. Control characters become spaces, so that
 /// a file's text cannot drive the terminal.
 void print_message(std::string_view line);
@@ -15,10 +21,12 @@ void print_message(std::string_view line);
 void show_progress(const Progress& progress);
 void clear_progress();
 
-/// Set by Ctrl-C or SIGTERM, so that unfinished files are removed. A second signal ends the run.
+/// Set by Ctrl-C, SIGTERM, SIGHUP or a closed pipe, so that unfinished files are removed. A second
+/// Ctrl-C or SIGTERM ends the run at once.
 std::stop_token stop_on_signal();
 /// Ends the process as that signal would have.
 void raise_stop_signal();
+bool pipe_was_closed();
 
 /// Breaks text into lines that start with `indent` spaces.
 std::string wrapped(std::string_view text, std::size_t indent = 0);

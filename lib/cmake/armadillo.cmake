@@ -1,5 +1,4 @@
 # CMake's FindArmadillo sets variables only. The build and the installed package share this target.
-find_package(Armadillo 10.8 REQUIRED)
 if(NOT TARGET semisup::armadillo)
   add_library(semisup::armadillo INTERFACE IMPORTED GLOBAL)
   target_include_directories(semisup::armadillo INTERFACE ${ARMADILLO_INCLUDE_DIRS})

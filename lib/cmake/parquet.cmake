@@ -12,10 +12,11 @@ else()
 endif()
 
 # conda's Arrow needs the newer C++ runtime that lies beside it. Programs in the build tree are
-# given that library alone, since the rest of its folder would hide the system's libraries.
+# given that library alone, since the rest of its folder would hide the system's libraries. A build
+# that is installed into the same environment needs nothing of the kind.
 cmake_path(REPLACE_FILENAME SEMISUP_arrow_LIBRARY libstdc++.so.6 OUTPUT_VARIABLE runtime)
 cmake_path(REPLACE_FILENAME SEMISUP_arrow_LIBRARY ../conda-meta OUTPUT_VARIABLE conda)
-if(EXISTS ${runtime} AND EXISTS ${conda})
+if(EXISTS ${runtime} AND EXISTS ${conda} AND NOT Parquet_ROOT STREQUAL CMAKE_INSTALL_PREFIX)
   set(SEMISUP_ARROW_RUNTIME ${PROJECT_BINARY_DIR}/arrow-runtime)
   file(MAKE_DIRECTORY ${SEMISUP_ARROW_RUNTIME})
   file(CREATE_LINK ${runtime} ${SEMISUP_ARROW_RUNTIME}/libstdc++.so.6 SYMBOLIC)

@@ -6,7 +6,7 @@ target_include_directories(semisup_parquet SYSTEM PRIVATE ${SEMISUP_parquet_INCL
 target_link_libraries(semisup_parquet PRIVATE ${SEMISUP_parquet_LIBRARY} ${SEMISUP_arrow_LIBRARY})
 set_target_properties(semisup_parquet PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/.. INSTALL_RPATH_USE_LINK_PATH ON)
-add_dependencies(semisup semisup_parquet)
+add_dependencies(semisup_static semisup_parquet)
 if(SEMISUP_INSTALL AND NOT SEMISUP_ARROW_RUNTIME)
   install(TARGETS semisup_parquet LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
 endif()

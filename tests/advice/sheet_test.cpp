@@ -8,6 +8,8 @@ namespace {
 constexpr const char* orders =
     "id,mass,why,label\n007,1.50,=1+1,\n008,2,\"a, b\",\n009,3,=1+1,x\n010,4,\"a, b\",\n";
 
+}  // namespace
+
 /// A sheet of rows 1 and 0, with row 3 as its audit.
 struct Sheet : Scratch {
   Dataset data = read_dataset(put("data.csv", orders), {.keep_cells = true});
@@ -32,8 +34,6 @@ struct Sheet : Scratch {
     return fmt::format("row,check,why,label\n{},{},,{}\n", row, checks[row], label);
   }
 };
-
-}  // namespace
 
 BOOST_FIXTURE_TEST_SUITE(sheets, Sheet)
 

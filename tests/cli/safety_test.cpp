@@ -1,6 +1,7 @@
 #include <csignal>
 
 #include "cli/shell.hpp"
+#include "core/host.hpp"
 
 using namespace semisup;
 using namespace semisup::testing;
@@ -54,6 +55,16 @@ BOOST_AUTO_TEST_CASE(running_out_of_space_leaves_the_earlier_file) {
   BOOST_TEST(run("semisup label datasets/iris.csv --method lda >/dev/full").ended(1, "No space"));
 }
 
+BOOST_AUTO_TEST_CASE(all_outputs_change_or_none) {
+  for (const char* flag :
+       {"--save", "--summary", "--report", "--suggest 1 --sheet new.csv --save"}) {
+    const std::string command = "semisup label datasets/iris.csv --method lda --out /dev/full";
+    BOOST_TEST(run(fmt::format("{} {} out.csv", command, flag)).ended(1, "No space"), flag);
+    BOOST_TEST(is_whole());
+    BOOST_TEST(!std::filesystem::exists(path("new.csv")));
+  }
+}
+
 BOOST_AUTO_TEST_CASE(a_closed_pipe_ends_the_run_with_the_model_saved) {
   run("semisup label datasets/digits.csv --method lda --save model --quiet | head -n 1");
   BOOST_TEST(text(".out").starts_with("row,"));
@@ -62,13 +73,39 @@ BOOST_AUTO_TEST_CASE(a_closed_pipe_ends_the_run_with_the_model_saved) {
 }
 
 BOOST_AUTO_TEST_CASE(a_signal_while_writing_leaves_the_earlier_file) {
-  // Job control gives the background job its own Ctrl-C.
-  const Outcome done = run(R"sh(set -m
-    semisup generate gaussians --rows 2000000 --out out.csv &
-    until [ -n "$(find . -name '*.tmp' -size +1)" ] || ! kill -0 $!; do sleep 0.01; done
-    kill -INT $!; wait $!; echo $?)sh");
-  BOOST_TEST(done.out == fmt::format("{}\n", 128 + SIGINT));
-  BOOST_TEST(is_whole());
+  for (const int signal : {SIGINT, SIGHUP}) {
+    // Job control gives the background job its own Ctrl-C.
+    const Outcome done = run(fmt::format(R"sh(set -m
+      env --default-signal semisup generate gaussians --rows 2000000 --out out.csv &
+      until [ -n "$(find . -name '*.tmp' -size +1)" ] || ! kill -0 $!; do sleep 0.01; done
+      kill -{} $!; wait $!; echo $?)sh",
+                                         signal));
+    BOOST_TEST(done.out == fmt::format("{}\n", 128 + signal));
+    BOOST_TEST(is_whole());
+  }
+}
+
+// A sanitizer reserves terabytes of addresses.
+BOOST_AUTO_TEST_CASE(under_an_address_limit_it_answers_or_refuses,
+                     *boost::unit_test::precondition([](auto) {
+                       return address_space_used() < 1e12;
+                     })) {
+  const auto under = [&](int kilobytes, int threads) {
+    return run(
+        fmt::format("ulimit -v {}; timeout -s KILL 60 semisup label "
+                    "datasets/penguins-few-labels.csv --threads {}",
+                    kilobytes, threads));
+  };
+  const std::string expected = run("semisup label datasets/penguins-few-labels.csv").out;
+  BOOST_TEST((under(500'000, 2).out == expected));
+  BOOST_TEST((under(2'000'000, 16).out == expected));
+  BOOST_TEST(under(170'000, 2).ended(1, "ulimit -v"));
+}
+
+BOOST_AUTO_TEST_CASE(the_memory_that_slurm_grants_is_the_limit) {
+  BOOST_TEST(
+      run("SLURM_MEM_PER_NODE=20 semisup label datasets/digits.csv --method harmonic:graph=full")
+          .ended(1, "the limit here is 21 MB"));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

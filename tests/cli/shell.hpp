@@ -31,9 +31,9 @@ class Shell : public Scratch {
   }
 
   Outcome run(std::string_view commands) const {
-    // The test is <build>/tests/cli/test_cli.
+    // The test is <build>/tests/test_cli.
     const std::filesystem::path build =
-        std::filesystem::canonical("/proc/self/exe").parent_path().parent_path().parent_path();
+        std::filesystem::canonical("/proc/self/exe").parent_path().parent_path();
     put(".script", commands);
     const std::string line =
         fmt::format("cd '{}' && PATH='{}':$PATH bash .script </dev/null >.out 2>.err",

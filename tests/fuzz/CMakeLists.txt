@@ -5,6 +5,6 @@ add_test(NAME fuzz COMMAND test_fuzz WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
 # Needs Clang; the script `run` beside this file builds it.
 add_executable(fuzzer EXCLUDE_FROM_ALL fuzzer.cpp targets.cpp)
-target_include_directories(fuzzer PRIVATE .. ${PROJECT_SOURCE_DIR}/lib/src)
-target_link_libraries(fuzzer PRIVATE semisup)
+target_include_directories(fuzzer PRIVATE ..)
+target_link_libraries(fuzzer PRIVATE semisup_static)
 target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)

@@ -10,6 +10,9 @@ foreach(way installed subdirectory fetched)
             "-DCMAKE_CXX_FLAGS=${CMAKE_CXX_FLAGS}")
 endforeach()
 
+add_test(NAME package_exports COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/exports $<TARGET_FILE:semisup>
+                                      ${PROJECT_SOURCE_DIR}/lib/include/semisup)
+
 if(TARGET semisup_manual)
   add_test(NAME package_help
     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/help $<TARGET_FILE:semisup_cli>

@@ -1,4 +1,4 @@
-add_executable(test_stream large_test.cpp precision_test.cpp shards_test.cpp)
+add_executable(test_stream agreement_test.cpp large_test.cpp precision_test.cpp shards_test.cpp)
 target_link_libraries(test_stream PRIVATE test_support)
 target_precompile_headers(test_stream REUSE_FROM test_support)
 add_test(NAME stream COMMAND test_stream WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

@@ -1,7 +1,7 @@
 #include <semisup/pipeline.hpp>
 
+#include <semisup/large_data.hpp>
 #include "core/random.hpp"
-#include "stream/large_data.hpp"
 #include "stream/sharded.hpp"
 #include "support/checks.hpp"
 

@@ -56,6 +56,13 @@ BOOST_AUTO_TEST_CASE(new_rows_are_judged_as_in_memory_across_blocks) {
   BOOST_TEST((answers.status.back() == Status::unfamiliar));
 }
 
+BOOST_AUTO_TEST_CASE(a_file_that_is_cut_short_during_a_run_is_named) {
+  const Shards shards(files, {.label_files = {labels}});
+  std::filesystem::resize_file(path("c.npy"), 1000);
+  BOOST_TEST(fails_with([&] { shards.fit(Pipeline{{.method = make_learner("em")}}); },
+                        "c.npy was cut short"));
+}
+
 BOOST_AUTO_TEST_CASE(what_cannot_be_streamed_is_refused) {
   const ReadOptions options{.label_files = {labels}};
   const Pipeline logistic{{.method = make_learner("logistic")}};

@@ -16,20 +16,27 @@ from ._comparison import Comparison, compare
 from ._core import DataError, Error, OptionError
 from ._estimators import *  # noqa: F403
 from ._explanation import Explanation
+from ._files import Files
+from ._findings import Assessment, Report
 from ._folds import LabeledKFold
 from ._rounds import read_sheets, suggest, write_sheet
+from ._settings import Cache
 from ._warnings import DataWarning
 
 __version__ = _core.version()
 __all__ = [
+    "Assessment",
+    "Cache",
     "Classifier",
     "Comparison",
     "DataError",
     "DataWarning",
     "Error",
     "Explanation",
+    "Files",
     "LabeledKFold",
     "OptionError",
+    "Report",
     "compare",
     "load",
     "read_sheets",

@@ -17,21 +17,14 @@ from sklearn.utils.validation import check_is_fitted
 
 from . import _core
 from ._explanation import Explanation, read_explanation
-from ._features import Features, Matrix, as_features
+from ._features import Features, Matrix, as_features, features_of
+from ._files import as_files, read_files_for
+from ._findings import Assessment, Report, class_figures
 from ._frames import Reading, encode_for, is_table
-from ._labels import (
-    Classes,
-    Labels,
-    Target,
-    Unlabeled,
-    classes_named,
-    name_of,
-    read_labels,
-    with_rest,
-)
-from ._problem import Problem, read_audit, read_problem, read_weights
-from ._settings import Groups, Names, RandomState, Scale, Shares, context, spec
-from ._warnings import warn
+from ._labels import Classes, Labels, Target, Unlabeled, classes_named, name_of, read_labels
+from ._problem import Data, Problem, read_audit, read_problem, read_weights
+from ._settings import Cache, Groups, Names, Progress, RandomState, Scale, Shares, context, spec
+from ._warnings import in_python_words, reworded, warn
 
 
 @dataclass(frozen=True)
@@ -47,6 +40,7 @@ class Training:
     # The defaults are for pickles from before these were found.
     unfamiliar: NDArray[np.intp] | tuple[()] = ()
     typical_unfamiliar: NDArray[np.intp] | tuple[()] = ()
+    summary: dict[str, Any] | None = None
 
 
 class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -85,6 +79,10 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     precision : float or None, default=None
         Assess, and accept as many rows as can be shown to be at least this right, with 90%
         confidence. The others stay unlabeled in `transduction_`; for new rows, see `unsure`.
+    cache : Cache or None, default=None
+        Estimators with one `Cache` build the graph or the projection of the same X only once.
+    progress : function or None, default=None
+        Called now and then with a stage's name, how much of it is done, and its total.
 
     Attributes
     ----------
@@ -94,6 +92,8 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         reaches it through the graph, or if `precision` does not accept it.
     label_distributions_ : ndarray of shape (rows, classes)
         The probabilities of the fitted rows.
+    status_ : ndarray of shape (rows,)
+        "given", "inferred", "unreached", "unsure" or "unfamiliar", for each fitted row.
     unfamiliar_ : ndarray
         The positions of the fitted rows that are unlike all labeled ones.
     summary_ : dict
@@ -116,6 +116,8 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     rest: float | str | None = None
     assess: bool = False
     precision: float | None = None
+    cache: Cache | None = None
+    progress: Progress | None = None
 
     def __init__(
         self,
@@ -134,6 +136,8 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         rest: float | str | None = None,
         assess: bool = False,
         precision: float | None = None,
+        cache: Cache | None = None,
+        progress: Progress | None = None,
     ) -> None:
         self.method = method
         self.scale = scale
@@ -149,11 +153,13 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.rest = rest
         self.assess = assess
         self.precision = precision
+        self.cache = cache
+        self.progress = progress
 
     def fit(
         self,
-        X: Matrix | None,
-        y: Target,
+        X: Data | None,
+        y: Target | None = None,
         sample_weight: ArrayLike | None = None,
         *,
         graph: Matrix | None = None,
@@ -163,64 +169,44 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """Learn from the labeled and the unlabeled rows.
 
         X is an array, a sparse matrix or a frame of pandas, polars or pyarrow, and may have gaps.
+        It may also be `Files` or a path, which bring their own labels.
         `graph` is a symmetric matrix of weights between the rows; with one, a graph method needs
         no X. A row with a `sample_weight` of 3 counts as three copies of it. `groups` gives each
         row's source, such as a patient, or names that column; a source is held out whole.
         `audit` is true for the rows that were drawn at random, on which the estimates then rest.
         """
-        labels = read_labels(y, self.unlabeled, self.literal)
-        if self.rest is not None:
-            labels = with_rest(labels, self.rest)
-        reading = Reading(self.text, self.numeric, self.literal, groups)
-        problem = read_problem(X, y, labels, graph, reading, context(0, self.n_jobs))
-        shares = {name_of(name): float(share) for name, share in dict(self.share or {}).items()}
-        problem = replace(problem, table=None, shares=shares, rest=self.rest is not None)
+        problem, labels = read_problem(X, y, graph, self._reading(groups), self._unseeded())
         if sample_weight is not None:
             problem = replace(problem, weights=read_weights(sample_weight, len(labels.codes)))
         if audit is not None:
             problem = replace(problem, audit=read_audit(audit, len(labels.codes)))
-        pipeline = self._pipeline_spec()
-        model, probabilities, held_out, unreached, unfamiliar, typical, summary = _core.fit(
-            pipeline, problem, self._context()
-        )
-        self._adopt(model, labels.classes)
-        if problem.names:
-            self._name_features(problem.names)
-        self._training = Training(
-            pipeline, problem, model, probabilities, held_out, unreached, unfamiliar, typical
-        )
-        self.unfamiliar_ = unfamiliar
-        self.label_distributions_ = probabilities
-        unsure = np.flatnonzero(probabilities.max(axis=1) < model.min_confidence)
-        if model.min_confidence > 0:
-            unsure = np.union1d(unsure, unfamiliar)
-        self.transduction_ = _transduction(labels, probabilities, np.union1d(unreached, unsure))
-        self.summary_: dict[str, Any] = json.loads(summary)
-        self.verdict_: str | None = self.summary_.get("verdict")
-        for message in self.summary_["warnings"]:
-            warn(message)
-        return self
+        return self._fit(problem, labels)
 
-    def predict(self, X: Matrix) -> Classes:
+    def predict(self, X: Data) -> Classes:
         """The most probable class of each new row. For the fitted rows, see `transduction_`."""
         best: NDArray[np.intp] = self.predict_proba(X).argmax(axis=1)
         return self.classes_[best]
 
-    def predict_proba(self, X: Matrix) -> NDArray[np.float64]:
+    def predict_proba(self, X: Data) -> NDArray[np.float64]:
         """Each row's probabilities, in the order of `classes_`."""
         rows = self._new_rows(X)
-        return self._model.predict(rows, context(0, self.n_jobs))
+        return self._model.predict(rows, self._unseeded())
 
-    def unfamiliar(self, X: Matrix) -> NDArray[np.intp]:
+    def unfamiliar(self, X: Data) -> NDArray[np.intp]:
         """The positions of the rows of X that lie far from all fitted rows."""
         rows = self._new_rows(X)
-        return self._model.unfamiliar(rows, context(0, self.n_jobs))
+        return self._model.unfamiliar(rows, self._unseeded())
 
-    def unsure(self, X: Matrix) -> NDArray[np.intp]:
+    def unsure(self, X: Data) -> NDArray[np.intp]:
         """The positions of the rows of X that `precision` does not accept."""
         return np.flatnonzero(self.predict_proba(X).max(axis=1) < self._model.min_confidence)
 
-    def score(self, X: Matrix, y: Target, sample_weight: ArrayLike | None = None) -> float:
+    def status(self, X: Data) -> NDArray[np.object_]:
+        """Whether each new row is "inferred", "unsure" or "unfamiliar"."""
+        rows = self._new_rows(X)
+        return np.array(self._model.status(rows, self._unseeded()), dtype=object)
+
+    def score(self, X: Data, y: Target, sample_weight: ArrayLike | None = None) -> float:
         """The accuracy on the labeled rows of X."""
         best = self.predict_proba(X).argmax(axis=1)
         # The fit has settled what -1 means.
@@ -233,6 +219,15 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         truth = np.array([places.get(name_of(value), -1) for value in labels.classes])
         weights = None if sample_weight is None else np.asarray(sample_weight)[labeled]
         return float(np.average(truth[labels.codes[labeled]] == best[labeled], weights=weights))
+
+    def assessment(self) -> Assessment:
+        """How right the answers are, in words and for each class. It needs an assessed fit."""
+        text = _core.describe(self._assessed_rows())
+        return Assessment(text, class_figures(self.summary_, self.classes_))
+
+    def report(self, title: str = "", *, explain: bool = False) -> Report:
+        """The page of the command line's --report. With `explain`, it ranks the columns too."""
+        return Report(_core.report(self._fitted_rows(), title, explain, self._context()))
 
     def suggest(self, count: int = 10) -> pd.DataFrame:
         """The fitted rows most worth labeling next, the best first.
@@ -248,18 +243,15 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
         It takes four more fits, and is empty if the labels are too few to halve.
         """
-        training = self._fitted_rows()
-        if "accuracy" not in self.summary_:
-            raise _core.OptionError("a learning curve needs an assessed fit; pass assess=True")
+        training = self._assessed_rows()
         points = []
-        if accuracy := self.summary_["accuracy"]:
-            summary = _core.learning_curve(training, accuracy["value"], self._context())
-            if curve := json.loads(summary).get("learning_curve"):
-                points = [(point["labels"], point["accuracy"], False) for point in curve["points"]]
-                points.append((2 * points[-1][0], accuracy["value"] + curve["next_gain"], True))
+        summary = _core.learning_curve(training, self._context())
+        if curve := json.loads(summary).get("learning_curve"):
+            points = [(point["labels"], point["accuracy"], False) for point in curve["points"]]
+            points.append((2 * points[-1][0], points[-1][1] + curve["next_gain"], True))
         return pd.DataFrame(points, columns=["labels", "accuracy", "forecast"])
 
-    def explain(self, X: Matrix | None = None) -> Explanation:
+    def explain(self, X: Data | None = None) -> Explanation:
         """Which columns and words matter, and a reason for each row of X, or each fitted one."""
         rows, training = (None, self._fitted_rows()) if X is None else (self._new_rows(X), None)
         reasons, summary = _core.explain(self._model, rows, training, self._context())
@@ -292,6 +284,45 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         tags.input_tags.positive_only = tags.classifier_tags.poor_score = needs_counts
         return tags
 
+    def _fit(self, problem: Problem, labels: Labels) -> Self:
+        shares = {name_of(name): float(share) for name, share in dict(self.share or {}).items()}
+        problem = replace(problem, table=None, shares=shares, rest=self.rest is not None)
+        pipeline = self._pipeline_spec()
+        with in_python_words():
+            model, probabilities, held_out, unreached, unfamiliar, typical, text = _core.fit(
+                pipeline, problem, self._context()
+            )
+        summary: dict[str, Any] = json.loads(text)
+        for remarks in ("notes", "warnings"):
+            summary[remarks] = [reworded(message) for message in summary[remarks]]
+        self._adopt(model, labels.classes)
+        if problem.names:
+            self._name_features(problem.names)
+        self._training = Training(
+            pipeline,
+            problem,
+            model,
+            probabilities,
+            held_out,
+            unreached,
+            unfamiliar,
+            typical,
+            summary,
+        )
+        codes, status = _core.decide(self._training)
+        self.transduction_ = _transduction(labels, codes)
+        self.status_ = np.array(status, dtype=object)
+        self.unfamiliar_ = unfamiliar
+        self.label_distributions_ = probabilities
+        self.summary_ = summary
+        self.verdict_: str | None = summary.get("verdict")
+        for message in summary["warnings"]:
+            warn(message)
+        return self
+
+    def _reading(self, groups: Groups | None = None) -> Reading:
+        return Reading(self.text, self.numeric, self.literal, groups, self.unlabeled, self.rest)
+
     def _method_spec(self) -> str:
         if not self._name:
             return nested_spec(self.method)
@@ -312,7 +343,11 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return spec("pipeline", {"method": self._method_spec(), **preparation})
 
     def _context(self) -> _core.Context:
-        return context(self.random_state, self.n_jobs)
+        return context(self.random_state, self.n_jobs, self.cache, self.progress)
+
+    def _unseeded(self) -> _core.Context:
+        """For steps that draw nothing, and so must not advance a RandomState."""
+        return context(0, self.n_jobs, progress=self.progress)
 
     def _adopt(self, model: _core.Model, classes: Classes) -> None:
         self._model = model
@@ -331,11 +366,19 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             raise _core.Error("advice needs the fitted rows, which a model file does not hold")
         return self._training
 
-    def _new_rows(self, X: Matrix) -> Features:
+    def _assessed_rows(self) -> Training:
+        training = self._fitted_rows()
+        if "verdict" not in (training.summary or {}):
+            raise _core.OptionError("this needs an assessed fit; pass assess=True")
+        return training
+
+    def _new_rows(self, X: Data) -> Features:
         check_is_fitted(self)
         schema = self._model.schema
         columns = schema.columns
-        threads = context(0, self.n_jobs)
+        threads = self._unseeded()
+        if files := as_files(X):
+            return features_of(read_files_for(files, schema, threads))
         if is_table(X):
             if columns:
                 return encode_for(X, schema, threads)
@@ -381,14 +424,11 @@ def nested_spec(method: str | Classifier) -> str:
     return method._method_spec() if plain else method._pipeline_spec()
 
 
-def _transduction(
-    labels: Labels, probabilities: NDArray[np.float64], unanswered: NDArray[np.intp]
-) -> Classes:
-    answers: Classes = labels.classes[
-        np.where(labels.codes >= 0, labels.codes, probabilities.argmax(axis=1))
-    ]
-    if unanswered.size:
-        answers = answers.astype(labels.given.dtype)
+def _transduction(labels: Labels, codes: NDArray[np.intp]) -> Classes:
+    """A row with no answer keeps the mark that y gave it."""
+    answers: Classes = labels.classes[codes]
+    if (unanswered := codes < 0).any():
+        answers = answers.astype(object if answers.dtype == object else labels.given.dtype)
         answers[unanswered] = labels.given[unanswered]
     return answers
 

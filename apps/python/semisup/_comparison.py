@@ -11,10 +11,10 @@ from . import _core
 from ._classifier import Classifier, nested_spec
 from ._features import Matrix
 from ._frames import Reading
-from ._labels import Target, Unlabeled, read_labels
-from ._problem import read_problem
-from ._settings import Groups, Names, RandomState, Scale, context, spec
-from ._warnings import warn
+from ._labels import Target, Unlabeled
+from ._problem import Data, read_problem
+from ._settings import Cache, Groups, Names, Progress, RandomState, Scale, context, spec
+from ._warnings import in_python_words, reworded, warn
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -34,8 +34,8 @@ class Comparison:
 
 
 def compare(
-    X: Matrix | None,
-    y: Target,
+    X: Data | None,
+    y: Target | None = None,
     methods: str | Classifier | Sequence[str | Classifier] = "auto",
     *,
     labels_per_class: int | Sequence[int] = (),
@@ -56,6 +56,8 @@ def compare(
     numeric: Names = (),
     literal: Names = (),
     groups: Groups | None = None,
+    cache: Cache | None = None,
+    progress: Progress | None = None,
 ) -> Comparison:
     """Hide labels, fit each method and its supervised counterpart, and score what was hidden.
 
@@ -78,7 +80,7 @@ def compare(
         As for `Classifier`.
     groups
         Each row's source, or the name of its column. No scored row shares one with a given label.
-    text, numeric, literal
+    text, numeric, literal, cache, progress
         As for `Classifier`.
     """
     budgets = _core.Budgets()
@@ -87,27 +89,21 @@ def compare(
     budgets.unlabeled_rows = _counts("unlabeled_rows", unlabeled_rows)
     budgets.folds = None if folds is None else _counts("folds", folds)[0]
     listed = [methods] if isinstance(methods, str | Classifier) else methods
-    lines, findings, table = _core.compare(
+    reading = Reading(text, numeric, literal, groups, unlabeled)
+    lines, findings, table = in_python_words()(_core.compare)(
         [nested_spec(method) for method in listed],
         spec("pipeline", {"scale": scale, "represent": represent, "calibrate": calibrate}),
-        read_problem(
-            X,
-            y,
-            read_labels(y, unlabeled, literal),
-            graph,
-            Reading(text, numeric, literal, groups),
-            context(0, n_jobs),
-        ),
+        read_problem(X, y, graph, reading, context(0, n_jobs))[0],
         budgets,
         _counts("repeats", repeats)[0],
         test_fraction,
         out,
-        context(random_state, n_jobs),
+        context(random_state, n_jobs, cache, progress),
     )
     scores = pd.DataFrame(lines)
     if failed := scores["failed"].sum():
         warn(f"{failed} of the fits failed; the findings say why")
-    return Comparison(scores, findings, table)
+    return Comparison(scores, [reworded(finding) for finding in findings], table)
 
 
 def _counts(name: str, given: int | Sequence[int]) -> list[int]:

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from . import _core
-from ._features import ArrowTable, Features, Matrix, as_features
-from ._labels import name_of
+from ._features import ArrowTable, Features, Matrix, as_features, features_of
+from ._labels import Unlabeled, name_of
 from ._settings import Groups, Names, listed
 from ._warnings import in_python_words, warn
 
@@ -20,12 +20,14 @@ Table: TypeAlias = pd.DataFrame | ArrowTable
 
 @dataclass(frozen=True)
 class Reading:
-    """The parameters that say how to read a frame."""
+    """The parameters that say how to read X and y."""
 
     text: Names = ()
     numeric: Names = ()
     literal: Names = ()
     groups: Groups | None = None
+    unlabeled: Unlabeled = "auto"
+    rest: float | str | None = None
 
 
 @dataclass(frozen=True)
@@ -65,7 +67,10 @@ def encode(X: Matrix | None, reading: Reading, context: _core.Context) -> Encode
     with in_python_words():
         frame = _frame(X, numeric)
         names = _names(X) if isinstance(X, pd.DataFrame) else frame.names
-        rows = frame.read(text, numeric, listed(reading.literal), group, context)
+        options = _core.ReadOptions()
+        options.text, options.numeric, options.literal = text, numeric, listed(reading.literal)
+        options.group, options.keep_table = group, True
+        rows = frame.read(options, context)
     groups = rows.groups if rows.groups.size else None
     return Encoded(_features(rows), rows.schema, names, rows.notes, rows.table, groups)
 
@@ -80,16 +85,15 @@ def encode_for(X: Table, schema: _core.Schema, context: _core.Context) -> Featur
         return _features(_frame(X, set(schema.numbers)).read_for(schema, context))
 
 
-def cells_of(X: Matrix | None) -> _core.Frame | None:
+def cells_of(X: Matrix | None) -> _core.Rows | None:
     """What a sheet shows of X; nothing of an array."""
-    return _frame(X, ()) if is_table(X) else None
+    return _frame(X, ()).read_cells() if is_table(X) else None
 
 
 def _features(rows: _core.Rows) -> Features:
     for message in rows.warnings:
         warn(message)
-    features = rows.features
-    return sparse.csr_array(features[0], features[1]) if isinstance(features, tuple) else features
+    return features_of(rows)
 
 
 def _names(X: pd.DataFrame) -> list[str]:

@@ -51,6 +51,11 @@ def classes_named(names: list[str]) -> Classes:
     return np.array(names, dtype=object)
 
 
+def labels_named(classes: Classes, codes: NDArray[np.intp]) -> Classes:
+    """Each row's class, or None."""
+    return np.array([*classes.tolist(), None], dtype=object)[codes]
+
+
 def read_labels(y: Target | None, unlabeled: Unlabeled, literal: Names = ()) -> Labels:
     if y is None:
         raise _core.DataError("semisup requires y to be passed, but the target y is None")

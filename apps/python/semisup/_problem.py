@@ -1,6 +1,8 @@
 """What a learner may see."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -8,10 +10,22 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
 from . import _core
-from ._features import Features, Matrix, as_features
+from ._features import Features, Matrix, as_features, features_of
+from ._files import File, Files, as_files, read_files
 from ._frames import Reading, encode
-from ._labels import Labels, Target, name_of
-from ._warnings import warn
+from ._labels import (
+    Labels,
+    Target,
+    classes_named,
+    labels_named,
+    name_of,
+    read_labels,
+    with_rest,
+)
+from ._settings import listed
+from ._warnings import reworded, warn
+
+Data: TypeAlias = Matrix | Files | File
 
 
 @dataclass(frozen=True)
@@ -32,15 +46,74 @@ class Problem:
     rest: bool = False
     # True for each row that was drawn at random to be labeled.
     audit: NDArray[np.bool_] | None = None
+    # From a file's id column.
+    ids: Sequence[str] = ()
 
 
 def read_problem(
-    X: Matrix | None,
-    y: Target,
-    labels: Labels,
+    X: Data | None,
+    y: Target | None,
     graph: Matrix | None,
     reading: Reading,
     context: _core.Context,
+) -> tuple[Problem, Labels]:
+    if files := as_files(X):
+        rows = read_files(with_reading(files, y, reading), context)
+        problem, labels = problem_of(rows, reading.rest)
+    else:
+        labels = read_labels(y, reading.unlabeled, reading.literal)
+        if reading.rest is not None:
+            labels = with_rest(labels, reading.rest)
+        problem = _problem_in_memory(X, y, labels, reading, context)
+    if reading.groups is not None and not isinstance(reading.groups, str):
+        problem = replace(problem, groups=read_groups(reading.groups, len(labels.codes)))
+    if graph is not None:
+        weights = as_features(graph).astype(np.float64, copy=False)
+        problem = replace(problem, graph=sparse.csr_array(weights))
+    return problem, labels
+
+
+def with_reading(files: Files, y: Target | None, reading: Reading) -> Files:
+    """Adds what the estimator's own parameters say."""
+    if y is not None:
+        raise _core.DataError("files bring their own labels, so leave y out; see label_file")
+    marker = [] if reading.unlabeled in ("auto", None) else [name_of(reading.unlabeled)]
+    return replace(
+        files,
+        text=listed(files.text) + listed(reading.text),
+        numeric=listed(files.numeric) + listed(reading.numeric),
+        literal=listed(files.literal) + listed(reading.literal),
+        unlabeled=listed(files.unlabeled) + marker,
+        group=reading.groups if isinstance(reading.groups, str) else files.group,
+    )
+
+
+def problem_of(rows: _core.Rows, rest: float | str | None) -> tuple[Problem, Labels]:
+    """Of data that the library has read from files."""
+    schema, codes, graph = rows.schema, rows.labels, rows.graph
+    classes = classes_named(schema.classes)
+    labels = Labels(labels_named(classes, codes), classes, codes, [], None)
+    if rest is not None:
+        labels = with_rest(labels, rest)
+        schema.classes = [*schema.classes, name_of(rest)]
+    problem = Problem(
+        features_of(rows) if schema.dimensions else None,
+        codes,
+        sparse.csr_array(graph[0], graph[1]) if graph else None,
+        schema,
+        schema.columns,
+        [reworded(note, of_files=True) for note in rows.notes],
+        rows.table,
+        rows.groups,
+        rows.weights,
+        audit=rows.audited > 0,
+        ids=rows.ids,
+    )
+    return problem, labels
+
+
+def _problem_in_memory(
+    X: Matrix | None, y: Target | None, labels: Labels, reading: Reading, context: _core.Context
 ) -> Problem:
     """`labels` is what was read from `y`, which adds only its name and index."""
     if isinstance(X, pd.DataFrame) and isinstance(y, pd.Series) and _reordered(X.index, y.index):
@@ -60,20 +133,9 @@ def read_problem(
         raise _core.DataError(f"y spells one class in several ways: {twins}")
     schema.classes = classes
     _warn_of_labels(labels, classes)
-    groups = encoded.groups
-    if reading.groups is not None and not isinstance(reading.groups, str):
-        groups = read_groups(reading.groups, len(labels.codes))
+    notes = [reworded(note) for note in encoded.notes]
     return Problem(
-        features,
-        labels.codes,
-        None
-        if graph is None
-        else sparse.csr_array(as_features(graph).astype(np.float64, copy=False)),
-        schema,
-        encoded.names,
-        encoded.notes,
-        encoded.table,
-        groups,
+        features, labels.codes, None, schema, encoded.names, notes, encoded.table, encoded.groups
     )
 
 

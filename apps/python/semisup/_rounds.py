@@ -1,8 +1,6 @@
 """Labeling in rounds, from no labels on."""
 
-from collections.abc import Iterable
-from os import PathLike
-from typing import TypeAlias
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
@@ -10,17 +8,16 @@ import pandas as pd
 from . import _core
 from ._classifier import Classifier, Training, suggestions
 from ._features import Matrix, as_features
-from ._frames import Reading, cells_of, encode
-from ._labels import Target, classes_named, read_labels
-from ._problem import Problem, read_problem
+from ._files import File, as_files, paths_in, read_files
+from ._frames import cells_of, encode
+from ._labels import Target, classes_named, labels_named
+from ._problem import Data, Problem, problem_of, read_problem, with_reading
 from ._settings import Names, listed
-from ._warnings import warn
-
-File: TypeAlias = str | PathLike[str]
+from ._warnings import in_python_words, warn
 
 
 def suggest(
-    X: Matrix, y: Target | None = None, count: int = 10, *, model: Classifier | None = None
+    X: Data, y: Target | None = None, count: int = 10, *, model: Classifier | None = None
 ) -> pd.DataFrame:
     """The rows most worth labeling next, as from `Classifier.suggest`, but with any labels or none.
 
@@ -28,12 +25,13 @@ def suggest(
     picks are typical rows that cover the data.
     """
     model = model or Classifier()
-    return suggestions(*_prepare(X, y, model), count, model._context())
+    problem, training, _ = _prepare(X, y, model)
+    return suggestions(problem, training, count, model._context())
 
 
 def write_sheet(
     file: File,
-    X: Matrix,
+    X: Data,
     y: Target | None = None,
     *,
     suggest: int = 10,
@@ -47,37 +45,47 @@ def write_sheet(
     if min(suggest, audit) < 0:
         raise _core.OptionError("suggest and audit must not be negative")
     model = model or Classifier()
-    problem, training = _prepare(X, y, model)
-    _core.write_sheet(file, problem, cells_of(X), training, suggest, audit, model._context())
+    problem, training, rows = _prepare(X, y, model)
+    cells = rows or cells_of(X)
+    _core.write_sheet(file, problem, cells, training, suggest, audit, model._context())
 
 
-def read_sheets(files: File | Iterable[File], X: Matrix, *, literal: Names = ()) -> pd.DataFrame:
+def read_sheets(files: File | Sequence[File], X: Matrix, *, literal: Names = ()) -> pd.DataFrame:
     """The `label` of each row of X, or None, and whether it is of an `audit`: both are for `fit`.
 
-    Sheets that disagree, or that were made from other data, are refused.
+    Sheets that disagree, or that were made from other data, are refused. For data in files, give
+    the sheets to `Files` as its `label_file` instead.
     """
-    paths: list[File] = [files] if isinstance(files, str | PathLike) else list(files)
-    frame = cells_of(X)
-    features = as_features(X) if frame is None else None
-    classes, codes, audited, warnings = _core.read_sheets(paths, frame, features, listed(literal))
-    for message in warnings:
+    options = _core.ReadOptions()
+    options.label_file, options.literal = paths_in(files), listed(literal)
+    cells = cells_of(X)
+    with in_python_words():
+        rows = _core.read_sheets(options, cells, None if cells else as_features(X))
+    for message in rows.warnings:
         warn(message)
-    labels = np.array([*classes_named(classes).tolist(), None], dtype=object)[codes]
+    labels = labels_named(classes_named(rows.schema.classes), rows.labels)
+    audit = np.isin(np.arange(len(labels)), np.flatnonzero(rows.audited))
     index = X.index if isinstance(X, pd.DataFrame) else None
-    audit = np.isin(np.arange(len(codes)), audited)
     return pd.DataFrame({"label": labels, "audit": audit}, index=index)
 
 
-def _prepare(X: Matrix, y: Target | None, model: Classifier) -> tuple[Problem, Training | None]:
-    reading = Reading(model.text, model.numeric, model.literal)
-    if y is None:
-        encoded = encode(X, reading, model._context())
+def _prepare(
+    X: Data, y: Target | None, model: Classifier
+) -> tuple[Problem, Training | None, _core.Rows | None]:
+    """The problem, its fit if there can be one, and what was read if X is in files."""
+    reading, context, rows = model._reading(), model._context(), None
+    if files := as_files(X):
+        rows = read_files(with_reading(files, y, reading), context, for_round=True)
+        problem, labels = problem_of(rows, reading.rest)
+    elif y is not None:
+        problem, labels = read_problem(X, y, None, reading, context)
+    else:
+        encoded = encode(X, reading, context)
         if encoded.features is None:
             raise _core.DataError("there are no rows to pick from, since X is None")
         unlabeled = np.full(encoded.features.shape[0], -1)
-        return Problem(encoded.features, unlabeled, None, encoded.schema), None
-    labels = read_labels(y, model.unlabeled, model.literal)
-    if len(labels.classes) < (2 if model.rest is None else 1):
-        return read_problem(X, y, labels, None, reading, model._context()), None
-    training = model.fit(X, y)._fitted_rows()
-    return training.problem, training
+        return Problem(encoded.features, unlabeled, None, encoded.schema), None, None
+    if len(labels.classes) < 2:
+        return problem, None, rows
+    training = model._fit(problem, labels)._fitted_rows()
+    return training.problem, training, rows

@@ -1,7 +1,7 @@
 """Python's parameters in the library's terms."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any, Literal, TypeAlias
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Literal, Self, TypeAlias
 
 import numpy as np
 from joblib import effective_n_jobs
@@ -18,6 +18,28 @@ Names: TypeAlias = str | Sequence[str]
 # Each row's source, or the name of the column that holds it.
 Groups: TypeAlias = ArrayLike | str
 RandomState: TypeAlias = int | np.random.RandomState | None
+# Gets the stage's name, how much of it is done, and its total.
+Progress: TypeAlias = Callable[[str, int, int], object]
+
+
+class Cache:
+    """Keeps what depends on X alone, such as its neighbors, for the estimators that share it.
+
+    Clones share it too, so a grid search builds one graph for each split. It is freed with the
+    last estimator that has it. A pickled cache comes back empty.
+    """
+
+    def __init__(self) -> None:
+        self._store = _core.Cache()
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+    def __reduce__(self) -> tuple[type[Self], tuple[()]]:
+        return type(self), ()
+
+    def __repr__(self) -> str:
+        return "Cache()"
 
 
 def spec(name: str, settings: Mapping[str, object]) -> str:
@@ -37,7 +59,12 @@ def _text(value: object) -> str:
     return str(value)
 
 
-def context(random_state: RandomState, n_jobs: int | None) -> _core.Context:
+def context(
+    random_state: RandomState,
+    n_jobs: int | None,
+    cache: Cache | None = None,
+    progress: Progress | None = None,
+) -> _core.Context:
     # An integer is the seed itself, so that it means what --seed does.
     if isinstance(random_state, int | np.integer):
         if not 0 <= random_state < 2**64:
@@ -45,7 +72,12 @@ def context(random_state: RandomState, n_jobs: int | None) -> _core.Context:
         seed = int(random_state)
     else:
         seed = int(check_random_state(random_state).randint(2**31))
-    return _core.Context(seed, None if n_jobs == -1 else effective_n_jobs(n_jobs))
+    if not isinstance(cache, Cache | None):
+        raise _core.OptionError(f"cache takes a semisup.Cache or None, not {cache!r}")
+    if progress is not None and not callable(progress):
+        raise _core.OptionError(f"progress takes a function, such as print, not {progress!r}")
+    threads = None if n_jobs == -1 else effective_n_jobs(n_jobs)
+    return _core.Context(seed, threads, cache._store if cache else None, progress)
 
 
 def listed(names: Names) -> list[str]:

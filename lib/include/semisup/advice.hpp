@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <optional>
+#include <semisup/export.hpp>
 #include <semisup/learner.hpp>
 #include <vector>
 
@@ -20,18 +21,19 @@ struct Suggestion {
 /// far from every label and from the earlier suggestions. Fit::typical_unfamiliar come before all
 /// others. `fit` is a fit of `problem`; before two classes have a label, pass an empty one, `{}`.
 /// Every row is then wholly uncertain, and the picks are typical rows that cover the data.
-std::vector<Suggestion> suggest(const Problem& problem, const Fit& fit, std::size_t count,
-                                const Context& context = {});
+SEMISUP_API std::vector<Suggestion> suggest(const Problem& problem, const Fit& fit,
+                                            std::size_t count, const Context& context = {});
 
 /// At most `count` unlabeled rows, drawn at random from those that are not `suggested`. Once they
 /// are labeled, mark them in Problem::audited.
-arma::uvec draw_audit(const Problem& problem, std::size_t count,
-                      const std::vector<Suggestion>& suggested = {}, const Context& context = {});
+SEMISUP_API arma::uvec draw_audit(const Problem& problem, std::size_t count,
+                                  const std::vector<Suggestion>& suggested = {},
+                                  const Context& context = {});
 
 /// Finds the rows that are unlike all labeled ones, as those of a class without a label are. Sets
 /// Fit::unfamiliar, warns of each clear group, and takes the rows out of Assessment::accepted. It
 /// finds none if the problem has a graph or a rest class, which answer for such rows themselves.
-void mark_unfamiliar(const Problem& problem, Fit& fit, const Context& context = {});
+SEMISUP_API void mark_unfamiliar(const Problem& problem, Fit& fit, const Context& context = {});
 
 /// How the accuracy on the unlabeled rows grows with the labels.
 struct LearningCurve {
@@ -49,9 +51,10 @@ struct LearningCurve {
 
 /// Halves the labels up to `halvings` times, and fits `learner` twice for each. `fit` is its
 /// assessed fit of `problem`. Unset if the labels are too few to halve.
-std::optional<LearningCurve> learning_curve(const Problem& problem, const Fit& fit,
-                                            const Learner& learner, std::size_t halvings = 2,
-                                            const Context& context = {});
+SEMISUP_API std::optional<LearningCurve> learning_curve(const Problem& problem, const Fit& fit,
+                                                        const Learner& learner,
+                                                        std::size_t halvings = 2,
+                                                        const Context& context = {});
 
 /// A given label that looks wrong, and what a fit without it says of its row.
 struct Suspect {
@@ -67,7 +70,7 @@ struct Suspect {
 /// first. Each is judged against its class's base rate, so a rare class is not doubted as such.
 /// A class's only label cannot be hidden, and so is never a suspect. `fit` is the learner's fit of
 /// `problem`; unless it has Fit::held_out, the learner is fitted ten times more.
-std::vector<Suspect> suspects(const Problem& problem, const Fit& fit, const Learner& learner,
-                              const Context& context = {});
+SEMISUP_API std::vector<Suspect> suspects(const Problem& problem, const Fit& fit,
+                                          const Learner& learner, const Context& context = {});
 
 }  // namespace semisup

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <semisup/export.hpp>
 #include <semisup/method.hpp>
 
 namespace semisup {
@@ -27,7 +28,7 @@ enum class AutoPart {
 /// weighted by how well it predicts labels that were hidden from it. The result is calibrated.
 /// Summary::assessment holds the weights, the accuracy to expect, and whether the unlabeled rows
 /// helped.
-struct AutoOptions {
+struct SEMISUP_API AutoOptions {
   /// The labels are hidden in this many turns.
   std::size_t folds = 4;
   /// A candidate is skipped if its fits would take more than about this many billion operations.

@@ -5,6 +5,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <semisup/export.hpp>
 #include <stop_token>
 #include <string_view>
 
@@ -19,7 +20,7 @@ struct Progress {
 
 /// Keeps what depends on the features alone (neighbors, eigenpairs, projections), so that later
 /// fits reuse it. Copies share one store, which is thread-safe and is freed with the last copy.
-class Cache {
+class SEMISUP_API Cache {
  public:
   Cache();
 
@@ -31,7 +32,7 @@ class Cache {
 /// How a computation runs. Of all this, only the seed can change a result.
 struct Context {
   std::uint64_t seed = 0;
-  /// Unset: one for each core.
+  /// Unset: one for each core that the process may use.
   std::optional<std::size_t> threads{};
   /// A stop request makes the running call throw Cancelled.
   std::stop_token stop{};
@@ -39,5 +40,9 @@ struct Context {
   std::function<void(const Progress&)> progress{};
   Cache cache{};
 };
+
+/// The threads that a call from this thread would use. A tight `ulimit -v`, or an OpenBLAS that is
+/// not thread-safe, allows fewer than Context::threads.
+SEMISUP_API std::size_t thread_count(const Context& context);
 
 }  // namespace semisup

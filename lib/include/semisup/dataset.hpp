@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 #include <semisup/context.hpp>
+#include <semisup/export.hpp>
 #include <semisup/problem.hpp>
 #include <string>
 #include <vector>
@@ -77,7 +78,7 @@ struct ReadOptions {
 enum class DateOrder { year_first, day_first, month_first };
 
 /// A column of a table that became one or more features. With only a name, it holds numbers.
-struct Column {
+struct SEMISUP_API Column {
   std::string name;
   /// Sorted. Two categories make one feature, 1 for the second; more make one each. A gap is the
   /// category "".
@@ -119,6 +120,9 @@ struct Schema {
   bool sparse = false;
 };
 
+/// Which features the schema makes of each column: Problem::columns.
+SEMISUP_API std::vector<ColumnSpan> column_spans(const Schema& schema);
+
 /// A problem, with the names that its file gave to things. A missing value is NaN, so fit it
 /// through a Pipeline.
 struct Dataset {
@@ -142,30 +146,32 @@ struct Dataset {
 ///
 ///     semisup::Dataset data = semisup::read_dataset("penguins.csv", {.label = "species"});
 ///     semisup::Fit fit = semisup::Pipeline{}.fit(data.problem);
-Dataset read_dataset(const std::filesystem::path& file, const ReadOptions& options = {},
-                     const Context& context = {});
+SEMISUP_API Dataset read_dataset(const std::filesystem::path& file, const ReadOptions& options = {},
+                                 const Context& context = {});
 
 /// Joins the rows of several files in order. Tables are joined by column name, and one without
 /// the label column is unlabeled.
-Dataset read_datasets(const std::vector<std::filesystem::path>& files,
-                      const ReadOptions& options = {}, const Context& context = {});
+SEMISUP_API Dataset read_datasets(const std::vector<std::filesystem::path>& files,
+                                  const ReadOptions& options = {}, const Context& context = {});
 
 /// Reads rows for a model that was fitted on data with this schema. Columns are matched by name,
 /// others are ignored, and every row is unlabeled.
-Dataset read_new_rows(const std::vector<std::filesystem::path>& files, const Schema& schema,
-                      const ReadOptions& options = {}, const Context& context = {});
+SEMISUP_API Dataset read_new_rows(const std::vector<std::filesystem::path>& files,
+                                  const Schema& schema, const ReadOptions& options = {},
+                                  const Context& context = {});
 
 /// The same for a data frame, as a stream of Arrow record batches. Both release the stream.
-Dataset read_arrow(ArrowArrayStream& stream, const ReadOptions& options = {},
-                   const Context& context = {});
-Dataset read_new_arrow_rows(ArrowArrayStream& stream, const Schema& schema,
-                            const ReadOptions& options = {}, const Context& context = {});
+SEMISUP_API Dataset read_arrow(ArrowArrayStream& stream, const ReadOptions& options = {},
+                               const Context& context = {});
+SEMISUP_API Dataset read_new_arrow_rows(ArrowArrayStream& stream, const Schema& schema,
+                                        const ReadOptions& options = {},
+                                        const Context& context = {});
 
 /// Writes a problem as CSV with the columns x1, x2 … and label; "-" is standard output.
-void write_table(const std::filesystem::path& file, const Problem& problem,
-                 const Context& context = {});
+SEMISUP_API void write_table(const std::filesystem::path& file, const Problem& problem,
+                             const Context& context = {});
 
 /// Hides all but `count` labels of each class, chosen at random: for trials on labeled data.
-Labels keep_per_class(const Labels& labels, std::size_t count, std::uint64_t seed = 0);
+SEMISUP_API Labels keep_per_class(const Labels& labels, std::size_t count, std::uint64_t seed = 0);
 
 }  // namespace semisup

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <optional>
 #include <semisup/dataset.hpp>
+#include <semisup/export.hpp>
 #include <semisup/generate.hpp>
 #include <semisup/pipeline.hpp>
 #include <semisup/score.hpp>
@@ -35,7 +36,7 @@ struct GeneratedData {
 };
 
 /// A data set with its true labels: from files, generated, or already in memory.
-struct DataSource {
+struct SEMISUP_API DataSource {
   /// Empty: after the first file, or the shape.
   std::string name{};
   std::vector<std::filesystem::path> files{};
@@ -60,7 +61,7 @@ struct Contender {
 };
 
 /// One for a spec, or one for each point of a grid such as "em:shrinkage=0|0.1,components=1|2".
-std::vector<Contender> contenders(std::string_view grid);
+SEMISUP_API std::vector<Contender> contenders(std::string_view grid);
 
 /// Data sets × methods × budgets × repeats. Each method's supervised counterpart is added.
 struct Experiment {
@@ -80,7 +81,7 @@ struct Experiment {
 };
 
 /// Reads an experiment file, whose paths are relative to its own folder. Throws DataError.
-Experiment read_experiment(const std::filesystem::path& file);
+SEMISUP_API Experiment read_experiment(const std::filesystem::path& file);
 
 /// What an experiment found.
 struct Comparison {
@@ -101,10 +102,11 @@ struct Comparison {
 ///     semisup::Experiment experiment{.data = {{.files = {"iris.csv"}}},
 ///                                    .methods = {{semisup::make_learner("em")}, {my_learner}}};
 ///     std::cout << semisup::run_experiment(experiment, "results").table;
-Comparison run_experiment(const Experiment& experiment, const std::filesystem::path& folder = {},
-                          const Context& context = {}, const Team& team = {});
+SEMISUP_API Comparison run_experiment(const Experiment& experiment,
+                                      const std::filesystem::path& folder = {},
+                                      const Context& context = {}, const Team& team = {});
 
 /// Writes the tables and the report again from the fits in a folder, even if some are missing.
-Comparison report_experiment(const std::filesystem::path& folder);
+SEMISUP_API Comparison report_experiment(const std::filesystem::path& folder);
 
 }  // namespace semisup

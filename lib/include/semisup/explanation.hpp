@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <semisup/dataset.hpp>
+#include <semisup/export.hpp>
 #include <semisup/predictions.hpp>
 #include <string>
 #include <vector>
@@ -17,7 +18,7 @@ struct Examples {
 };
 
 /// The labeled rows of `data`, or 500 of them that span the classes.
-Examples examples_of(const Dataset& data);
+SEMISUP_API Examples examples_of(const Dataset& data);
 
 /// How much a model's answers rest on one of the input's columns.
 struct Importance {
@@ -48,7 +49,8 @@ struct Explanation {
 ///
 ///     semisup::Predictions answers = semisup::decide(fit, data.problem.labels);
 ///     answers.reasons = semisup::explain(*fit.model, data, answers, examples_of(data)).reasons;
-Explanation explain(const Model& model, const Dataset& data, const Predictions& predictions,
-                    const Examples& examples = {}, const Context& context = {});
+SEMISUP_API Explanation explain(const Model& model, const Dataset& data,
+                                const Predictions& predictions, const Examples& examples = {},
+                                const Context& context = {});
 
 }  // namespace semisup

@@ -2,10 +2,14 @@
 
 #include <armadillo>
 #include <cstddef>
+#include <cstdint>
 #include <memory>
+#include <semisup/export.hpp>
 
 static_assert(sizeof(arma::uword) == sizeof(std::size_t),
               "semisup is built with Armadillo's default word size");
+static_assert(arma::arma_config::mat_prealloc == 16,
+              "semisup is built with Armadillo's default ARMA_MAT_PREALLOC");
 
 namespace semisup {
 
@@ -13,7 +17,7 @@ namespace semisup {
 ///
 /// A matrix holds one *column* for each row of the table: it is dimensions() × rows(). NaN marks a
 /// missing value, which only a Pipeline accepts. An infinite value throws DataError.
-class Features {
+class SEMISUP_API Features {
  public:
   /// No features, for a problem that has only a graph.
   Features();
@@ -30,6 +34,9 @@ class Features {
   /// The same for single precision, which stays single. The results are those that the same values
   /// give in double precision.
   static Features view_floats(const float* values, std::size_t rows, std::size_t dimensions);
+  /// The same for half precision, as the bits of IEEE 754 binary16 numbers.
+  static Features view_halves(const std::uint16_t* values, std::size_t rows,
+                              std::size_t dimensions);
 
   std::size_t rows() const;
   std::size_t dimensions() const;

@@ -3,6 +3,7 @@
 #include <armadillo>
 #include <cstddef>
 #include <optional>
+#include <semisup/export.hpp>
 #include <semisup/method.hpp>
 
 namespace semisup {
@@ -20,7 +21,7 @@ enum class Tails { gaussian, student };
 /// plus the log of a prior. Columns of categories and of text (Problem::columns) multiply each
 /// density by a multinomial, and missing numbers are marginalized. The model is a GaussianModel,
 /// unless the features were reduced.
-struct GaussianEmOptions {
+struct SEMISUP_API GaussianEmOptions {
   /// Σ = (1 − shrinkage) · estimate + shrinkage · mean column variance · I. 0 is plain maximum
   /// likelihood. Unset: the identity counts as much as one row for every four features.
   std::optional<double> shrinkage{};
@@ -58,7 +59,7 @@ using GaussianEm = Method<GaussianEmOptions>;
 extern template class Method<GaussianEmOptions>;
 
 /// Linear discriminant analysis: GaussianEm before its first step.
-struct LdaOptions {
+struct SEMISUP_API LdaOptions {
   std::optional<double> shrinkage{};
   Covariance covariance = Covariance::shared;
 };
@@ -66,7 +67,7 @@ using Lda = Method<LdaOptions>;
 extern template class Method<LdaOptions>;
 
 /// Fits a mixture to all rows without their labels; then the labels in each cluster vote.
-struct ClusterThenLabelOptions {
+struct SEMISUP_API ClusterThenLabelOptions {
   /// Unset: two for each class.
   std::optional<std::size_t> clusters{};
   std::optional<double> shrinkage{};
@@ -82,7 +83,7 @@ extern template class Method<ClusterThenLabelOptions>;
 /// component k is class k.
 ///
 ///     arma::mat means = fit.model_as<semisup::GaussianModel>().means();
-class GaussianModel : public Model {
+class SEMISUP_API GaussianModel : public Model {
  public:
   /// One for each component; they sum to 1.
   virtual arma::vec priors() const = 0;

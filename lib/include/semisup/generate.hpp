@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <semisup/export.hpp>
 #include <semisup/problem.hpp>
 #include <string>
 #include <string_view>
@@ -22,9 +23,9 @@ struct GenerateOptions {
 };
 
 /// Draws an artificial problem. The same options give the same numbers everywhere.
-Problem generate(std::string_view shape, const GenerateOptions& options = {});
+SEMISUP_API Problem generate(std::string_view shape, const GenerateOptions& options = {});
 
 /// The shapes that generate() knows.
-std::vector<std::string> shapes();
+SEMISUP_API std::vector<std::string> shapes();
 
 }  // namespace semisup

@@ -3,11 +3,12 @@
 #include <armadillo>
 #include <cstddef>
 #include <memory>
+#include <semisup/export.hpp>
 
 namespace semisup {
 
 /// An undirected weighted graph with one node for each row. Immutable and cheap to copy.
-class Graph {
+class SEMISUP_API Graph {
  public:
   /// Takes a symmetric matrix of finite, nonnegative weights. Its diagonal is dropped, and mirror
   /// entries that differ only by rounding are averaged.

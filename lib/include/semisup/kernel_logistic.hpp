@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <semisup/export.hpp>
 #include <semisup/method.hpp>
 
 namespace semisup {
@@ -10,7 +11,7 @@ namespace semisup {
 /// minimizes Σ −log p(y | x) + regularization / 2 · ‖f‖², with the kernel
 ///
 ///     12 exp(−‖x − x′‖₁ / (kernel_width · mean distance)) + 3 x·x′ / mean ‖x‖².
-struct KernelLogisticOptions {
+struct SEMISUP_API KernelLogisticOptions {
   double regularization = 1;
   double kernel_width = 1.4;
   /// The weight of a feature that the forest never uses; the most important one has 1.

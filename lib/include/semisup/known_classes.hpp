@@ -2,6 +2,7 @@
 
 #include <map>
 #include <semisup/dataset.hpp>
+#include <semisup/export.hpp>
 #include <string>
 
 // What the user knows of the classes besides the labels, by the classes' names.
@@ -10,10 +11,10 @@ namespace semisup {
 
 /// Adds a last class for the rows that are of no labeled class, and sets Problem::rest. Throws
 /// DataError if there is a class of that name.
-void add_rest_class(Dataset& data, const std::string& name);
+SEMISUP_API void add_rest_class(Dataset& data, const std::string& name);
 
 /// Sets Problem::shares. Classes that are not named divide the remainder as their labels suggest.
 /// Throws DataError for an unknown class, or if the shares cannot sum to 1.
-void set_shares(Dataset& data, const std::map<std::string, double>& shares);
+SEMISUP_API void set_shares(Dataset& data, const std::map<std::string, double>& shares);
 
 }  // namespace semisup

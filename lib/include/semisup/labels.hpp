@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <initializer_list>
 #include <optional>
+#include <semisup/export.hpp>
 #include <vector>
 
 namespace semisup {
@@ -13,7 +14,7 @@ using Label = std::optional<std::size_t>;
 inline constexpr Label unlabeled = std::nullopt;
 
 /// One label for each row: `Labels labels{0, unlabeled, unlabeled, 1};`
-class Labels {
+class SEMISUP_API Labels {
  public:
   Labels() = default;
   Labels(std::initializer_list<Label> labels);

@@ -4,6 +4,7 @@
 #include <memory>
 #include <semisup/context.hpp>
 #include <semisup/error.hpp>
+#include <semisup/export.hpp>
 #include <semisup/model.hpp>
 #include <semisup/problem.hpp>
 #include <semisup/summary.hpp>
@@ -52,7 +53,7 @@ struct Traits {
   bool accepts_rest = false;
 };
 
-class Learner;
+class SEMISUP_API Learner;
 using LearnerPtr = std::shared_ptr<const Learner>;
 
 /// A method with its settings. Immutable: fitting changes nothing and returns a new model.
@@ -61,7 +62,7 @@ using LearnerPtr = std::shared_ptr<const Learner>;
 ///     arma::mat probabilities = fit.model->predict(new_features);
 ///
 /// To add your own, override spec() and do_fit().
-class Learner {
+class SEMISUP_API Learner {
  public:
   virtual ~Learner() = default;
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <semisup/export.hpp>
 #include <semisup/learner.hpp>
 #include <semisup/option_info.hpp>
 #include <string>
@@ -14,7 +15,7 @@ namespace semisup {
 ///
 /// An option left unset is chosen from the data, and the summary reports the choice.
 template <class Options>
-class Method final : public Learner {
+class SEMISUP_API Method final : public Learner {
  public:
   /// Throws OptionError if an option is out of range, or is set where the others give it no effect.
   explicit Method(Options options = {});
@@ -34,7 +35,7 @@ class Method final : public Learner {
 
 /// Makes a learner from `name` or `name:option=value,option=value`. A list or a nested spec stands
 /// in parentheses. Throws OptionError, which offers the nearest valid name.
-LearnerPtr make_learner(std::string_view spec);
+SEMISUP_API LearnerPtr make_learner(std::string_view spec);
 
 struct MethodInfo {
   std::string name;
@@ -47,12 +48,12 @@ struct MethodInfo {
 };
 
 /// Everything that make_learner() knows.
-std::vector<MethodInfo> methods();
+SEMISUP_API std::vector<MethodInfo> methods();
 
 /// Everything that PipelineOptions::represent can name.
-std::vector<MethodInfo> representations();
+SEMISUP_API std::vector<MethodInfo> representations();
 
 /// Looks a name up in both lists. Throws OptionError, which offers the nearest valid name.
-MethodInfo method_info(std::string_view name);
+SEMISUP_API MethodInfo method_info(std::string_view name);
 
 }  // namespace semisup

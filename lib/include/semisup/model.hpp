@@ -5,12 +5,13 @@
 #include <memory>
 #include <semisup/context.hpp>
 #include <semisup/error.hpp>
+#include <semisup/export.hpp>
 #include <semisup/features.hpp>
 
 namespace semisup {
 
 /// A fitted classifier. Immutable, and safe to use from several threads.
-class Model {
+class SEMISUP_API Model {
  public:
   virtual ~Model() = default;
 

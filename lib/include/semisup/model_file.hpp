@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <semisup/dataset.hpp>
 #include <semisup/explanation.hpp>
+#include <semisup/export.hpp>
 #include <semisup/model.hpp>
 #include <string>
 #include <string_view>
@@ -26,13 +27,13 @@ struct SavedModel {
 };
 
 /// Writes the file whole or not at all. Every number is kept exactly.
-void write_model(const std::filesystem::path& file, const SavedModel& saved);
+SEMISUP_API void write_model(const std::filesystem::path& file, const SavedModel& saved);
 
 /// Throws DataError for a file that is damaged, cut off, or of a newer format.
-SavedModel read_model(const std::filesystem::path& file);
+SEMISUP_API SavedModel read_model(const std::filesystem::path& file);
 
 /// The same, with the file's bytes in memory.
-std::string encode_model(const SavedModel& saved);
-SavedModel decode_model(std::string_view bytes);
+SEMISUP_API std::string encode_model(const SavedModel& saved);
+SEMISUP_API SavedModel decode_model(std::string_view bytes);
 
 }  // namespace semisup

@@ -2,13 +2,14 @@
 
 #include <cstddef>
 #include <optional>
+#include <semisup/export.hpp>
 #include <semisup/method.hpp>
 
 namespace semisup {
 
 /// Each class is a multinomial over nonnegative counts, such as those of words, refined by EM as
 /// in GaussianEm. Counts are taken in units of the median nonzero value.
-struct NaiveBayesOptions {
+struct SEMISUP_API NaiveBayesOptions {
   /// Added to each class's count of each feature.
   double smoothing = 0.1;
   /// The weight of one unlabeled row; unset as in GaussianEmOptions. 0 is the supervised fit.

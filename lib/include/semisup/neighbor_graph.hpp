@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <optional>
 #include <semisup/context.hpp>
+#include <semisup/export.hpp>
 #include <semisup/features.hpp>
 #include <semisup/graph.hpp>
 
@@ -76,8 +77,8 @@ struct GraphOptions {
 /// The graph that the graph methods would build, with a node for each row. They make equal rows one
 /// node; here those are linked to each other, and share that node's edges. It is kept in the
 /// context's cache.
-Graph build_graph(const Features& features, const GraphOptions& options = {},
-                  const Context& context = {});
+SEMISUP_API Graph build_graph(const Features& features, const GraphOptions& options = {},
+                              const Context& context = {});
 
 /// With W the weights and D their sums at each node.
 enum class Laplacian {
@@ -87,10 +88,11 @@ enum class Laplacian {
   normalized,
 };
 
-arma::sp_mat laplacian(const Graph& graph, Laplacian kind = Laplacian::plain);
+SEMISUP_API arma::sp_mat laplacian(const Graph& graph, Laplacian kind = Laplacian::plain);
 
 /// fᵀLf, summed over the functions f in `values`, which has one column for each node. For the plain
 /// Laplacian that is ½ Σ w_ij ‖f_i − f_j‖².
-double smoothness(const Graph& graph, const arma::mat& values, Laplacian kind = Laplacian::plain);
+SEMISUP_API double smoothness(const Graph& graph, const arma::mat& values,
+                              Laplacian kind = Laplacian::plain);
 
 }  // namespace semisup

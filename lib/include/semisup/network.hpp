@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <optional>
+#include <semisup/export.hpp>
 #include <semisup/method.hpp>
 #include <semisup/neighbor_graph.hpp>
 #include <vector>
@@ -26,7 +27,7 @@ enum class SmoothAt {
 ///
 /// The KL divergence is from the shares that the labels suggest. fᵀLf is measured against that of
 /// the features' first principal component, at variance 1.
-struct NetworkOptions {
+struct SEMISUP_API NetworkOptions {
   /// The number of units in each hidden layer.
   std::vector<std::size_t> hidden{24, 16};
   /// Unset: 1 without a hidden layer, as in Logistic; else 0.1, or 0.001 if the output is smoothed.

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <semisup/export.hpp>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace semisup {
@@ -19,5 +21,9 @@ struct OptionInfo {
   /// The words that it takes: every value of a choice, or else such as "auto" and "none".
   std::vector<std::string> words{};
 };
+
+/// For a mistyped name: the choice with the least edit distance from it.
+SEMISUP_API std::string nearest_name(std::string_view word,
+                                     const std::vector<std::string>& choices);
 
 }  // namespace semisup

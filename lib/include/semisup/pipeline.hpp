@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <semisup/auto.hpp>
+#include <semisup/export.hpp>
 #include <semisup/method.hpp>
 #include <string>
 
@@ -21,7 +22,7 @@ enum class Scale {
 /// one 999999 among small numbers, are moved closer to the others, with a warning. Missing values
 /// become their column's mean, unless the method accepts them. The model is a PipelineModel. The
 /// command line runs every method through a Pipeline.
-struct PipelineOptions {
+struct SEMISUP_API PipelineOptions {
   LearnerPtr method = std::make_shared<Auto>();
   Scale scale = Scale::automatic;
   /// The spec of a representation, such as "pca:dimensions=20", or "none".
@@ -42,7 +43,7 @@ extern template class Method<PipelineOptions>;
 ///     const auto& model = fit.model_as<semisup::PipelineModel>();
 ///     arma::mat scaled = model.inner().as<semisup::GaussianModel>().means();
 ///     arma::mat means = model.inverse_transform(scaled);
-class PipelineModel : public Model {
+class SEMISUP_API PipelineModel : public Model {
  public:
   /// The method's own model, before calibration. It takes what transform() gives.
   virtual const Model& inner() const = 0;

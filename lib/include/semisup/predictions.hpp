@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <memory>
 #include <semisup/dataset.hpp>
+#include <semisup/export.hpp>
 #include <semisup/learner.hpp>
 #include <semisup/team.hpp>
 #include <string>
@@ -25,10 +26,10 @@ enum class Status : unsigned char {
   unfamiliar,
 };
 
-std::string_view to_string(Status status);
+SEMISUP_API std::string_view to_string(Status status);
 
 /// The answer for each row.
-struct Predictions {
+struct SEMISUP_API Predictions {
   /// classes × rows.
   arma::mat probabilities{};
   /// A given label is kept. There is none for a row that is unreached or below the minimum.
@@ -42,15 +43,15 @@ struct Predictions {
 };
 
 /// The answers for the rows that were fitted, given these labels.
-Predictions decide(const Fit& fit, const Labels& labels, double min_confidence = 0);
+SEMISUP_API Predictions decide(const Fit& fit, const Labels& labels, double min_confidence = 0);
 
 /// The answers for new rows.
-Predictions predict(const Model& model, const Features& features, double min_confidence = 0,
-                    const Context& context = {});
+SEMISUP_API Predictions predict(const Model& model, const Features& features,
+                                double min_confidence = 0, const Context& context = {});
 
 /// Writes predictions as CSV, block by block. The file appears, whole, at commit(); "-" is
 /// standard output. A name that ends in .gz is compressed, and one in .parquet is Parquet.
-class PredictionWriter {
+class SEMISUP_API PredictionWriter {
  public:
   /// `data` gives the class names, and the id column or the kept header. `with_reasons` adds a
   /// last column for Predictions::reasons.
@@ -84,7 +85,8 @@ class PredictionWriter {
 };
 
 /// Writes all rows at once.
-void write_predictions(const std::filesystem::path& file, const Predictions& predictions,
-                       const Dataset& data, const Context& context = {});
+SEMISUP_API void write_predictions(const std::filesystem::path& file,
+                                   const Predictions& predictions, const Dataset& data,
+                                   const Context& context = {});
 
 }  // namespace semisup

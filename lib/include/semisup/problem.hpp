@@ -3,6 +3,7 @@
 #include <armadillo>
 #include <cstddef>
 #include <optional>
+#include <semisup/export.hpp>
 #include <semisup/features.hpp>
 #include <semisup/graph.hpp>
 #include <semisup/labels.hpp>
@@ -35,7 +36,7 @@ struct ColumnSpan {
 
 /// Everything that a learner may see. It has no place for the true classes of unlabeled rows.
 /// Only the features and the labels are needed; any other member may stay empty.
-struct Problem {
+struct SEMISUP_API Problem {
   Features features;
   Labels labels;
   /// Known links between the rows. Graph methods use it instead of building a graph.

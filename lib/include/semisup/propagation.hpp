@@ -1,5 +1,6 @@
 #pragma once
 
+#include <semisup/export.hpp>
 #include <semisup/method.hpp>
 #include <semisup/neighbor_graph.hpp>
 #include <vector>
@@ -42,7 +43,7 @@ struct SolverOptions {
 };
 
 /// L F = 0 on the unlabeled rows and F = Y on the others (Zhu, Ghahramani and Lafferty 2003).
-struct HarmonicOptions {
+struct SEMISUP_API HarmonicOptions {
   GraphOptions graph{};
   ClassMassOptions class_mass{};
   SolverOptions solver{};
@@ -58,7 +59,7 @@ enum class FittedRows {
 };
 
 /// Trades the fit to the labels against smoothness, so that a wrong label can be overruled.
-struct SoftHarmonicOptions {
+struct SEMISUP_API SoftHarmonicOptions {
   /// λ. Unset: 1 over the mean degree, or 100 over it if all rows are fitted.
   std::optional<double> smoothness{};
   FittedRows fit = FittedRows::labeled;
@@ -70,7 +71,7 @@ using SoftHarmonic = Method<SoftHarmonicOptions>;
 extern template class Method<SoftHarmonicOptions>;
 
 /// (I − α D^-½ W D^-½) F = (1 − α) Y (Zhou, Bousquet, Lal, Weston and Schölkopf 2004).
-struct SpreadingOptions {
+struct SEMISUP_API SpreadingOptions {
   double alpha = 0.99;
   GraphOptions graph{};
   ClassMassOptions class_mass{};
@@ -82,7 +83,7 @@ extern template class Method<SpreadingOptions>;
 /// In each component, L F = Y − mean(Y) on the labeled rows and 0 elsewhere, with the
 /// degree-weighted mean of F zero (Calder, Cook, Thorpe and Slepčev 2020). Unless the class mass is
 /// off, each class's labels weigh the same in all.
-struct PoissonOptions {
+struct SEMISUP_API PoissonOptions {
   GraphOptions graph{};
   ClassMassOptions class_mass{};
   SolverOptions solver{};
@@ -93,7 +94,7 @@ extern template class Method<PoissonOptions>;
 /// Starts from Poisson's classes, and then in turn diffuses them by ∂F/∂t = −L F + μ (Y − mean(Y))
 /// and rounds each row to one class, in such a way that every class gets its share of the rows
 /// (Calder, Cook, Thorpe and Slepčev 2020). With the class mass off, each row takes its best class.
-struct PoissonMboOptions {
+struct SEMISUP_API PoissonMboOptions {
   /// It stops sooner if a round changes no row's class.
   std::size_t rounds = 20;
   /// In each round. A step lasts 1 over the greatest degree.
@@ -108,7 +109,7 @@ using PoissonMbo = Method<PoissonMboOptions>;
 extern template class Method<PoissonMboOptions>;
 
 /// Ridge regression with the kernel (I − D^-½ W D^-½ + εI)^-power, scaled to unit diagonal.
-struct SpectralOptions {
+struct SEMISUP_API SpectralOptions {
   double power = 2;
   double epsilon = 0.02;
   double regularization = 0.01;
@@ -123,7 +124,7 @@ extern template class Method<SpectralOptions>;
 
 /// Minimizes the weight of the edges between classes (Blum and Chawla 2001): exactly for two
 /// classes, and to within a factor of 2 for more, by α-expansion (Boykov, Veksler and Zabih 2001).
-struct MincutOptions {
+struct SEMISUP_API MincutOptions {
   /// The most rounds, each of which expands every class once.
   std::size_t max_iterations = 20;
   GraphOptions graph{};
@@ -134,7 +135,7 @@ extern template class Method<MincutOptions>;
 /// Laplacian regularized least squares (Belkin, Niyogi and Sindhwani 2006). Over the functions f
 /// of an RBF kernel it minimizes
 /// mean_labeled ‖y − f‖² + regularization · ‖f‖² + smoothness · fᵀLf / ΣD.
-struct LapRlsOptions {
+struct SEMISUP_API LapRlsOptions {
   double smoothness = 30;
   double regularization = 1e-5;
   /// The kernel is exp(−d² / kernel_width²). Unset: the distance within which a tenth of the pairs

@@ -5,6 +5,7 @@
 #include <semisup/advice.hpp>
 #include <semisup/dataset.hpp>
 #include <semisup/explanation.hpp>
+#include <semisup/export.hpp>
 #include <string>
 #include <vector>
 
@@ -26,7 +27,23 @@ struct FitReportOptions {
 /// Writes one self-contained HTML page on a fit of `data.problem`: its assessment, if it has one, a
 /// map of the rows, their confidence, the classes' sizes, rows to label next, doubtful labels, and
 /// then the verdict and `auto`'s candidates.
-void write_fit_report(const std::filesystem::path& file, const Dataset& data, const Fit& fit,
-                      const FitReportOptions& options = {}, const Context& context = {});
+SEMISUP_API void write_fit_report(const std::filesystem::path& file, const Dataset& data,
+                                  const Fit& fit, const FitReportOptions& options = {},
+                                  const Context& context = {});
+/// The same page as text.
+SEMISUP_API std::string fit_report_html(const Dataset& data, const Fit& fit,
+                                        const FitReportOptions& options = {},
+                                        const Context& context = {});
+
+// The findings in plain words, for a terminal. The wording may change between releases.
+
+/// How right the fit's answers are, overall and for each class. Empty unless it was assessed.
+SEMISUP_API std::string describe(const Dataset& data, const Fit& fit);
+/// What the last labels gained, and what more would.
+SEMISUP_API std::string describe(const LearningCurve& curve);
+/// Which columns matter most.
+SEMISUP_API std::string describe(const std::vector<Importance>& importance);
+/// Why the row was picked. `fit` is as for suggest().
+SEMISUP_API std::string describe(const Suggestion& suggestion, const Fit& fit);
 
 }  // namespace semisup

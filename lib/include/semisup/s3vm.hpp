@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <optional>
+#include <semisup/export.hpp>
 #include <semisup/svm.hpp>
 #include <vector>
 
@@ -11,7 +12,7 @@ namespace semisup {
 /// rows lie. It also chooses a class for each unlabeled row, and adds to the Svm's mean loss
 ///
 ///     unlabeled_weight · (their mean hinge + balance_weight · KL(their class shares ‖ balance)).
-struct S3vmOptions {
+struct SEMISUP_API S3vmOptions {
   /// These four are as in SvmOptions.
   Kernel kernel = SvmOptions{}.kernel;
   std::optional<double> kernel_width{};

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <memory>
 #include <optional>
+#include <semisup/export.hpp>
 #include <semisup/logistic.hpp>
 #include <semisup/method.hpp>
 
@@ -10,7 +11,7 @@ namespace semisup {
 
 /// Fits `base`, labels the rows that it is surest of, and fits it again, until no row is added.
 /// Around a graph learner this is iterated thresholded propagation.
-struct SelfTrainingOptions {
+struct SEMISUP_API SelfTrainingOptions {
   LearnerPtr base = std::make_shared<Logistic>();
   /// The least probability at which a row is labeled.
   double threshold = 0;

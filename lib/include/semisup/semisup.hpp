@@ -9,8 +9,10 @@
 #include <semisup/error.hpp>
 #include <semisup/experiment.hpp>
 #include <semisup/explanation.hpp>
+#include <semisup/export.hpp>
 #include <semisup/features.hpp>
 #include <semisup/forest.hpp>
+#include <semisup/frame.hpp>
 #include <semisup/gaussian.hpp>
 #include <semisup/generate.hpp>
 #include <semisup/graph.hpp>
@@ -18,6 +20,7 @@
 #include <semisup/knn.hpp>
 #include <semisup/known_classes.hpp>
 #include <semisup/labels.hpp>
+#include <semisup/large_data.hpp>
 #include <semisup/learner.hpp>
 #include <semisup/logistic.hpp>
 #include <semisup/method.hpp>
@@ -27,6 +30,7 @@
 #include <semisup/neighbor_graph.hpp>
 #include <semisup/network.hpp>
 #include <semisup/option_info.hpp>
+#include <semisup/outputs.hpp>
 #include <semisup/pipeline.hpp>
 #include <semisup/predictions.hpp>
 #include <semisup/problem.hpp>

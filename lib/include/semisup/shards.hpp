@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 #include <semisup/dataset.hpp>
+#include <semisup/export.hpp>
 #include <semisup/pipeline.hpp>
 #include <semisup/predictions.hpp>
 #include <semisup/team.hpp>
@@ -11,19 +12,21 @@
 
 namespace semisup {
 
-/// Rows that stay in their .npy files, which are mapped into memory and read a block at a time.
+/// Rows that stay in their .npy files, and are read a block at a time.
 /// Memory grows with the number of labels, but not with the number of rows.
 ///
 ///     semisup::Shards shards({"a.npy", "b.npy"}, {.label_files = {"labels.npy"}});
 ///     semisup::Fit fit = shards.fit(semisup::Pipeline{{.method = semisup::make_learner("em")}});
 ///     shards.predict(*fit.model, [&](const semisup::Predictions& block) { … });
-class Shards {
+class SEMISUP_API Shards {
  public:
   /// Whether every file is an uncompressed .npy or IDX array of numbers, stored row by row.
   static bool can_read(const std::vector<std::filesystem::path>& files);
   /// Whether, besides, the pipeline needs only sums over the rows: `em` or `lda` on at most 2,048
   /// features, with no representation and no calibration.
   static bool can_fit(const std::vector<std::filesystem::path>& files, const Pipeline& pipeline);
+  /// Whether the options leave such files to be read as plain arrays.
+  static bool can_follow(const ReadOptions& options);
 
   /// Of the options, only `label_files` and `unlabeled` apply.
   Shards(const std::vector<std::filesystem::path>& files, const ReadOptions& options,

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <semisup/advice.hpp>
 #include <semisup/dataset.hpp>
+#include <semisup/export.hpp>
 #include <vector>
 
 namespace semisup {
@@ -11,7 +12,12 @@ namespace semisup {
 /// `audit` is from draw_audit(), and `fit` may be empty, as for suggest(). A table must have been
 /// read with ReadOptions::keep_cells. Throws DataError rather than replace a file that holds
 /// labels.
-void write_sheet(const std::filesystem::path& file, const Dataset& data, const Fit& fit,
-                 const std::vector<Suggestion>& suggestions, const arma::uvec& audit = {});
+SEMISUP_API void write_sheet(const std::filesystem::path& file, const Dataset& data, const Fit& fit,
+                             const std::vector<Suggestion>& suggestions,
+                             const arma::uvec& audit = {});
+
+/// That check alone, for use before a long fit: a file that exists must be a table whose label
+/// column is empty.
+SEMISUP_API void check_holds_no_labels(const std::filesystem::path& file);
 
 }  // namespace semisup

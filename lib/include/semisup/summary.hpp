@@ -4,6 +4,7 @@
 #include <limits>
 #include <map>
 #include <optional>
+#include <semisup/export.hpp>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,7 +15,7 @@ namespace semisup {
 enum class Verdict { helped, hurt, cannot_tell };
 
 /// "helped", "hurt" or "cannot-tell".
-std::string_view to_string(Verdict verdict);
+SEMISUP_API std::string_view to_string(Verdict verdict);
 
 /// A value with its confidence interval. What cannot be known is NaN.
 struct Estimate {

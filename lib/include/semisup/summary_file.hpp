@@ -6,6 +6,7 @@
 #include <semisup/advice.hpp>
 #include <semisup/dataset.hpp>
 #include <semisup/explanation.hpp>
+#include <semisup/export.hpp>
 #include <semisup/summary.hpp>
 #include <string>
 #include <vector>
@@ -26,11 +27,11 @@ struct SummaryExtras {
 };
 
 /// The summary of a fit of `data` as JSON, with the reader's notes and warnings before the fit's.
-std::string summary_json(const Summary& summary, const Dataset& data,
-                         const SummaryExtras& extras = {});
+SEMISUP_API std::string summary_json(const Summary& summary, const Dataset& data,
+                                     const SummaryExtras& extras = {});
 
 /// Writes summary_json() whole or not at all.
-void write_summary(const std::filesystem::path& file, const Summary& summary, const Dataset& data,
-                   const SummaryExtras& extras = {});
+SEMISUP_API void write_summary(const std::filesystem::path& file, const Summary& summary,
+                               const Dataset& data, const SummaryExtras& extras = {});
 
 }  // namespace semisup

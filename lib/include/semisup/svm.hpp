@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <optional>
+#include <semisup/export.hpp>
 #include <semisup/method.hpp>
 
 namespace semisup {
@@ -16,7 +17,7 @@ enum class Kernel {
 /// mean hinge(y, f(x)) + regularization / 2 · ‖W‖² for scores f(x) = W x + b, with x in units that
 /// give the data a total variance of 1. The hinge is smooth, and is 0 once the right class leads
 /// every other by 1.
-struct SvmOptions {
+struct SEMISUP_API SvmOptions {
   Kernel kernel = Kernel::linear;
   /// In the features' own unit. Unset: from the distances between the rows.
   std::optional<double> kernel_width{};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <semisup/export.hpp>
 #include <span>
 #include <string>
 #include <vector>
@@ -9,7 +10,7 @@ namespace semisup {
 
 /// Processes that share one job. This class is a team of one; derive from it to work over MPI, as
 /// the command line does. Every member makes the same calls in the same order, from one thread.
-class Team {
+class SEMISUP_API Team {
  public:
   virtual ~Team() = default;
 

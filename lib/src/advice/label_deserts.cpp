@@ -50,8 +50,9 @@ arma::mat shortfalls(const Graph& graph, const arma::mat& placed, const Context&
   constexpr double walk_goes_on = 0.97;
   constexpr double usual_deviations = 1.5;
   const arma::vec damping(graph.nodes(), arma::fill::value(walk_goes_on));
-  const arma::mat sources = placed.each_row() / arma::sqrt(degrees(graph) + 1e-12).t();
-  arma::mat mass = conjugate_gradients(sparse_rows(normalized_weights(graph)), damping, sources,
+  const arma::vec roots = arma::sqrt(degrees(graph) + 1e-12);
+  const CompressedRows walk = sparse_rows(normalized_weights(graph));
+  arma::mat mass = conjugate_gradients({walk, damping, roots}, placed.each_row() / roots.t(),
                                        {1e-4, 200}, context)
                        .values;
   // Sums of a few large terms are skewed; their cube roots are about normal.

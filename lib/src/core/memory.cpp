@@ -1,25 +1,17 @@
 #include "core/memory.hpp"
 
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <fstream>
 
 #include "core/fail.hpp"
-#include "core/parallel.hpp"
+#include "core/host.hpp"
 
 namespace semisup {
 
 double memory_limit() {
-  double limit = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
-  if (rlimit process{}; getrlimit(RLIMIT_AS, &process) == 0) {
-    limit = std::min(limit, static_cast<double>(process.rlim_cur));
-  }
-  if (double container = 0; std::ifstream("/sys/fs/cgroup/memory.max") >> container) {
-    limit = std::min(limit, container);
-  }
-  return limit;
+  return std::min({static_cast<double>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE),
+                   address_space_limit(), host_limits().bytes});
 }
 
 namespace {

@@ -5,7 +5,7 @@
 
 namespace semisup {
 
-/// In bytes: the least of the machine's memory, the process's limit and its container's.
+/// In bytes: the least of the machine's memory, the process's limit and its host's.
 double memory_limit();
 
 /// Refuses work that cannot fit in memory before it starts. Throws DataError:

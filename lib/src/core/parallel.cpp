@@ -3,45 +3,25 @@
 #include <omp.h>
 
 #include <atomic>
+#include <cmath>
 #include <exception>
 #include <map>
 #include <mutex>
 
+#include "core/host.hpp"
 #include "core/progress.hpp"
-
-extern "C" {
-int openblas_get_num_threads();
-void openblas_set_num_threads(int threads);
-}
 
 namespace semisup {
 namespace {
-
-struct BlasSetting {
-  std::mutex mutex;
-  int holders = 0;
-  int host_threads = 1;
-} blas_setting;
 
 thread_local bool is_worker = false;
 
 }  // namespace
 
-SerialBlas::SerialBlas() {
-  const std::scoped_lock lock(blas_setting.mutex);
-  if (blas_setting.holders++ > 0) return;
-  blas_setting.host_threads = openblas_get_num_threads();
-  openblas_set_num_threads(1);
-}
-
-SerialBlas::~SerialBlas() {
-  const std::scoped_lock lock(blas_setting.mutex);
-  if (--blas_setting.holders == 0) openblas_set_num_threads(blas_setting.host_threads);
-}
-
 std::size_t thread_count(const Context& context) {
   if (omp_in_parallel() != 0) return 1;
-  return std::max<std::size_t>(1, context.threads.value_or(omp_get_max_threads()));
+  const double usual = std::min<double>(host_thread_setting(), std::ceil(host_limits().cores));
+  return threads_for_blas(context.threads.value_or(usual));
 }
 
 bool on_worker_thread() { return is_worker; }

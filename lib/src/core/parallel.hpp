@@ -6,22 +6,12 @@
 #include <memory>
 #include <semisup/context.hpp>
 
+#include "core/blas.hpp"
+
 // One level of parallelism: ours. Work is cut into pieces that do not depend on the number of
 // threads, and sums are taken in a fixed order, so neither does any result.
 
 namespace semisup {
-
-/// Holds OpenBLAS to one thread, since its pool and OpenMP's fight for the cores, and restores the
-/// host program's setting afterwards. Every public entry point that computes makes one.
-class SerialBlas {
- public:
-  SerialBlas();
-  ~SerialBlas();
-  SerialBlas(const SerialBlas&) = delete;
-  SerialBlas& operator=(const SerialBlas&) = delete;
-};
-
-std::size_t thread_count(const Context& context);
 
 /// Whether this thread was started by parallel_for, and so is not the caller's.
 bool on_worker_thread();

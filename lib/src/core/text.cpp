@@ -55,7 +55,7 @@ std::string list_of(const std::vector<std::string>& words, std::string_view conj
   return text;
 }
 
-std::string nearest(std::string_view word, const std::vector<std::string>& choices) {
+std::string nearest_name(std::string_view word, const std::vector<std::string>& choices) {
   const std::string_view start = word.substr(0, 100);
   const auto best = std::ranges::min_element(
       choices, {}, [&](const std::string& choice) { return edit_distance(start, choice); });
@@ -66,7 +66,7 @@ void fail_unknown(std::string_view what, std::string_view word,
                   const std::vector<std::string>& choices) {
   if (choices.empty()) fail<OptionError>("unknown {} '{}': there are none", what, word);
   fail<OptionError>("unknown {} '{}'; did you mean '{}'? The choices are {}", what, word,
-                    nearest(word, choices), list_of(choices, "and"));
+                    nearest_name(word, choices), list_of(choices, "and"));
 }
 
 }  // namespace semisup

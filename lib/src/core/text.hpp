@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <optional>
+#include <semisup/option_info.hpp>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,9 +19,6 @@ std::string count_of(std::size_t count, std::string_view singular, std::string_v
 
 /// "a, b or c".
 std::string list_of(const std::vector<std::string>& words, std::string_view conjunction);
-
-/// The choice with the least edit distance from `word`.
-std::string nearest(std::string_view word, const std::vector<std::string>& choices);
 
 /// Throws OptionError: "unknown <what> '<word>'", with the nearest choice and then all of them.
 [[noreturn]] void fail_unknown(std::string_view what, std::string_view word,

@@ -92,6 +92,11 @@ Features Features::view_floats(const float* values, std::size_t rows, std::size_
   return FeatureStorage::features_of({values, rows, dimensions});
 }
 
+Features Features::view_halves(const std::uint16_t* values, std::size_t rows,
+                               std::size_t dimensions) {
+  return FeatureStorage::features_of({reinterpret_cast<const Half*>(values), rows, dimensions});
+}
+
 Features FeatureStorage::features_of(NarrowRows rows) {
   auto storage = std::make_shared<FeatureStorage>();
   storage->is_view = !rows.owner;

@@ -124,7 +124,7 @@ void JsonReader::refuse_unknown_keys() const {
   for (const auto& member : object_.items()) {
     if (std::ranges::count(known_, member.key()) > 0) continue;
     fail("unknown key \"{:.60}\"{}; did you mean \"{}\"? The keys are {}", member.key(),
-         place_.empty() ? "" : " in " + place_, nearest(member.key(), known_),
+         place_.empty() ? "" : " in " + place_, nearest_name(member.key(), known_),
          list_of(known_, "and"));
   }
 }

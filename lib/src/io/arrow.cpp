@@ -8,7 +8,7 @@
 #include "core/memory.hpp"
 #include "core/progress.hpp"
 #include "io/arrow_abi.hpp"
-#include "io/frame.hpp"
+#include "io/frame_source.hpp"
 #include "numeric/half.hpp"
 
 namespace semisup {
@@ -229,11 +229,11 @@ std::size_t append_cells(const ArrowSchema& schema, const ArrowArray& array, std
 
 }  // namespace
 
-Frame import_arrow(ArrowArrayStream& stream, std::string name, const Context& context,
-                   const std::function<bool(Frame)>& take) {
+FrameData import_arrow(ArrowArrayStream& stream, std::string name, const Context& context,
+                       const std::function<bool(FrameData)>& take) {
   if (stream.release == nullptr) fail("{} has already been read", name);
   const auto stream_owner = releasing(stream);
-  Frame frame{std::move(name)};
+  FrameData frame{std::move(name)};
   const auto check = [&](int status) {
     if (status == 0) return;
     const char* message = stream.get_last_error(&stream);
@@ -255,7 +255,7 @@ Frame import_arrow(ArrowArrayStream& stream, std::string name, const Context& co
       frame.unreadable.push_back(title);
     }
   }
-  const Frame columns_alone = frame;
+  const FrameData columns_alone = frame;
   for (double bytes = 0;;) {
     check_stop(context);
     ArrowArray batch{};

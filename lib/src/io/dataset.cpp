@@ -4,7 +4,7 @@
 #include "core/progress.hpp"
 #include "data/feature_storage.hpp"
 #include "data/splits.hpp"
-#include "io/frame.hpp"
+#include "io/frame_source.hpp"
 #include "io/output_file.hpp"
 #include "io/readers.hpp"
 
@@ -103,8 +103,7 @@ void check_no_columns_named(const std::string& file, const ReadOptions& options)
   if (names_columns(options)) {
     fail(
         "{} is not a table, so --label, --id, --ignore, --numeric, --categorical, --text, --group, "
-        "--weight "
-        "and --missing do not apply",
+        "--weight and --missing do not apply",
         file);
   }
 }

@@ -54,7 +54,7 @@ void set_shares(Dataset& data, const std::map<std::string, double>& shares) {
     const std::size_t k = class_called(classes, name);
     if (k == classes.size())
       fail("there is a share for '{}', which is no class; did you mean '{}'?", name,
-           nearest(name, classes));
+           nearest_name(name, classes));
     if (!(share > 0 && share < 1))
       fail("the share of '{}' is {}, but must lie between 0 and 1", name, share);
     if (all[k] > 0) fail("the class '{}' has two shares", classes[k]);

@@ -10,7 +10,9 @@
 #include <random>
 #include <system_error>
 
+#include "core/agreement.hpp"
 #include "core/fail.hpp"
+#include "io/output_group.hpp"
 
 namespace semisup {
 namespace {
@@ -32,9 +34,7 @@ OutputFile::OutputFile(std::filesystem::path path, const Team& team)
   if (team_ == nullptr) return;
   shared_draft_ =
       team.gather(draft_.path.empty() ? "" : std::filesystem::absolute(draft_.path).string())[0];
-  double blind = access(shared_draft_.c_str(), W_OK) == 0 ? 0 : 1;
-  team.sum({&blind, 1});
-  if (blind > 0) shared_draft_.clear();
+  if (!holds_for_all(team, access(shared_draft_.c_str(), W_OK) == 0)) shared_draft_.clear();
   if (team.rank() > 0) start(open_part());
 }
 
@@ -131,9 +131,8 @@ void OutputFile::commit() {
   if (gzclose(stream_.release()) != Z_OK) fail_to_write();
   if (team_ != nullptr) join_parts();
   if (draft_.path.empty()) return;
-  if (fsync(draft_.descriptor) != 0 || rename(draft_.path.c_str(), target_.c_str()) != 0) {
-    fail_to_write();
-  }
+  if (fsync(draft_.descriptor) != 0) fail_to_write();
+  put_in_place(draft_.path, target_);
   draft_.path.clear();
 }
 

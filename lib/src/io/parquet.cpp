@@ -9,7 +9,7 @@
 #include "core/memory.hpp"
 #include "core/text.hpp"
 #include "io/arrow_abi.hpp"
-#include "io/frame.hpp"
+#include "io/frame_source.hpp"
 #include "table/cell_text.hpp"
 
 namespace semisup {
@@ -40,7 +40,7 @@ class StreamedParquet final : public Source {
  public:
   explicit StreamedParquet(InputFile& file)
       : file_(file),
-        layout_(frame_source(read([](const Frame&) { return false; }), {})->layout()) {}
+        layout_(frame_source(read([](const FrameData&) { return false; }), {})->layout()) {}
 
   const std::string& name() const override { return file_.name(); }
   const TableLayout& layout() const override { return layout_; }
@@ -54,14 +54,14 @@ class StreamedParquet final : public Source {
       placed.place = {name(), done_++, row.place.unit};
       visit(placed);
     };
-    read([&](Frame batch) {
+    read([&](FrameData batch) {
       frame_source(std::move(batch), file_.context())->for_each_row(visit_placed, false);
       return true;
     });
   }
 
  private:
-  Frame read(const std::function<bool(Frame)>& take) {
+  FrameData read(const std::function<bool(FrameData)>& take) {
     const ParquetModule& module = parquet_module(name());
     ArrowArrayStream stream{};
     rows_ = opened_parquet(name(), [&] { return module.open_path(name(), stream); }).rows;

@@ -34,6 +34,10 @@ void read_libsvm(std::span<InputFile> files, const ReadOptions& options, bool fo
 void read_arrays(std::span<InputFile> files, const ReadOptions& options, bool for_model,
                  Dataset& data);
 
+inline bool may_be_array(Format format) {
+  return format == Format::automatic || format == Format::npy || format == Format::idx;
+}
+
 /// Throws OptionError for options that no file could follow.
 void check_read_options(const ReadOptions& options);
 /// Throws, or adds a warning, if an array's rows are not what the model in data.schema takes.

@@ -21,6 +21,13 @@ RowCheck::RowCheck(const Features& features, std::size_t row) {
   for (const auto& [feature, value] : entries_of(features, row)) add(feature, value);
 }
 
+RowCheck::RowCheck(const Dataset& data, std::size_t row) {
+  if (data.header.empty()) *this = RowCheck(data.problem.features, row);
+  for (std::size_t j = 0; j < data.header.size(); ++j) {
+    if (data.header[j] != data.schema.label) add(data.header[j], data.cells.at(row).at(j));
+  }
+}
+
 void RowCheck::add(std::string_view column, std::string_view cell) {
   static const Blanks blanks({});
   // pandas and R write their row numbers under no name.

@@ -38,9 +38,7 @@ class SheetWriter {
   explicit SheetWriter(const Dataset& data) : data_(data), text_("row") {
     if (data.schema.id) add_input_name(*data.schema.id);
     for (std::size_t j = 0; j < data.header.size(); ++j) {
-      if (data.header[j] == data.schema.label) continue;
-      checked_.push_back(j);
-      if (data.header[j] == data.schema.id) continue;
+      if (data.header[j] == data.schema.label || data.header[j] == data.schema.id) continue;
       shown_.push_back(j);
       add_input_name(data.header[j]);
     }
@@ -52,9 +50,7 @@ class SheetWriter {
     text_ += std::to_string(row);
     if (data_.schema.id) add_cell(data_.ids.at(row));
     for (const std::size_t j : shown_) add_cell(data_.cells.at(row)[j]);
-    RowCheck check = data_.header.empty() ? RowCheck(data_.problem.features, row) : RowCheck();
-    for (const std::size_t j : checked_) check.add(data_.header[j], data_.cells.at(row)[j]);
-    add_cell(check.text());
+    add_cell(RowCheck(data_, row).text());
     add_cell(guess);
     add_cell(why);
     text_ += ",\n";
@@ -75,7 +71,6 @@ class SheetWriter {
 
   const Dataset& data_;
   std::string text_;
-  std::vector<std::size_t> checked_;
   std::vector<std::size_t> shown_;
 };
 

@@ -29,7 +29,4 @@ bool is_sheet(const std::filesystem::path& file);
 /// Also true of a pipe, which cannot be read twice.
 bool may_be_sheet(const std::filesystem::path& file);
 
-/// Throws DataError if there is such a file, unless it is a table whose label column is empty.
-void check_holds_no_labels(const std::filesystem::path& file);
-
 }  // namespace semisup

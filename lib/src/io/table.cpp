@@ -96,7 +96,7 @@ std::optional<std::size_t> Table::find(std::string_view name) const {
 std::size_t Table::require(std::string_view name, std::string_view flag) const {
   if (const std::optional<std::size_t> column = find(name)) return *column;
   fail("{} has no column {} for {}; did you mean {}? Its columns are {}", file(), excerpt(name),
-       flag, excerpt(nearest(name, names_)), excerpts(names_));
+       flag, excerpt(nearest_name(name, names_)), excerpts(names_));
 }
 
 void Table::require_in_all(std::size_t column) const {

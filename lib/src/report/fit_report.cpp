@@ -149,6 +149,11 @@ namespace semisup {
 
 void write_fit_report(const std::filesystem::path& file, const Dataset& data, const Fit& fit,
                       const FitReportOptions& options, const Context& context) {
+  write_file(file, fit_report_html(data, fit, options, context));
+}
+
+std::string fit_report_html(const Dataset& data, const Fit& fit, const FitReportOptions& options,
+                            const Context& context) {
   const SerialBlas serial_blas;
   const Problem& problem = data.problem;
   const Labels& labels = problem.labels;
@@ -168,8 +173,8 @@ void write_fit_report(const std::filesystem::path& file, const Dataset& data, co
   for (const std::size_t row : labels.labeled_rows()) labeling.answered[row] = *labels[row];
   report::trim_advice(labeling.suggestions, report::max_advice, labels.rows());
   if (labeling.suspects) report::trim_advice(*labeling.suspects, report::max_advice, labels.rows());
-  write_file(file, report::page(options.title.empty() ? "Labels" : "Labels for " + options.title,
-                                report::fit_body(labeling, options, context)));
+  return report::page(options.title.empty() ? "Labels" : "Labels for " + options.title,
+                      report::fit_body(labeling, options, context));
 }
 
 }  // namespace semisup

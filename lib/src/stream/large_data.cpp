@@ -1,13 +1,14 @@
-#include "stream/large_data.hpp"
-
 #include <algorithm>
+#include <semisup/large_data.hpp>
 
 #include "core/fail.hpp"
+#include "core/memory.hpp"
 #include "core/progress.hpp"
 #include "core/random.hpp"
 #include "core/text.hpp"
 #include "io/limits.hpp"
 #include "io/readers.hpp"
+#include "stream/stored_rows.hpp"
 
 namespace semisup {
 namespace {
@@ -32,6 +33,11 @@ std::unique_ptr<StoredRows> open_stored(const std::vector<std::filesystem::path>
   }
 }
 
+std::size_t rows_at_once(const StoredRows& stored, double memory, std::size_t classes) {
+  const double each = stored.row_bytes() + bytes_beside_row + sizeof(double) * classes;
+  return static_cast<std::size_t>(std::min(16e6, memory / 128) / each) + 1;
+}
+
 /// The labeled rows and `count` others, ascending.
 arma::uvec labeled_and_drawn(const GivenLabels& labels, std::size_t count, std::uint64_t seed) {
   std::vector<arma::uword> rows;
@@ -53,26 +59,31 @@ arma::uvec labeled_and_drawn(const GivenLabels& labels, std::size_t count, std::
 
 std::optional<LargeData> LargeData::open(const std::vector<std::filesystem::path>& files,
                                          const ReadOptions& options, const Context& context,
-                                         double memory) {
+                                         std::optional<double> memory) {
+  if (!memory) memory = memory_limit();
   std::unique_ptr<StoredRows> stored = open_stored(files, options, context);
   // A fit keeps a few copies of its rows.
-  if (!stored || stored->expected_rows() * (stored->row_bytes() + bytes_beside_row) <= memory / 4) {
+  if (!stored ||
+      stored->expected_rows() * (stored->row_bytes() + bytes_beside_row) <= *memory / 4) {
     return std::nullopt;
   }
   if (stored->expected_rows() > max_file_rows) {
     fail("{} has more rows than the limit, {}", files[0].string(), max_file_rows);
   }
-  return LargeData(std::move(stored), memory, context);
+  LargeData data;
+  data.stored_ = std::move(stored);
+  data.memory_ = *memory;
+  data.context_ = context;
+  return data;
 }
 
-std::size_t LargeData::block_rows(std::size_t classes) const {
-  const double each = stored_->row_bytes() + bytes_beside_row + sizeof(double) * classes;
-  return static_cast<std::size_t>(std::min(16e6, memory_ / 128) / each) + 1;
-}
+LargeData::LargeData(LargeData&&) noexcept = default;
+LargeData& LargeData::operator=(LargeData&&) noexcept = default;
+LargeData::~LargeData() = default;
 
 Dataset LargeData::read_sample() {
   Dataset data;
-  const GivenLabels labels = stored_->read_labels(block_rows(0), data);
+  const GivenLabels labels = stored_->read_labels(rows_at_once(*stored_, memory_, 0), data);
   rows_ = labels.rows;
   const std::size_t labeled = labels.entries.size();
   // The hungriest methods hold about five copies of a row, its neighbors, and five of its scores.
@@ -93,7 +104,8 @@ Dataset LargeData::read_sample() {
     own[std::ranges::lower_bound(sampled_, row) - sampled_.begin()] = label;
   }
   data.problem.labels = Labels(std::move(own), labels.counts.n_elem);
-  if (!data.problem.audited.empty()) data.problem.audited = data.problem.audited(sampled_);
+  if (!data.problem.audited.empty())
+    data.problem.audited = arma::uvec(data.problem.audited(sampled_));
   return data;
 }
 
@@ -119,9 +131,10 @@ void LargeData::label(const Dataset& sample, const Fit& fit, double min_confiden
 void LargeData::predict(const Schema& schema, const Model& model, double min_confidence,
                         const Take& take) {
   const Context silent = quiet(context_);
-  stored_->for_each_block(schema, block_rows(model.classes()), [&](const Dataset& block) {
-    take(semisup::predict(model, block.problem.features, min_confidence, silent), block);
-  });
+  stored_->for_each_block(
+      schema, rows_at_once(*stored_, memory_, model.classes()), [&](const Dataset& block) {
+        take(semisup::predict(model, block.problem.features, min_confidence, silent), block);
+      });
 }
 
 }  // namespace semisup

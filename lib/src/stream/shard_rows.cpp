@@ -2,6 +2,7 @@
 
 #include <atomic>
 
+#include "core/agreement.hpp"
 #include "core/progress.hpp"
 #include "data/sampled_rows.hpp"
 #include "data/training_rows.hpp"
@@ -13,7 +14,7 @@ constexpr std::size_t shard_block_rows = 1024;
 
 }  // namespace
 
-ShardRows::ShardRows(const MappedRows& all, const GivenLabels& labels, Prepare prepare,
+ShardRows::ShardRows(const ArrayRows& all, const GivenLabels& labels, Prepare prepare,
                      const Team& team, const Context& context)
     : all_(all),
       labels_(labels),
@@ -30,9 +31,7 @@ ShardRows::ShardRows(const MappedRows& all, const GivenLabels& labels, Prepare p
   const ColumnSums zero(first_values(ShardRows::sample()));
   statistics_ =
       parallel_sum(context, Blocks{share_.size(), shard_block_rows}, zero, add).statistics(team);
-  double members_with_gaps = gaps ? 1 : 0;
-  team.sum({&members_with_gaps, 1});
-  has_missing_ = members_with_gaps > 0;
+  has_missing_ = !holds_for_all(team, !gaps);
 }
 
 Features ShardRows::prepared(Block rows) const {
@@ -55,17 +54,17 @@ std::vector<int> ShardRows::labels(Block block) const {
 
 arma::mat ShardRows::scatter(const Context& context) const {
   const arma::vec& mean = statistics_.mean;
-  arma::mat total = parallel_sum(
-      context, Blocks{rows(), shard_block_rows}, arma::mat(mean.n_elem, mean.n_elem),
-      [&](Block block, arma::mat& sum) {
-        if (const auto values = stored(block); values && mean.n_elem <= widest_narrow_scatter) {
-          return add_narrow_scatter(*values, block.size(), {mean.memptr(), mean.n_elem},
-                                    sum.memptr());
-        }
-        arma::mat centered = samples(block);
-        centered.each_col() -= mean;
-        sum += centered * centered.t();
-      });
+  arma::mat total =
+      parallel_sum(context, Blocks{rows(), shard_block_rows}, arma::mat(mean.n_elem, mean.n_elem),
+                   [&](Block block, arma::mat& sum) {
+                     arma::mat centered = samples(block);
+                     if (mean.n_elem <= widest_narrow_scatter) {
+                       return add_narrow_scatter(std::as_const(centered).memptr(), block.size(),
+                                                 {mean.memptr(), mean.n_elem}, sum.memptr());
+                     }
+                     centered.each_col() -= mean;
+                     sum += centered * centered.t();
+                   });
   team_.sum({total.memptr(), total.n_elem});
   return total;
 }

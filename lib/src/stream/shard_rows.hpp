@@ -2,26 +2,24 @@
 
 #include "data/row_source.hpp"
 #include "io/given_labels.hpp"
-#include "stream/mapped_rows.hpp"
+#include "stream/array_rows.hpp"
 
 namespace semisup {
 
-/// One member's share of mapped rows: an equal run of them, by rank. It refers to its arguments.
+/// One member's share of the rows in some files: an equal run of them, by rank. It refers to its
+/// arguments.
 class ShardRows final : public RowSource {
  public:
   using Prepare = std::function<Features(const Features&)>;
 
   /// Reads its share once, for the statistics. `prepare` may be null.
-  ShardRows(const MappedRows& all, const GivenLabels& labels, Prepare prepare, const Team& team,
+  ShardRows(const ArrayRows& all, const GivenLabels& labels, Prepare prepare, const Team& team,
             const Context& context);
 
   bool has_missing() const override { return has_missing_; }
 
   std::size_t rows() const override { return share_.size(); }
   arma::mat samples(Block block) const override;
-  std::optional<RowValues> stored(Block block) const override {
-    return prepare_ ? std::nullopt : all_.stored(in_all(block));
-  }
   std::vector<int> labels(Block block) const override;
 
   const Team& team() const override { return team_; }
@@ -37,7 +35,7 @@ class ShardRows final : public RowSource {
   /// Checked and prepared, by their numbers among all rows.
   Features prepared(Block rows) const;
 
-  const MappedRows& all_;
+  const ArrayRows& all_;
   const GivenLabels& labels_;
   Prepare prepare_;
   const Team& team_;

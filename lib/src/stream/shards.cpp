@@ -3,6 +3,7 @@
 
 #include "core/progress.hpp"
 #include "io/readers.hpp"
+#include "io/sheet.hpp"
 #include "learners/generative/streamed.hpp"
 #include "model/inner_fit.hpp"
 #include "model/prepared_model.hpp"
@@ -19,11 +20,11 @@ bool needs_only_sums(const PipelineOptions& options, std::size_t dimensions) {
          !options.assess && options.precision == 0 && dimensions <= widest_dense_gaussian;
 }
 
-/// Mapped rows as a pipeline prepares them. It refers to its arguments.
-class MappedTrainingRows final : public TrainingRows {
+/// Rows in files, as a pipeline prepares them. It refers to its arguments.
+class StreamedTrainingRows final : public TrainingRows {
  public:
-  MappedTrainingRows(const MappedRows& all, const GivenLabels& labels, const Team& team,
-                     const Context& context)
+  StreamedTrainingRows(const ArrayRows& all, const GivenLabels& labels, const Team& team,
+                       const Context& context)
       : all_(all), labels_(labels), raw_(all, labels, nullptr, team, context) {}
 
   const ShardRows& raw() const { return raw_; }
@@ -40,7 +41,7 @@ class MappedTrainingRows final : public TrainingRows {
   }
 
  private:
-  const MappedRows& all_;
+  const ArrayRows& all_;
   const GivenLabels& labels_;
   ShardRows raw_;
 };
@@ -48,7 +49,7 @@ class MappedTrainingRows final : public TrainingRows {
 }  // namespace
 
 struct Shards::Contents {
-  MappedRows rows;
+  ArrayRows rows;
   /// Those that this member predicts, and has the labels of.
   Block share{};
   Dataset description{};
@@ -57,12 +58,17 @@ struct Shards::Contents {
 };
 
 bool Shards::can_read(const std::vector<std::filesystem::path>& files) {
-  return !files.empty() && std::ranges::all_of(files, MappedRows::can_map);
+  return !files.empty() && std::ranges::all_of(files, ArrayRows::can_read);
 }
 
 bool Shards::can_fit(const std::vector<std::filesystem::path>& files, const Pipeline& pipeline) {
   return needs_only_sums(pipeline.options(), 0) && can_read(files) &&
-         needs_only_sums(pipeline.options(), MappedRows({files[0]}).dimensions());
+         needs_only_sums(pipeline.options(), ArrayRows({files[0]}).dimensions());
+}
+
+bool Shards::can_follow(const ReadOptions& options) {
+  return may_be_array(options.format) && !options.graph && !options.keep_cells && !options.id &&
+         options.missing.empty() && std::ranges::none_of(options.label_files, is_sheet);
 }
 
 Shards::Shards(const std::vector<std::filesystem::path>& files, const ReadOptions& options,
@@ -71,7 +77,7 @@ Shards::Shards(const std::vector<std::filesystem::path>& files, const ReadOption
 
 Shards::Shards(const std::vector<std::filesystem::path>& files, const ReadOptions& options,
                const Context& context, const Team& team) {
-  Contents contents{MappedRows(files)};
+  Contents contents{ArrayRows(files)};
   contents.share = share_of(contents.rows.rows(), team);
   check_no_columns_named(files[0].string(), options);
   check_array_has_labels(files[0].string(), options);
@@ -84,7 +90,7 @@ Shards::Shards(const std::vector<std::filesystem::path>& files, const ReadOption
 
 Shards Shards::of_new_rows(const std::vector<std::filesystem::path>& files, const Schema& schema,
                            const Team& team) {
-  Contents contents{MappedRows(files)};
+  Contents contents{ArrayRows(files)};
   contents.share = share_of(contents.rows.rows(), team);
   contents.description.schema = schema;
   contents.description.schema.id.reset();
@@ -122,7 +128,7 @@ Fit Shards::fit(const Pipeline& pipeline, const Context& context, const Team& te
   }
 
   Fit fit;
-  const MappedTrainingRows rows(all, *labels, team, context);
+  const StreamedTrainingRows rows(all, *labels, team, context);
   const Preparation preparation =
       learn_preparation(rows, {}, options.scale, options.method->traits(), context, fit.summary);
   const bool changes = options.scale == Scale::standard || preparation.clipping;

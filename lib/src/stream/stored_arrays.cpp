@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "io/readers.hpp"
-#include "stream/mapped_rows.hpp"
+#include "stream/array_rows.hpp"
 #include "stream/stored_rows.hpp"
 
 namespace semisup {
@@ -45,7 +45,7 @@ class StoredArrays final : public StoredRows {
 
  private:
   std::string name_;
-  MappedRows rows_;
+  ArrayRows rows_;
   ReadOptions options_;
   Context context_;
 };
@@ -54,9 +54,8 @@ class StoredArrays final : public StoredRows {
 
 std::unique_ptr<StoredRows> stored_arrays(const std::vector<std::filesystem::path>& files,
                                           const ReadOptions& options, const Context& context) {
-  const bool may_be_array = options.format == Format::automatic || options.format == Format::npy ||
-                            options.format == Format::idx;
-  if (!may_be_array || !std::ranges::all_of(files, MappedRows::can_map)) return nullptr;
+  if (!may_be_array(options.format) || !std::ranges::all_of(files, ArrayRows::can_read))
+    return nullptr;
   return std::make_unique<StoredArrays>(files, options, context);
 }
 

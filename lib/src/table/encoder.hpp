@@ -15,7 +15,4 @@ Features encode(const TypedTable& table, const Schema& schema, const Context& co
 /// Whether each column's numbers are its features, as they are.
 bool needs_no_encoding(const Schema& schema);
 
-/// Which features the schema makes of each column.
-std::vector<ColumnSpan> column_spans(const Schema& schema);
-
 }  // namespace semisup

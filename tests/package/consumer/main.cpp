@@ -1,5 +1,9 @@
 #include <semisup/semisup.hpp>
 
+#if defined(ARMA_DONT_USE_OPENMP) || ARMA_WARN_LEVEL != 2
+#error "semisup has changed the caller's settings of Armadillo"
+#endif
+
 int main() {
   using semisup::unlabeled;
   const semisup::Problem problem{arma::mat{{0, 10, 1, 9, -1, 11}},

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "core/agreement.hpp"
 #include "core/fail.hpp"
 #include "core/memory.hpp"
 #include "core/progress.hpp"
@@ -174,6 +175,7 @@ Ascent MixtureFitter::ascend(Mixture start, const std::optional<Densities>& tota
   const bool extrapolates = options_.accelerate && options_.assignment == Assignment::soft;
   Extrapolation extrapolation(arma::sqrt(statistics_.variance(varying_)));
   bool rough = extrapolates && starts_rough();
+  const Team& team = rows_.numbers->team();
 
   report_progress(context_, {"EM", 0, options_.max_iterations});
   const Densities densities = regular_densities(start);
@@ -181,8 +183,9 @@ Ascent MixtureFitter::ascend(Mixture start, const std::optional<Densities>& tota
   Ascent ascent{.mixture = {}, .objective = {step.objective}};
   for (std::size_t done = 1; !ascent.converged && done <= options_.max_iterations; ++done) {
     report_progress(context_, {"EM", done, options_.max_iterations});
-    const double moved = movement(
-        step.mixture, maximization(total ? step.moments : completed(step.moments), family_));
+    const double moved = leaders(
+        team, movement(step.mixture,
+                       maximization(total ? step.moments : completed(step.moments), family_)));
     ascent.converged = std::max(moved, rough ? finest_rough_movement : 0) < options_.tolerance;
     const bool last = ascent.converged || done == options_.max_iterations;
     rough = rough && !last && moved > finest_rough_movement;
@@ -196,7 +199,8 @@ Ascent MixtureFitter::ascend(Mixture start, const std::optional<Densities>& tota
 
     std::optional<Step> next;
     if (extrapolates && done > 1) {
-      if (const auto guess = extrapolation.guess(step.source, step.moments)) {
+      if (const auto guess = extrapolation.guess(step.source, step.moments);
+          holds_for_all(team, guess.has_value())) {
         next = take(*guess);
         if (!rises(next)) extrapolation.back_off();
       }
@@ -218,8 +222,9 @@ MixtureFitter::Step MixtureFitter::evaluated(Step step, const Densities& densiti
   ExpectationRule own = rule();
   own.rough = rough;
   step.moments = expectation(rows_, densities, own, context_);
-  step.objective = step.moments.log_sum + rest_of_objective(densities, step.source) +
-                   family_.log_prior(step.mixture, densities);
+  step.objective = leaders(rows_.numbers->team(), step.moments.log_sum +
+                                                      rest_of_objective(densities, step.source) +
+                                                      family_.log_prior(step.mixture, densities));
   return step;
 }
 
@@ -240,7 +245,7 @@ std::optional<MixtureFitter::Step> MixtureFitter::step_from(Moments source,
     mixture = maximization(completed(source), family_);
     densities = densities_if_regular(mixture);
   }
-  if (!densities) return std::nullopt;
+  if (!holds_for_all(rows_.numbers->team(), densities.has_value())) return std::nullopt;
   return evaluated({std::move(mixture), std::move(source)}, *densities, rough);
 }
 

@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 
+#include "core/agreement.hpp"
 #include "core/memory.hpp"
 #include "core/progress.hpp"
 #include "numeric/softmax.hpp"
@@ -115,7 +116,8 @@ Ascent contrastive_pessimistic(Mixture supervised, const MixtureFitter& fitter,
     if (iteration == 0) continue;
     // At the saddle point the two gains meet. Until then the first should fall.
     ascent.converged =
-        gain - least_gain < std::sqrt(options.tolerance) * arma::accu(moments.counts);
+        leaders(rows.numbers->team(), (gain - least_gain) / arma::accu(moments.counts)) <
+        std::sqrt(options.tolerance);
     step = std::clamp(step * (gain < last_gain ? 1.2 : 0.6), 0.01, 100.0);
     last_gain = gain;
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/agreement.hpp"
 #include "core/fail.hpp"
 #include "core/progress.hpp"
 #include "numeric/softmax.hpp"
@@ -123,12 +124,9 @@ double choose_unlabeled_weight(const GaussianEmOptions& options, const MixtureRo
   }
   // More rows mean less variance, so a lower weight has to win by up to one unit of log loss.
   const arma::vec costs = losses + 1 / (1 + 4 * weights / usual);
-  // One member decides, since another processor may round otherwise.
-  double chosen = all.numbers->team().rank() > 0   ? 0
-                  : costs.min() < arma::datum::inf ? costs.index_min()
-                                                   : weights.n_elem - 1;
-  all.numbers->team().sum({&chosen, 1});
-  const auto best = static_cast<std::size_t>(chosen);
+  const auto best = static_cast<std::size_t>(
+      leaders(all.numbers->team(),
+              costs.min() < arma::datum::inf ? costs.index_min() : weights.n_elem - 1));
 
   double held = 0;
   for (const RowBlock& fold : folds) held += arma::accu(fold.weights);

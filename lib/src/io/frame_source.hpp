@@ -25,7 +25,7 @@ struct FrameColumn {
 };
 
 /// A data frame: a table whose columns have types.
-struct Frame {
+struct FrameData {
   /// For messages.
   std::string name;
   std::size_t rows = 0;
@@ -35,11 +35,11 @@ struct Frame {
 };
 
 /// Throws if the frame has no columns, or a text that a file could not hold.
-std::unique_ptr<Source> frame_source(Frame frame, Context context);
+std::unique_ptr<Source> frame_source(FrameData frame, Context context);
 
 /// Copies a stream of record batches, and releases it. Dates and times become text, as in a file.
 /// If there is a `take`, it gets each batch until it returns false, and the result has no rows.
-Frame import_arrow(ArrowArrayStream& stream, std::string name, const Context& context,
-                   const std::function<bool(Frame)>& take = {});
+FrameData import_arrow(ArrowArrayStream& stream, std::string name, const Context& context,
+                       const std::function<bool(FrameData)>& take = {});
 
 }  // namespace semisup

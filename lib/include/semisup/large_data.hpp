@@ -1,24 +1,30 @@
 #pragma once
 
+#include <filesystem>
+#include <functional>
+#include <memory>
 #include <optional>
+#include <semisup/export.hpp>
 #include <semisup/predictions.hpp>
-
-#include "core/memory.hpp"
-#include "stream/stored_rows.hpp"
+#include <vector>
 
 namespace semisup {
 
 /// Tables or arrays that are too large for memory. Any method fits a sample of them, and the other
 /// rows are streamed through its model.
-class LargeData {
+class SEMISUP_API LargeData {
  public:
   /// Gets the answers for some rows, and those rows with their ids, cells and the reader's remarks.
   using Take = std::function<void(const Predictions&, const Dataset&)>;
 
-  /// Unset if the rows fit in `memory` bytes with room for the work, or cannot be streamed.
+  /// Unset if the rows fit in `memory` bytes with room for the work, or cannot be streamed. By
+  /// default that is all the memory that the process may use.
   static std::optional<LargeData> open(const std::vector<std::filesystem::path>& files,
-                                       const ReadOptions& options, const Context& context,
-                                       double memory = memory_limit());
+                                       const ReadOptions& options, const Context& context = {},
+                                       std::optional<double> memory = {});
+  LargeData(LargeData&&) noexcept;
+  LargeData& operator=(LargeData&&) noexcept;
+  ~LargeData();
 
   /// All labeled rows, and as many others as the memory allows, drawn at random.
   Dataset read_sample();
@@ -31,13 +37,10 @@ class LargeData {
   void predict(const Schema& schema, const Model& model, double min_confidence, const Take& take);
 
  private:
-  LargeData(std::unique_ptr<StoredRows> stored, double memory, Context context)
-      : stored_(std::move(stored)), memory_(memory), context_(std::move(context)) {}
+  LargeData() = default;
 
-  std::size_t block_rows(std::size_t classes) const;
-
-  std::unique_ptr<StoredRows> stored_;
-  double memory_;
+  std::unique_ptr<class StoredRows> stored_;
+  double memory_ = 0;
   Context context_;
   std::size_t rows_ = 0;
   /// The sample's rows among all, ascending.

@@ -1,0 +1,60 @@
+# For rattler-build: the command line with Parquet, the C++ library and the Python package.
+package:
+  name: semisup
+  version: "0.2.0"
+
+source:
+  path: ../../..
+
+build:
+  script:
+    - >-
+      cmake -S . -B build -G Ninja $CMAKE_ARGS -DCMAKE_INSTALL_PREFIX=$PREFIX -DCMAKE_INSTALL_LIBDIR=lib
+      -DCMAKE_PREFIX_PATH=$PREFIX -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0
+      -DParquet_ROOT=$PREFIX -DCMAKE_DISABLE_FIND_PACKAGE_MPI=ON -DSEMISUP_BUILD_TESTS=OFF
+      -DSEMISUP_BUILD_PYTHON=ON -DPython_EXECUTABLE=$PYTHON -DSEMISUP_PYTHON_INSTALL_DIR=$SP_DIR
+    - cmake --build build -j $CPU_COUNT --target semisup_manual semisup_python
+    - cmake --install build
+
+requirements:
+  build:
+    - ${{ compiler("cxx") }}
+    - ${{ stdlib("c") }}
+    - cmake
+    - ninja
+  host:
+    - armadillo
+    - fmt
+    - libboost-devel
+    - libhwy
+    - liblbfgs
+    - libparquet
+    - libarrow
+    - libutf8proc
+    - nlohmann_json
+    - openblas
+    - pybind11
+    - python
+    - xxhash
+    - zlib
+  run:
+    - ${{ pin_compatible("armadillo") }}
+    - liblbfgs
+    - joblib
+    - numpy
+    - pandas >=2
+    - python
+    - scikit-learn >=1.6
+    - scipy >=1.11
+
+tests:
+  - script:
+      - semisup label datasets/penguins-few-labels.csv --out answers.parquet
+      - python -c "import semisup; semisup.Em().fit('datasets/penguins-few-labels.csv')"
+      - semisup label answers.parquet --label predicted --method lda --no-predictions
+    files:
+      source:
+        - datasets/penguins-few-labels.csv
+
+about:
+  summary: Classifies rows from a few labeled and many unlabeled ones

@@ -1,0 +1,118 @@
+#include "calls.hpp"
+
+#include <pybind11/stl.h>
+
+#include <future>
+#include <mutex>
+#include <set>
+#include <string>
+#include <thread>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+namespace semisup::python {
+namespace {
+
+namespace py = pybind11;
+
+// The GIL guards both.
+std::set<std::stop_source*> running_calls;
+std::optional<std::thread::id> exiting_thread;
+
+class RunningCall {
+ public:
+  RunningCall() { running_calls.insert(&stop); }
+  ~RunningCall() { running_calls.erase(&stop); }
+  RunningCall(const RunningCall&) = delete;
+  RunningCall& operator=(const RunningCall&) = delete;
+
+  std::stop_source stop;
+};
+
+/// Python kills a daemon thread that wants the GIL after shutdown has begun, which aborts the
+/// process if C++ is on its stack. So such threads are ended beforehand, by SystemExit.
+void end_calls() {
+  exiting_thread = std::this_thread::get_id();
+  for (std::stop_source* stop : running_calls) stop->request_stop();
+  while (!running_calls.empty()) {
+    const py::gil_scoped_release release;
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
+}
+
+void leave_if_exiting() {
+  if (!exiting_thread || exiting_thread == std::this_thread::get_id()) return;
+  PyErr_SetNone(PyExc_SystemExit);
+  throw py::error_already_set();
+}
+
+/// The latest word of each stage, on its way from the task's thread to the caller's.
+class ProgressQueue {
+ public:
+  void push(const Progress& progress) {
+    const std::scoped_lock lock(mutex_);
+    if (!steps_.empty() && std::get<0>(steps_.back()) == progress.stage) steps_.pop_back();
+    steps_.emplace_back(progress.stage, progress.done, progress.total);
+  }
+
+  void tell(const py::object& function) {
+    std::unique_lock lock(mutex_);
+    const auto steps = std::exchange(steps_, {});
+    lock.unlock();
+    for (const auto& [stage, done, total] : steps) function(stage, done, total);
+  }
+
+ private:
+  std::mutex mutex_;
+  std::vector<std::tuple<std::string, std::size_t, std::size_t>> steps_;
+};
+
+}  // namespace
+
+void run_apart(const Settings& settings, const std::function<void(const Context&)>& task) {
+  leave_if_exiting();
+  RunningCall call;
+  ProgressQueue queue;
+  Context context = settings.context;
+  context.stop = call.stop.get_token();
+  // OpenMP's limit, which threadpoolctl sets, belongs to the calling thread.
+  context.threads = thread_count(context);
+  if (!settings.progress.is_none())
+    context.progress = [&](const Progress& progress) { queue.push(progress); };
+
+  std::future<void> result = std::async(std::launch::async, task, context);
+  const auto is_done = [&] {
+    const py::gil_scoped_release release;
+    return result.wait_for(std::chrono::milliseconds(50)) == std::future_status::ready;
+  };
+  try {
+    for (bool done = false; !done;) {
+      done = is_done();
+      leave_if_exiting();
+      if (PyErr_CheckSignals() != 0) throw py::error_already_set();
+      queue.tell(settings.progress);
+    }
+  } catch (const py::error_already_set&) {
+    call.stop.request_stop();
+    const py::gil_scoped_release release;
+    result.wait();
+    throw;
+  }
+  result.get();
+}
+
+void bind_calls(py::module_& core) {
+  py::class_<Cache>(core, "Cache").def(py::init<>());
+  py::class_<Settings>(core, "Context")
+      .def(py::init([](std::uint64_t seed, std::optional<std::size_t> threads,
+                       const std::optional<Cache>& cache, py::object progress) {
+        return Settings{{.seed = seed, .threads = threads, .cache = cache.value_or(Cache())},
+                        std::move(progress)};
+      }));
+  py::module_::import("atexit").attr("register")(py::cpp_function(end_calls));
+  py::module_::import("os").attr("register_at_fork")(
+      py::arg("after_in_child") = py::cpp_function([] { running_calls.clear(); }));
+}
+
+}  // namespace semisup::python

@@ -1,2 +1,0 @@
-include(${CMAKE_CURRENT_LIST_DIR}/armadillo.cmake)
-include(${CMAKE_CURRENT_LIST_DIR}/semisup-targets.cmake)

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <semisup/dataset.hpp>
+#include <semisup/export.hpp>
+#include <string>
+#include <string_view>
+#include <vector>
+
+// For a binding to another language: its data frames and labels, read by the rules for files.
+
+namespace semisup {
+
+/// A table in memory. The caller has chosen its columns and their types, and keeps the labels
+/// apart.
+class SEMISUP_API Frame {
+ public:
+  /// Messages call it `name`.
+  Frame(std::string name, std::size_t rows);
+  /// Copies a stream of Arrow record batches, and releases it.
+  Frame(std::string name, ArrowArrayStream& stream, const Context& context = {});
+  Frame(Frame&&) noexcept;
+  Frame& operator=(Frame&&) noexcept;
+  ~Frame();
+
+  // Each throws DataError unless there is a value for every row.
+
+  /// NaN is a gap.
+  void add_numbers(std::string name, std::vector<double> numbers);
+  /// Row i has the numbers from starts[i] up to starts[i + 1]. An empty list is a gap.
+  void add_lists(std::string name, std::vector<double> numbers, std::vector<std::size_t> starts);
+  /// Row i has texts[codes[i]]; an empty one is a gap. Unless they are `categorical`, what the
+  /// texts mean is guessed as in a file.
+  void add_texts(std::string name, const std::vector<std::string_view>& texts,
+                 std::vector<std::uint32_t> codes, bool categorical);
+  /// A column of any other type, which is left out with a note.
+  void add_unreadable(std::string name);
+
+  std::vector<std::string> names() const;
+
+  // Each of these leaves the frame empty.
+
+  /// The features to fit on, without labels.
+  Dataset read(const ReadOptions& options = {}, const Context& context = {});
+  /// The features for a model that was fitted on data with this schema.
+  Dataset read_for(const Schema& schema, const Context& context = {});
+  /// Only Dataset::header and Dataset::cells.
+  Dataset read_cells(const Context& context = {});
+
+ private:
+  std::unique_ptr<struct FrameData> data_;
+};
+
+/// The place among `names` of each of the schema's columns. Throws DataError if one is absent.
+SEMISUP_API std::vector<std::size_t> find_columns(const Schema& schema,
+                                                  const std::vector<std::string>& names);
+
+/// Gives the labels in ReadOptions::label_files, such as sheets, to data that is in memory and has
+/// cells or features.
+SEMISUP_API void join_labels(Dataset& data, const ReadOptions& options,
+                             const Context& context = {});
+
+/// The same text for spellings of one class: 1, +1 and 1.0 all give "1".
+SEMISUP_API std::string canonical_label(std::string_view text);
+/// Whether it is empty, ?, NA or the like.
+SEMISUP_API bool means_no_label(std::string_view text);
+/// Warnings of classes that look like mistakes. `counts` has the labels of each, out of `rows`
+/// rows, and `blanks` the ways in which "no label" was spelled.
+SEMISUP_API std::vector<std::string> label_warnings(const std::vector<std::string>& classes,
+                                                    const arma::uvec& counts, std::size_t rows,
+                                                    const std::vector<std::string>& blanks);
+
+}  // namespace semisup
