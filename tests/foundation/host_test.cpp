@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <atomic>
+#include <csignal>
 #include <semisup/gaussian.hpp>
 #include <semisup/generate.hpp>
 #include <thread>

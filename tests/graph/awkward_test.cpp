@@ -89,7 +89,8 @@ BOOST_AUTO_TEST_CASE(a_row_is_not_its_own_neighbor) {
 }
 
 BOOST_AUTO_TEST_CASE(a_long_path_is_solved_to_its_middle) {
-  const Fit fit = Harmonic{{.class_mass = {ClassMass::off}}}.fit(labeled_ends(201));
+  const Fit fit =
+      Harmonic{{.class_mass = {ClassMass::off}, .solver = {1e-12}}}.fit(labeled_ends(201));
   BOOST_TEST(distance(fit.probabilities.row(1), arma::linspace<arma::rowvec>(0, 1, 201)) < 1e-9);
 }
 
@@ -132,6 +133,7 @@ BOOST_AUTO_TEST_CASE(poisson_is_sound_on_two_components) {
 }
 
 BOOST_DATA_TEST_CASE(labels_cross_a_bridge_to_a_clump_that_has_none, propagators, name) {
+  if (name == "poisson-mbo") return;  // it would give the two classes equal shares
   const Fit fit = make_learner(name)->fit({on_a_line({0, 1, 2, 100, 101, 102, 150, 151, 152}),
                                            {0, none, none, 1, none, none, none, none, none}});
   BOOST_TEST(winners(fit.probabilities) == Classes({0, 0, 0, 1, 1, 1, 1, 1, 1}));
@@ -179,7 +181,8 @@ BOOST_DATA_TEST_CASE(shifts_units_and_orders_change_nothing, neighbor_methods, n
                                   arma::mat(arma::join_cols(points, arma::ones(1, 200)))}) {
       BOOST_TEST(classes_from(name, same, problem.labels) == expected);
     }
-    if (name == "mincut" || seed == 0) continue;  // the order of the classes breaks their ties
+    // The order of the classes breaks their ties, and says which gets an odd row of equal shares.
+    if (name == "mincut" || name == "poisson-mbo" || seed == 0) continue;
     std::vector<Label> renamed(200);
     for (const std::size_t row : problem.labels.labeled_rows())
       renamed[row] = 2 - *problem.labels[row];

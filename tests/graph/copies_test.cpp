@@ -21,7 +21,7 @@ const std::vector<std::string> on_given_graphs{
     "soft-harmonic:tolerance=1e-12,fit=all",
     "poisson:tolerance=1e-12",
     "poisson:tolerance=1e-12,class-mass=off",
-    "poisson-mbo:tolerance=1e-12",
+    "poisson-mbo:tolerance=1e-12,class-mass=off",  // shares can split copies, but not a node
     "spectral",
     "spectral:eigenvectors=8",
     "mincut",

@@ -61,8 +61,8 @@ BOOST_AUTO_TEST_CASE(a_damaged_model_is_refused_or_still_gives_probabilities) {
       }
     }
     // Another width, other probes, more neighbors or other rows of the same shape make a
-    // model too.
-    BOOST_TEST(copies.size() - refused == 8);
+    // model too, and so do other cells of an approximate search.
+    BOOST_TEST(copies.size() - refused == (std::strstr(spec, "approximate") ? 18U : 8U));
   }
 }
 

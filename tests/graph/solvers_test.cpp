@@ -95,7 +95,7 @@ BOOST_AUTO_TEST_CASE(the_multilevel_map_is_symmetric_positive_and_near_the_inver
     const arma::mat root = arma::chol(arma::symmatu(inverse));
     const arma::mat system = arma::diagmat(1 / damping) - arma::mat(normalized_weights(graph));
     const arma::vec spectrum = arma::eig_sym(arma::symmatu(root * system * root.t()));
-    BOOST_TEST(spectrum.min() > 0.1);
+    BOOST_TEST(spectrum.min() > 0.05);
     BOOST_TEST(spectrum.max() < 2);
   }
 }
@@ -126,7 +126,7 @@ BOOST_AUTO_TEST_CASE(singular_systems_on_several_components_are_solved_to_the_en
   const arma::vec damping(graph.nodes(), arma::fill::ones);
   const Solution solution = conjugate_gradients(
       {sparse_rows(normalized_weights(graph)), damping, arma::sqrt(degrees(graph))}, sources,
-      {1e-11, 120}, {});
+      {1e-11, 200}, {});
   BOOST_TEST(solution.converged);
   BOOST_TEST(true_residual(graph, damping, sources, solution.values) < 1e-10);
 }

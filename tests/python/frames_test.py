@@ -198,6 +198,7 @@ def test_masked_labels_are_no_labels(blobs):
     assert np.array_equal(fitted(X, masked).label_distributions_, fitted(X, y).label_distributions_)
 
 
+@pytest.mark.filterwarnings("ignore:a group of")
 def test_labels_get_the_command_lines_warnings(blobs):
     X, y, truth = blobs
     names = np.array(["EU", "NA", "ASIA"], dtype=object)[truth]

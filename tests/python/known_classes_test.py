@@ -9,6 +9,7 @@ def clumps():
     return random.normal(size=(600, 2)) + np.array([[0, 0], [8, 0], [0, 8]])[truth], truth
 
 
+@pytest.mark.filterwarnings("ignore:a group of")
 def test_a_known_share_sets_the_mean_probability():
     X = np.random.default_rng(0).normal(size=(400, 2))
     y = np.array(["a", "b"] * 5 + [None] * 390, dtype=object)

@@ -84,8 +84,8 @@ def test_messages_name_parameters(tmp_path, blobs):
     with pytest.raises(semisup.OptionError, match="the parameter represent"):
         semisup.Classifier("pca").fit(*blobs[:2])
     X = pd.DataFrame({"x": blobs[0][:, 0], "day": pd.date_range("2024-01-01", periods=150)})
-    notes = " ".join(semisup.Lda().fit(X, blobs[1]).summary_["notes"])
-    assert "the parameter numeric" in notes
+    with pytest.warns(semisup.DataWarning, match="the parameter numeric"):
+        semisup.Lda().fit(X, blobs[1])
 
 
 def test_the_report_and_the_assessment_are_the_command_lines(command_line):
@@ -126,4 +126,4 @@ def test_an_error_in_the_progress_function_stops_the_fit(blobs):
         raise KeyError(stage)
 
     with pytest.raises(KeyError, match="EM"):
-        semisup.Em(progress=refuse).fit(*blobs[:2])
+        semisup.Em(unlabeled_weight=1, progress=refuse).fit(*blobs[:2])

@@ -24,7 +24,7 @@ def output_of(*command: str | Path) -> str:
 
 
 def header_names(header: Path) -> Surface:
-    text = re.sub(r"//.*", "", header.read_text(encoding="utf-8"))
+    text = re.sub(r"//.*|SEMISUP_API ", "", header.read_text(encoding="utf-8"))
     surface = {
         f"enum {name}": re.findall(r"\w+", body)
         for name, body in re.findall(r"enum class (\w+)[^{]*\{([^}]*)\}", text)

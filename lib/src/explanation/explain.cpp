@@ -152,7 +152,9 @@ class Explainer {
     arma::vec promise(cells.size());
     for (std::size_t i = 0; i < cells.size(); ++i) {
       const double agrees = agreement(entries, cells[i], answers_[row]);
-      promise[i] = importance[cells[i].column].value * std::log1p(arma::trunc_exp(2 * agrees));
+      // The agreement grows with a column's importance too, so that enters by its root.
+      promise[i] =
+          std::sqrt(importance[cells[i].column].value) * std::log1p(arma::trunc_exp(2 * agrees));
     }
     const arma::uvec order = arma::stable_sort_index(promise, "descend");
     std::vector<Cell> best;
