@@ -32,8 +32,11 @@ target_link_libraries(semisup PUBLIC semisup::armadillo PRIVATE ${dependencies})
 set_source_files_properties(src/core/version.cpp PROPERTIES
   COMPILE_DEFINITIONS SEMISUP_VERSION="${PROJECT_VERSION}" SKIP_PRECOMPILE_HEADERS ON)
 
-# A unity build compiles each folder of src as one file, so a new file moves no other.
-set_target_properties(semisup_static PROPERTIES UNITY_BUILD_MODE GROUP)
+# Without a batch size, a unity build compiles each folder of src as one file, so that a change
+# rebuilds little.
+if(CMAKE_UNITY_BUILD_BATCH_SIZE EQUAL 0)
+  set_target_properties(semisup_static PROPERTIES UNITY_BUILD_MODE GROUP)
+endif()
 foreach(source IN LISTS sources)
   string(REGEX REPLACE ".*/lib/src/([^/]+)/.*" "\\1" folder ${source})
   set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})

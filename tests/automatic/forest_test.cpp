@@ -64,7 +64,7 @@ BOOST_AUTO_TEST_CASE(the_root_has_the_best_split_by_brute_force) {
   // Weights so heavy that every bootstrap sample is all but the same.
   Problem problem = checkerboard(30, 4, 5);
   problem.weights = arma::vec(30, arma::fill::value(1e14));
-  const Examples examples = examples_of(problem);
+  const TrainingSet examples = training_set_of(problem);
   const auto impurity = [&](std::size_t feature, double threshold) {
     arma::mat counts(2, 2);
     for (std::size_t i = 0; i < examples.size(); ++i) {
@@ -84,7 +84,7 @@ BOOST_AUTO_TEST_CASE(the_root_has_the_best_split_by_brute_force) {
 
 BOOST_AUTO_TEST_CASE(out_of_bag_answers_do_not_know_their_labels) {
   const Problem noise{Random(6).normal(4, 400), checkerboard(400, 2, 7).labels};
-  const Examples examples = examples_of(noise);
+  const TrainingSet examples = training_set_of(noise);
   ForestOptions options{.trees = 50};
   const arma::mat held_out = grow_forest(examples, options, {}).out_of_bag;
   BOOST_TEST(std::abs(accuracy(held_out.cols(examples.of_labeled), noise.labels) - 0.5) < 0.08);
@@ -92,7 +92,7 @@ BOOST_AUTO_TEST_CASE(out_of_bag_answers_do_not_know_their_labels) {
 }
 
 BOOST_AUTO_TEST_CASE(larger_leaves_make_smaller_trees) {
-  const Examples examples = examples_of(checkerboard(200, 3, 8));
+  const TrainingSet examples = training_set_of(checkerboard(200, 3, 8));
   ForestOptions options{.trees = 10, .leaf_size = 40};
   for (const Tree& tree : grow_forest(examples, options, {}).trees) {
     BOOST_TEST(tree.nodes.size() <= 11);

@@ -43,19 +43,19 @@ double area_under_curve(const arma::vec& scores, const arma::vec& own, const arm
   return std::min(1.0, area / (arma::accu(own) * below));
 }
 
-struct Ranking {
+struct RocArea {
   double area;
   /// The effective numbers of trials of the class, and of the others.
   double own;
   double others;
 };
 
-std::optional<Ranking> ranking_of(const WeightedTrials& evidence, std::size_t k,
-                                  const arma::vec& weights) {
+std::optional<RocArea> roc_area_of(const WeightedTrials& evidence, std::size_t k,
+                                   const arma::vec& weights) {
   const arma::vec own = weights % indicator(evidence.trials.classes, k);
   const arma::vec others = weights - own;
   if (own.max() == 0 || others.max() == 0) return {};
-  return Ranking{area_under_curve(evidence.trials.probabilities.row(k).t(), own, others),
+  return RocArea{area_under_curve(evidence.trials.probabilities.row(k).t(), own, others),
                  evidence.effective_size(own), evidence.effective_size(others)};
 }
 
@@ -105,7 +105,7 @@ Estimate powered_estimate(const WeightedTrials& evidence, const arma::vec& outco
 }
 
 std::optional<Estimate> auc_estimate(const WeightedTrials& evidence, std::size_t k) {
-  const std::optional<Ranking> ranking = ranking_of(evidence, k, evidence.weights);
+  const std::optional<RocArea> ranking = roc_area_of(evidence, k, evidence.weights);
   if (!ranking) return {};
   // Hanley and McNeil's variance (1982), with the same size on both sides (Newcombe 2006), is
   // that of a rate in this many trials.
@@ -120,7 +120,7 @@ bool ranks_beat_chance(const WeightedTrials& evidence) {
   double sum = 0;
   double classes = 0;
   for (std::size_t k = 0; k < evidence.open.n_rows; ++k) {
-    if (const std::optional<Ranking> ranking = ranking_of(evidence, k, equal)) {
+    if (const std::optional<RocArea> ranking = roc_area_of(evidence, k, equal)) {
       const auto [area, own, others] = *ranking;
       sum += (area - 0.5) / std::sqrt((own + others + 1) / (12 * own * others));
       ++classes;

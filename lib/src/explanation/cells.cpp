@@ -8,6 +8,7 @@
 #include <numeric>
 #include <span>
 
+#include "data/feature_storage.hpp"
 #include "numeric/view.hpp"
 #include "table/cell_text.hpp"
 #include "table/terms.hpp"
@@ -40,7 +41,8 @@ RowEntries entries_of(const Features& features, std::size_t row) {
   if (features.is_sparse()) {
     for_each_entry(features.sparse(), row, add);
   } else {
-    for (std::size_t j = 0; j < features.dimensions(); ++j) add(j, features.dense().at(j, row));
+    const arma::mat values = dense_rows(features, {.begin = row, .end = row + 1});
+    for (std::size_t j = 0; j < values.n_elem; ++j) add(j, values[j]);
   }
   return entries;
 }

@@ -58,9 +58,9 @@ void add_model_rows_option(OptionTable& table, GraphOptions& options) {
             "Most rows that the model keeps; auto is all up to 100,000, and 20,000 of more");
 }
 
-StoredRows stored_rows(const Features& features, const NodeGraph& graph, const arma::mat& values,
-                       const arma::uvec& usable, const arma::uvec& strata,
-                       const GraphOptions& options, const Context& context, Summary& summary) {
+SavedRows stored_rows(const Features& features, const NodeGraph& graph, const arma::mat& values,
+                      const arma::uvec& usable, const arma::uvec& strata,
+                      const GraphOptions& options, const Context& context, Summary& summary) {
   // The nodes of a given graph may have equal features, and are merged only now.
   const auto distinct = distinct_rows(features, context);
   const auto number_of = [&](std::size_t node) {

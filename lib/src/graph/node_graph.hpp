@@ -29,7 +29,7 @@ NodeGraph node_graph(const Features& features, const std::optional<Graph>& given
 void add_model_rows_option(OptionTable& table, GraphOptions& options);
 
 /// What a model keeps, to carry the nodes' values to new rows.
-struct StoredRows {
+struct SavedRows {
   Interpolator interpolator;
   /// One column for each of its rows.
   arma::mat values;
@@ -37,8 +37,8 @@ struct StoredRows {
 
 /// Stores the distinct rows of the `usable` nodes, or a sample if there are more than model-rows.
 /// `strata` is empty, or numbers a group for each node, and a sample has some rows of every group.
-StoredRows stored_rows(const Features& features, const NodeGraph& graph, const arma::mat& values,
-                       const arma::uvec& usable, const arma::uvec& strata,
-                       const GraphOptions& options, const Context& context, Summary& summary);
+SavedRows stored_rows(const Features& features, const NodeGraph& graph, const arma::mat& values,
+                      const arma::uvec& usable, const arma::uvec& strata,
+                      const GraphOptions& options, const Context& context, Summary& summary);
 
 }  // namespace semisup

@@ -69,7 +69,7 @@ Fit fit_of_nodes(arma::mat probabilities, const arma::uvec& reached, const NodeG
     arma::uvec strata = 2 * arma::index_max(probabilities, 0).t();
     for (const std::size_t node : labels.labeled_nodes())
       strata[node] = 2 * labels.shares_at(node).index_max() + 1;
-    StoredRows stored =
+    SavedRows stored =
         stored_rows(features, graph, probabilities, reached, strata, options, context, fit.summary);
     fit.model =
         std::make_shared<GraphModel>(std::move(stored.interpolator), std::move(stored.values));

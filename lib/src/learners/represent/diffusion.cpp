@@ -68,8 +68,8 @@ Transformed Diffusion::operator()(const Features& features, const std::optional<
   });
   // A new row takes one such step.
   const Interpolation::Own own{dynamic_cast<const Projection&>(*components.transform), 1 - alpha};
-  StoredRows stored = stored_rows(features, links, smoothed.dense().cols(rows), sequence(nodes), {},
-                                  resolved, context, summary);
+  SavedRows stored = stored_rows(features, links, smoothed.dense().cols(rows), sequence(nodes), {},
+                                 resolved, context, summary);
   return {std::make_shared<Interpolation>(std::move(stored.interpolator), std::move(stored.values),
                                           own),
           smoothed};

@@ -23,7 +23,7 @@ Fit fit_forest(ForestOptions& options, const Problem& problem, const Context& co
 }  // namespace
 
 Fit forest_fit(ForestOptions& options, const Problem& problem, const Context& context) {
-  const Examples examples = examples_of(problem);
+  const TrainingSet examples = training_set_of(problem);
   GrownForest forest = grow_forest(examples, options, context);
   Fit fit{.held_out = forest.out_of_bag.cols(examples.of_labeled),
           .model = std::make_shared<ForestModel>(problem.features.dimensions(), examples.features,

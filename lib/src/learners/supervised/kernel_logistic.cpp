@@ -36,7 +36,7 @@ void describe_kernel_logistic(KernelLogisticOptions& options, OptionTable& table
   table.add("max-iterations", options.max_iterations, at_least(1), "Most L-BFGS iterations");
 }
 
-RankScores weighted_ranks(const Problem& problem, const Examples& examples, double least_weight,
+RankScores weighted_ranks(const Problem& problem, const TrainingSet& examples, double least_weight,
                           const Context& context) {
   const arma::uvec rows =
       content_sample(problem.features, sequence(problem.labels.rows()), most_ranked_rows, 0);
@@ -54,7 +54,7 @@ RankScores weighted_ranks(const Problem& problem, const Examples& examples, doub
 }
 
 /// Logistic regression on the columns of `points`, with the penalty in their own unit.
-Fit regress(arma::mat points, const Examples& examples, const KernelLogisticOptions& options,
+Fit regress(arma::mat points, const TrainingSet& examples, const KernelLogisticOptions& options,
             const Context& context) {
   const Problem problem{
       .features = std::move(points),
@@ -70,7 +70,7 @@ Fit regress(arma::mat points, const Examples& examples, const KernelLogisticOpti
 // their norm is that of the weights (Williams and Seeger 2001).
 Fit fit_kernel_logistic(KernelLogisticOptions& options, const Problem& problem,
                         const Context& context) {
-  const Examples examples = examples_of(problem);
+  const TrainingSet examples = training_set_of(problem);
   const arma::uvec chosen =
       Random(context.seed, "landmarks").sample(examples.size(), options.landmarks);
   require_memory(32.0 * chosen.n_elem * examples.size(), "the kernel", "use fewer landmarks");

@@ -27,7 +27,7 @@ double poisson_draw(double mean, Random& random) {
 class TreeGrower {
  public:
   /// `columns` is examples × features.
-  TreeGrower(const Examples& examples, const arma::mat& columns, const ForestOptions& options,
+  TreeGrower(const TrainingSet& examples, const arma::mat& columns, const ForestOptions& options,
              Random random)
       : examples_(examples),
         columns_(columns),
@@ -141,7 +141,7 @@ class TreeGrower {
     }
   }
 
-  const Examples& examples_;
+  const TrainingSet& examples_;
   const arma::mat& columns_;
   const ForestOptions& options_;
   Random random_;
@@ -153,7 +153,8 @@ class TreeGrower {
 
 }  // namespace
 
-GrownForest grow_forest(const Examples& examples, ForestOptions& options, const Context& context) {
+GrownForest grow_forest(const TrainingSet& examples, ForestOptions& options,
+                        const Context& context) {
   const std::size_t features = examples.features.n_elem;
   options.split_features = options.split_features.value_or(std::max(1.0, std::sqrt(features)));
   // Heavy weights add no nodes, so they need no larger leaves.

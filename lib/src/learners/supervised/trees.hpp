@@ -2,13 +2,13 @@
 
 #include <semisup/forest.hpp>
 
-#include "learners/supervised/examples.hpp"
+#include "learners/supervised/training_set.hpp"
 #include "model/forest_model.hpp"
 
 namespace semisup {
 
 struct GrownForest {
-  /// Their features are places in Examples::features.
+  /// Their features are places in TrainingSet::features.
   std::vector<Tree> trees;
   /// For each of those features, how much its splits lower the impurity.
   arma::vec importance;
@@ -18,7 +18,8 @@ struct GrownForest {
 };
 
 /// Fills in the options that are unset.
-GrownForest grow_forest(const Examples& examples, ForestOptions& options, const Context& context);
+GrownForest grow_forest(const TrainingSet& examples, ForestOptions& options,
+                        const Context& context);
 
 /// The forest's fit, with its out-of-bag answers for all labeled rows as Fit::held_out.
 Fit forest_fit(ForestOptions& options, const Problem& problem, const Context& context);

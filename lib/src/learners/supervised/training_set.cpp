@@ -1,4 +1,4 @@
-#include "learners/supervised/examples.hpp"
+#include "learners/supervised/training_set.hpp"
 
 #include <algorithm>
 #include <map>
@@ -28,7 +28,7 @@ arma::uvec feature_order(const arma::mat& values) {
 
 }  // namespace
 
-Examples examples_of(const Problem& problem) {
+TrainingSet training_set_of(const Problem& problem) {
   const Labels& labels = problem.labels;
   const arma::uvec rows = in_content_order(problem.features, labels.labeled_rows());
   const arma::uvec features = varying_features(problem.features, rows, most_sparse_features);

@@ -6,7 +6,7 @@ namespace semisup {
 
 /// A problem's labeled rows, with copies merged. Rows and features stand in an order that follows
 /// from their values, so that nothing drawn at random depends on the table's own order.
-struct Examples {
+struct TrainingSet {
   /// The features that vary among them.
   arma::uvec features;
   /// Those features × examples.
@@ -21,6 +21,6 @@ struct Examples {
   std::size_t size() const { return classes.n_elem; }
 };
 
-Examples examples_of(const Problem& problem);
+TrainingSet training_set_of(const Problem& problem);
 
 }  // namespace semisup
