@@ -42,7 +42,7 @@ class Table:
         return pd.read_csv(self.out, dtype={"predicted": str}).drop(rows)
 
     def found(self, rows: Rows) -> int:
-        return self.truth[rows].nunique()
+        return int(self.truth[rows].nunique())
 
     def accuracy(self, rows: Rows) -> float:
         return float(100 * (self.answers(rows)["predicted"] == self.truth.drop(rows)).mean())
@@ -57,7 +57,7 @@ class Table:
     def least_margin(self, rows: Rows, count: int) -> Rows:
         answers = self.answers(rows).filter(regex="^p_")
         ranked = np.sort(np.c_[np.zeros((len(answers), 2)), answers])
-        return answers.index.to_numpy()[np.argsort(ranked[:, -1] - ranked[:, -2])[:count]]
+        return np.array(answers.index[np.argsort(ranked[:, -1] - ranked[:, -2])[:count]], np.intp)
 
     def grown(self, rows: Rows, pick: Picker) -> Rows:
         for _ in range(3):

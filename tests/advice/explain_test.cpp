@@ -75,12 +75,12 @@ BOOST_AUTO_TEST_CASE(a_blend_ranks_the_three_informative_columns_of_thirty_first
 BOOST_AUTO_TEST_CASE(reasons_name_the_users_own_words_categories_and_rows) {
   std::string table = "id,note,site,size,label\n";
   for (int row = 0; row < 40; ++row) {
-    table +=
-        fmt::format("t{},please {} my order,{},{},{}\n", row, row % 2 == 0 ? "refund" : "deliver",
-                    row % 2 == 0 ? "web" : "shop", row == 1 ? "" : fmt::to_string(row / 2 * 0.01),
-                    row > 5        ? ""
-                    : row % 2 == 0 ? "billing"
-                                   : "delivery");
+    table += fmt::format("t{},please {} my order,{},{},{}\n", row,
+                         row % 2 == 0 ? "refund" : "deliver", row % 2 == 0 ? "web" : "shop",
+                         row == 1 ? "" : fmt::to_string((row - row % 2) * 0.005),
+                         row > 5        ? ""
+                         : row % 2 == 0 ? "billing"
+                                        : "delivery");
   }
   const Dataset data = read_text(table, {.text = {"note"}});
   const Fit fit = Pipeline({.method = make_learner("logistic")}).fit(data.problem);

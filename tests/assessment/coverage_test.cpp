@@ -106,7 +106,7 @@ BOOST_AUTO_TEST_CASE(with_repeated_subjects) {
   const auto covered = [](bool told) {
     return count_of_draws(10, [&](Random& random) {
       Drawn subjects = two_gaussians(random, 40, 0.5, 0.5, 14);
-      const arma::uvec subject_of = sequence(40 * 8) / 8;
+      const arma::uvec subject_of = sequence(320) / 8;
       Drawn drawn{subjects.problem.select(subject_of), subjects.truth.select(subject_of)};
       drawn.problem.features =
           arma::mat(drawn.problem.features.dense() + 0.05 * random.normal(3, 320));

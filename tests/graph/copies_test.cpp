@@ -191,7 +191,7 @@ BOOST_AUTO_TEST_CASE(a_matrix_that_repeats_is_saved_once) {
   record.set("sparse", arma::sp_mat(rows)).set("again", arma::sp_mat(rows));
   std::string bytes = "head";
   encode_record(record, bytes);
-  BOOST_TEST(bytes.size() < 5 * 8 * rows.n_elem);
+  BOOST_TEST(bytes.size() < 5 * sizeof(double) * rows.n_elem);
   const Record read = decode_record(bytes.substr(4));
   for (int i = 0; i < 40; ++i) BOOST_TEST(distance(read.matrix(std::to_string(i)), rows) == 0);
   BOOST_TEST(distance(arma::mat(read.sparse("again")), rows) == 0);

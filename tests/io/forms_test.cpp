@@ -19,8 +19,10 @@ BOOST_AUTO_TEST_CASE(every_form_of_a_table_reads_as_the_clean_one) {
       "x\ty\tlabel\n1.5\t2\tA\n-3\t4000.25\t\n5\t6\tB\n",
       "x|y|label\n1.5|2|A\n-3|4000.25|?\n5|6|B\n",
       "x  y  label\n 1.5  2 A\n-3 4000.25  NA\n5 6 B \n",
-      "label     x        y  \nA       1.5        2  \n?        -3  4000.25  \nB         5        "
-      "6  \n",
+      ("label     x        y  \n"
+       "A       1.5        2  \n"
+       "?        -3  4000.25  \n"
+       "B         5        6  \n"),
       "x;y;label\n1.5;2;A\n-3;4000.25;\n5;6;B\n",
       "x;y;label\n1,5;2,0;A\n-3,0;4000,25;\n5,0;6,0;B\n",
       "sep=;\nx;y;label\n1,5;2;A\n−3;4.000,25;\n5;6;B\n",

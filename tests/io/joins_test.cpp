@@ -84,8 +84,8 @@ BOOST_AUTO_TEST_CASE(edges_as_snap_and_matrix_market_write_them) {
   const arma::mat path{{0, 1, 0}, {1, 0, 1}, {0, 1, 0}};
   const std::string banner = "%%MatrixMarket matrix coordinate ";
   for (const std::string& edges :
-       Names{"# Undirected graph: toy.txt\n# Nodes: 3 Edges: 2\n# FromNodeId\tToNodeId\n1\t2\n# "
-             "more\n2\t3\n",
+       Names{("# Undirected graph: toy.txt\n# Nodes: 3 Edges: 2\n# FromNodeId\tToNodeId\n"
+              "1\t2\n# more\n2\t3\n"),
              "% sym unweighted\n1 2\n3 2\n", "1,2,\n3,2,\n",
              banner + "pattern symmetric\n%\n3 3 2\n2 1\n3 2\n",
              banner + "real general\r\n% a, b\r\n\r\n 3  3  4\r\n 2  1  1.0e0\r\n1 2 1\r\n3 2 "

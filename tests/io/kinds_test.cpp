@@ -110,7 +110,7 @@ BOOST_AUTO_TEST_CASE(a_column_that_the_file_is_sorted_by_is_kept) {
 
 BOOST_AUTO_TEST_CASE(dates_are_days_since_1970) {
   // date -u -d 2024-02-29 +%s gives 1709164800.
-  const double day = 1709164800 / 86400;
+  const double day = 1709164800.0 / 86400;
   for (const char* text : {"2024-02-29T18:00", "2024/2/29 6:00:00 PM", "29.2.24 18:00:00.0",
                            "2024-02-29 20:30+02:30", "2024-02-29 18:00:00Z"}) {
     BOOST_TEST(read_date(text, DateOrder::year_first).value_or(0) == day + 0.75, text);

@@ -143,6 +143,7 @@ void mark_unfamiliar(const Problem& problem, Fit& fit, const Context& context) {
   fit.unfamiliar = arma::find(marked);
 
   std::vector<std::pair<std::size_t, arma::uword>> groups;
+  groups.reserve(found.groups.size());
   for (const arma::uvec& group : found.groups) {
     groups.emplace_back(arma::accu(followers(group)),
                         rows[group[most_typical(sample.features.select(group), own)]]);

@@ -66,7 +66,7 @@ void estimate_shares(WeightedTrials& evidence, const Problem& problem) {
   for (std::size_t i = 0; i < truth.n_elem; ++i) tried[truth[i]] += evidence.weights[i];
   const arma::vec open_means = evidence.open * evidence.open_weights;
   const arma::vec open_spreads = arma::clamp(
-      arma::square(evidence.open) * evidence.open_weights - open_means % open_means, 0, 1);
+      arma::square(evidence.open) * evidence.open_weights - arma::square(open_means), 0, 1);
   arma::vec shares = open_means;
   // What the other classes score depends on their shares, so a second round uses the first's.
   for (int round = 0; round < 2; ++round) {

@@ -42,8 +42,9 @@ bool confidences_differ(const WeightedTrials& evidence, const arma::vec& weights
 bool classes_differ(const WeightedTrials& evidence) {
   const arma::vec open = evidence.open * evidence.open_weights;
   const arma::vec tried = evidence.calibrated * evidence.weights;
-  const arma::vec variances = arma::square(evidence.open) * evidence.open_weights - open % open +
-                              arma::square(evidence.calibrated) * evidence.weights - tried % tried;
+  const arma::vec variances =
+      arma::square(evidence.open) * evidence.open_weights - arma::square(open) +
+      arma::square(evidence.calibrated) * evidence.weights - arma::square(tried);
   const arma::vec errors =
       arma::sqrt((variances / 2 + 1e-6) / pooled_size(evidence, evidence.weights));
   return arma::any(arma::abs(tried - open) > critical_deviation(open.n_elem) * errors);

@@ -147,7 +147,7 @@ class Explainer {
                                     const std::vector<Importance>& importance) const {
     const std::size_t wanted = std::max(cells_named, prediction_budget / features_.rows());
     const RowEntries entries = entries_of(features_, row);
-    const std::vector<Cell> cells = layout_.cells_of(entries);
+    std::vector<Cell> cells = layout_.cells_of(entries);
     if (cells.size() <= wanted) return cells;
     arma::vec promise(cells.size());
     for (std::size_t i = 0; i < cells.size(); ++i) {

@@ -55,7 +55,7 @@ void set_shares(Dataset& data, const std::map<std::string, double>& shares) {
     if (k == classes.size())
       fail("there is a share for '{}', which is no class; did you mean '{}'?", name,
            nearest_name(name, classes));
-    if (!(share > 0 && share < 1))
+    if (std::isnan(share) || share <= 0 || share >= 1)
       fail("the share of '{}' is {}, but must lie between 0 and 1", name, share);
     if (all[k] > 0) fail("the class '{}' has two shares", classes[k]);
     all[k] = share;

@@ -5,7 +5,7 @@
 #include <semisup/team.hpp>
 #include <string_view>
 
-struct gzFile_s;
+struct gzFile_s;  // NOLINT(readability-identifier-naming): zlib names it
 
 namespace semisup {
 

@@ -1,6 +1,7 @@
 #include "model/problem_checks.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/fail.hpp"
 #include "core/memory.hpp"
@@ -55,7 +56,7 @@ void check_weights(const arma::vec& weights, std::size_t rows) {
     fail("there are {} for {}", count_of(weights.n_elem, "weight"), count_of(rows, "row"));
   }
   for (std::size_t row = 0; row < rows; ++row) {
-    if (!(weights[row] >= 0 && weights[row] <= max_weight)) {
+    if (std::isnan(weights[row]) || weights[row] < 0 || weights[row] > max_weight) {
       fail("row {} has the weight {}, but a weight lies from 0 to {}", row, weights[row],
            max_weight);
     }

@@ -91,8 +91,8 @@ Fit fit_narrowed(const Problem& problem, const Context& context,
   }
   Fit result = fit(narrow);
   result.probabilities = result.model->predict(narrow.features, context);
-  for (auto step = steps.rbegin(); step != steps.rend(); ++step) {
-    result.model = std::make_shared<TransformedModel>(*step, result.model);
+  for (const auto& step : std::views::reverse(steps)) {
+    result.model = std::make_shared<TransformedModel>(step, result.model);
   }
   if (!steps.empty()) {
     result.summary.notes.insert(
