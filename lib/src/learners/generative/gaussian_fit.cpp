@@ -1,5 +1,7 @@
 #include "learners/generative/gaussian_fit.hpp"
 
+#include <ranges>
+
 #include "core/fail.hpp"
 #include "core/progress.hpp"
 #include "core/text.hpp"
