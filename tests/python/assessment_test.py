@@ -79,7 +79,9 @@ def test_a_precision_leaves_the_unsure_rows_unlabeled_and_is_saved(tmp_path):
     fitted.save(tmp_path / "model")
     loaded = semisup.load(tmp_path / "model")
     assert loaded.precision == 0.9
-    assert list(loaded.unsure(X[601:])) == list(np.flatnonzero(~accepted[601:]))
+    familiar = np.setdiff1d(np.arange(601, 2000), fitted.unfamiliar_)
+    assert list(loaded.unsure(X[familiar])) == list(np.flatnonzero(~accepted[familiar]))
+    assert list(loaded.unsure([[0, 0], [100, 100]])) == [1]  # sure, but unfamiliar
 
 
 def test_too_few_labels_promise_nothing():

@@ -199,7 +199,8 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def unsure(self, X: Data) -> NDArray[np.intp]:
         """The positions of the rows of X that `precision` does not accept."""
-        return np.flatnonzero(self.predict_proba(X).max(axis=1) < self._model.min_confidence)
+        doubtful = self.status(X) != "inferred"
+        return np.flatnonzero(doubtful & (self._model.min_confidence > 0))
 
     def status(self, X: Data) -> NDArray[np.object_]:
         """Whether each new row is "inferred", "unsure" or "unfamiliar"."""
