@@ -14,10 +14,10 @@ from harness import SEMISUP, Row, run
 ROWS = 200_000
 
 
-def compare(classes: int) -> Row:
+def compare(classes: int, spread: float) -> Row:
     with TemporaryDirectory() as folder:
         samples, labels, summary = (Path(folder, x) for x in ("x.npy", "y.npy", "summary"))
-        np.save(samples, gaussians(ROWS, 50, classes))
+        np.save(samples, gaussians(ROWS, 50, classes, spread))
         np.save(labels, np.where(np.arange(ROWS) < 10 * classes, np.arange(ROWS) % classes, -1))
 
         def fit(program: Path) -> Any:
@@ -36,8 +36,15 @@ def compare(classes: int) -> Row:
         f"{ours['objective'][-1] - objective:+.1e} from its {objective:.1f}"
     )
     seconds = (ours["seconds"]["fit"], theirs["seconds"]["fit"])
-    return Row(f"{classes} classes", "s", seconds[0], beside.commit(), seconds[1], note)
+    return Row(
+        f"{classes} classes, means spread by {spread}",
+        "s",
+        seconds[0],
+        beside.commit(),
+        seconds[1],
+        note,
+    )
 
 
 def measure() -> list[Row]:
-    return [compare(10), compare(100)]
+    return [compare(10, 0.5), compare(10, 0.3), compare(100, 0.5)]

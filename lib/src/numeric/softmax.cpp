@@ -1,25 +1,30 @@
 #include "numeric/softmax.hpp"
 
-#include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "numeric/exp_simd.hpp"
 
 namespace semisup {
 
 arma::rowvec softmax_in_place(arma::mat& scores) {
-  const auto column = [&](std::size_t i) { return std::span(scores.colptr(i), scores.n_rows); };
+  const std::size_t classes = scores.n_rows;
   arma::rowvec log_sums(scores.n_cols, arma::fill::none);
   for (std::size_t i = 0; i < scores.n_cols; ++i) {
-    const double largest = log_sums[i] = std::ranges::max(column(i));
-    for (double& score : column(i)) score -= largest;
+    double* own = scores.colptr(i);
+    double largest = own[0];
+#pragma omp simd reduction(max : largest)
+    for (std::size_t k = 0; k < classes; ++k) largest = own[k] > largest ? own[k] : largest;
+#pragma omp simd
+    for (std::size_t k = 0; k < classes; ++k) own[k] -= largest;
+    log_sums[i] = largest;
   }
   exp_in_place({scores.memptr(), scores.n_elem});
   for (std::size_t i = 0; i < scores.n_cols; ++i) {
-    const double sum = std::accumulate(column(i).begin(), column(i).end(), 0.0);
+    double* own = scores.colptr(i);
+    const double sum = arma::accu(scores.col(i));
     const double inverse = 1 / sum;
-    for (double& score : column(i)) score *= inverse;
+#pragma omp simd
+    for (std::size_t k = 0; k < classes; ++k) own[k] *= inverse;
     log_sums[i] += std::log(sum);
   }
   return log_sums;

@@ -57,7 +57,7 @@ Specs table_candidates(const Problem& problem) {
   using namespace tuning;
   const std::string em = cautious_em(problem);
   const double supervised = supervised_prior(problem);
-  return {
+  Specs specs{
       listed("logistic", simple, given, loose_logistic),
       listed("forest", forest, given, "forest", supervised / 2),
       listed("kernel-logistic", kernel, table, loose_kernel, supervised),
@@ -74,6 +74,12 @@ Specs table_candidates(const Problem& problem) {
       listed("harmonic", graph, whitened, loose_harmonic),
       listed("refined em", gaussian_refinement, compressed, ""),
   };
+  if (problem.labels.rows() < least_cluster_rows * problem.labels.classes()) {
+    std::erase_if(specs, [](const CandidateSpec& spec) {
+      return spec.view == leading || spec.view == compressed_leading || spec.view == whitened;
+    });
+  }
+  return specs;
 }
 
 Specs vector_candidates() {

@@ -23,6 +23,28 @@ double poisson_draw(double mean, Random& random) {
   return count;
 }
 
+/// What a split raises. With class weights c and their sum n, it is Σ c² / n for Gini impurity and
+/// Σ c log c − n log n for entropy.
+class Purity {
+ public:
+  /// Among many classes, Gini gains as much by setting one apart as by halving them all, and its
+  /// trees become long chains. Entropy prefers the halving.
+  explicit Purity(std::size_t classes) : entropy_(classes > 32) {}
+
+  /// How much a class's term grows when its weight does.
+  double rise(double weight, double added) const {
+    return entropy_ ? x_log_x(weight + added) - x_log_x(weight) : added * (2 * weight + added);
+  }
+  double of(double terms, double total) const {
+    return entropy_ ? terms - x_log_x(total) : terms / total;
+  }
+
+ private:
+  static double x_log_x(double x) { return x > 0 ? x * std::log(x) : 0; }
+
+  bool entropy_;
+};
+
 /// Grows one tree.
 class TreeGrower {
  public:
@@ -33,6 +55,7 @@ class TreeGrower {
         columns_(columns),
         options_(options),
         random_(random),
+        purity_(examples.class_count),
         features_(sequence(columns.n_cols)),
         weights_(examples.size()),
         totals_(examples.class_count),
@@ -103,6 +126,9 @@ class TreeGrower {
   std::optional<Split> best_split(std::span<const std::size_t> rows) {
     std::optional<Split> best;
     if (arma::accu(totals_ > 0) < 2) return best;
+    const double total = arma::accu(totals_);
+    double terms = 0;
+    for (const double weight : totals_) terms += purity_.rise(0, weight);
     for (std::size_t drawn = 0, tried = 0;
          drawn < features_.n_elem && tried < *options_.split_features; ++drawn) {
       std::swap(features_[drawn], features_[drawn + random_.below(features_.n_elem - drawn)]);
@@ -113,29 +139,29 @@ class TreeGrower {
       sorted_.clear();
       for (const std::size_t i : rows) sorted_.emplace_back(column[i], i);
       std::ranges::sort(sorted_);
-      sweep(features_[drawn], best);
+      sweep(features_[drawn], total, terms, best);
     }
     return best;
   }
 
-  // With class weights c and their sum n, n · Gini impurity is n − Σ c² / n.
-  void sweep(std::size_t feature, std::optional<Split>& best) {
-    const double total = arma::accu(totals_);
-    const double squares = arma::dot(totals_, totals_);
+  /// `total` is the rows' weight, and `terms` the sum of their classes' terms.
+  void sweep(std::size_t feature, double total, double terms, std::optional<Split>& best) {
     const double least = *options_.leaf_size > 1 ? *options_.leaf_size : 1e-12 * total;
-    double left = 0, left_squares = 0, right_squares = squares;
-    lefts_.zeros();
+    const double before = purity_.of(terms, total);
+    double left = 0, left_terms = 0, right_terms = terms;
+    for (const auto& [value, i] : sorted_) lefts_[examples_.classes[i]] = 0;
     for (std::size_t at = 0; at + 1 < sorted_.size(); ++at) {
       const auto [value, i] = sorted_[at];
       const std::size_t label = examples_.classes[i];
       const double weight = weights_[i];
-      left_squares += weight * (2 * lefts_[label] + weight);
-      right_squares -= weight * (2 * (totals_[label] - lefts_[label]) - weight);
+      left_terms += purity_.rise(lefts_[label], weight);
       lefts_[label] += weight;
+      right_terms -= purity_.rise(totals_[label] - lefts_[label], weight);
       left += weight;
       const double next = sorted_[at + 1].first;
       if (next == value || left < least || total - left < least) continue;
-      const double gain = left_squares / left + right_squares / (total - left) - squares / total;
+      const double gain =
+          purity_.of(left_terms, left) + purity_.of(right_terms, total - left) - before;
       // The margin keeps rounding from deciding between equally good splits.
       if (!best || gain > best->gain + 1e-9 * total) best = Split{feature, value, next, gain};
     }
@@ -145,6 +171,7 @@ class TreeGrower {
   const arma::mat& columns_;
   const ForestOptions& options_;
   Random random_;
+  Purity purity_;
   arma::uvec features_;
   arma::vec weights_, totals_, lefts_, importance_;
   std::vector<std::size_t> bag_, left_out_;
