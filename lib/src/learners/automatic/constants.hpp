@@ -71,6 +71,8 @@ inline constexpr double word_smoothing = 0.1;
 /// A row does not count toward a class that is less probable than this.
 inline constexpr double least_plausible = 1e-3;
 
+// Candidates
+
 /// With fewer rows a class than this, labeled or not, the classes form no clusters. The views and
 /// mixtures that look for clusters are then left out.
 inline constexpr std::size_t least_cluster_rows = 5;
