@@ -23,6 +23,7 @@ Problem checkerboard(std::size_t rows, std::size_t dimensions, std::uint64_t see
 }
 
 const std::vector<std::string> tree_based{"forest", "kernel-logistic"};
+const std::vector<std::size_t> few_and_many{2, 40};
 
 }  // namespace
 
@@ -60,17 +61,22 @@ BOOST_DATA_TEST_CASE(constant_features_give_the_class_shares, tree_based, name) 
   BOOST_TEST(std::abs(load_model(to_record(*fit.model))->predict(arma::mat{5.0})[0] - 0.75) < 0.01);
 }
 
-BOOST_AUTO_TEST_CASE(the_root_has_the_best_split_by_brute_force) {
+// Two classes are split by Gini impurity, and many by entropy.
+BOOST_DATA_TEST_CASE(the_root_has_the_best_split_by_brute_force, few_and_many, classes) {
+  std::vector<Label> labels(90);
+  for (std::size_t i = 0; i < labels.size(); ++i) labels[i] = static_cast<Label>(i % classes);
+  Problem problem{Random(5).normal(4, labels.size()), labels};
   // Weights so heavy that every bootstrap sample is all but the same.
-  Problem problem = checkerboard(30, 4, 5);
-  problem.weights = arma::vec(30, arma::fill::value(1e14));
+  problem.weights = arma::vec(labels.size(), arma::fill::value(1e14));
   const TrainingSet examples = training_set_of(problem);
   const auto impurity = [&](std::size_t feature, double threshold) {
-    arma::mat counts(2, 2);
+    arma::mat counts(classes, 2);
     for (std::size_t i = 0; i < examples.size(); ++i) {
       ++counts(examples.classes[i], examples.values(feature, i) > threshold ? 1 : 0);
     }
-    return arma::accu(counts) - arma::accu(counts % arma::normalise(counts, 1));
+    const arma::mat shares = arma::normalise(counts, 1);
+    return classes == 2 ? arma::accu(counts % (1 - shares))
+                        : -arma::accu(counts % arma::trunc_log(shares));
   };
   double least = arma::datum::inf;
   for (std::size_t j = 0; j < 4; ++j) {

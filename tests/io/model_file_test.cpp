@@ -44,16 +44,20 @@ BOOST_AUTO_TEST_CASE(a_model_of_format_1_still_predicts_as_it_did) {
 }
 
 // Beside each model lies what `semisup predict` said of the file that it was fitted on.
-BOOST_AUTO_TEST_CASE(each_kind_of_model_in_format_1_still_predicts_as_it_did) {
+BOOST_AUTO_TEST_CASE(each_kind_of_model_still_predicts_as_it_did) {
   const std::filesystem::path folder = "tests/io/samples";
   for (const std::string name :
-       {"birds-auto", "birds-rbf", "birds-network", "birds-diffusion", "birds-eigenmaps",
-        "birds-autoencoder", "words-bayes", "words-spreading"}) {
-    const bool birds = name.starts_with("birds");
-    const SavedModel saved = read_model(folder / "kinds-1" / (name + ".model"));
+       {"kinds-1/birds-auto", "kinds-1/birds-rbf", "kinds-1/birds-network",
+        "kinds-1/birds-diffusion", "kinds-1/birds-eigenmaps", "kinds-1/birds-autoencoder",
+        "kinds-1/words-bayes", "kinds-1/words-spreading", "kinds-2/birds-auto",
+        "kinds-2/birds-forest", "kinds-2/birds-kernel", "kinds-2/birds-mixed", "kinds-2/birds-rest",
+        "kinds-2/birds-shares", "kinds-2/words-auto"}) {
+    const bool birds = name.find("birds") != std::string::npos;
+    const SavedModel saved = read_model(folder / (name + ".model"));
     const Dataset rows =
         read_new_rows({folder / (birds ? "birds.csv" : "words.svm")}, saved.schema);
-    const arma::mat said = read_numbers(folder / "kinds-1" / (name + ".csv"), birds ? 5 : 4, 2);
+    const arma::mat said =
+        read_numbers(folder / (name + ".csv"), birds ? 5 : 4, saved.schema.classes.size());
     BOOST_TEST(distance(saved.model->predict(rows.problem.features), said) < 1e-5, name);
   }
 }
