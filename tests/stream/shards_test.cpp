@@ -1,6 +1,7 @@
 #include <boost/test/data/test_case.hpp>
 #include <semisup/shards.hpp>
 
+#include "stream/array_rows.hpp"
 #include "stream/sharded.hpp"
 #include "support/checks.hpp"
 
@@ -61,6 +62,35 @@ BOOST_AUTO_TEST_CASE(a_file_that_is_cut_short_during_a_run_is_named) {
   std::filesystem::resize_file(path("c.npy"), 1000);
   BOOST_TEST(fails_with([&] { shards.fit(Pipeline{{.method = make_learner("em")}}); },
                         "c.npy was cut short"));
+}
+
+BOOST_AUTO_TEST_CASE(kept_rows_are_those_of_the_files_and_need_them_no_more) {
+  const ArrayRows all(files);
+  const ArrayRows some = all.for_passes_over({1000, 2000});
+  const arma::mat expected = all.samples({0, 3000});
+  for (const Block block :
+       {Block{0, 3000}, {999, 1001}, {1400, 1500}, {1502, 1600}, {1999, 2001}}) {
+    BOOST_TEST(distance(some.features(block).dense(), expected.cols(block.begin, block.last())) ==
+               0);
+  }
+  const arma::uvec scattered{2500, 3, 1503, 1200, 1199, 1800};
+  BOOST_TEST(distance(some.select(scattered).dense(), expected.cols(scattered)) == 0);
+  BOOST_TEST(*std::get<const float*>(some.stored({1501, 1507}).value()) == expected(0, 1501));
+  BOOST_TEST(!some.stored({1400, 1501}));
+
+  for (const auto& file : files) std::filesystem::remove(file);
+  BOOST_TEST(distance(some.samples({1000, 2000}), expected.cols(1000, 1999)) == 0);
+  BOOST_TEST(fails_with([&] { some.samples({1000, 2001}); }, "c.npy was cut short"));
+}
+
+BOOST_AUTO_TEST_CASE(many_rows_are_not_kept) {
+  std::string start = npy_of(arma::mat(1, 1));
+  start.replace(start.find("(1, 1)}       "), 14, "(40000000, 1)}");
+  const std::filesystem::path file = put("large.npy", start);
+  std::filesystem::resize_file(file, start.size() + 8 * (40'000'000 - 1));
+  const ArrayRows all({file});
+  BOOST_TEST(!all.for_passes_over({0, all.rows()}).stored({0, 10}));
+  BOOST_TEST(all.for_passes_over({0, 1000}).stored({0, 10}).has_value());
 }
 
 BOOST_AUTO_TEST_CASE(what_cannot_be_streamed_is_refused) {

@@ -13,7 +13,7 @@
 namespace semisup {
 
 /// Rows that stay in their .npy files, and are read a block at a time.
-/// Memory grows with the number of labels, but not with the number of rows.
+/// A fit keeps rows that take up to 256 MB. Beyond that, memory grows only with the labels.
 ///
 ///     semisup::Shards shards({"a.npy", "b.npy"}, {.label_files = {"labels.npy"}});
 ///     semisup::Fit fit = shards.fit(semisup::Pipeline{{.method = semisup::make_learner("em")}});

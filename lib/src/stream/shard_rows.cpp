@@ -54,17 +54,19 @@ std::vector<int> ShardRows::labels(Block block) const {
 
 arma::mat ShardRows::scatter(const Context& context) const {
   const arma::vec& mean = statistics_.mean;
-  arma::mat total =
-      parallel_sum(context, Blocks{rows(), shard_block_rows}, arma::mat(mean.n_elem, mean.n_elem),
-                   [&](Block block, arma::mat& sum) {
-                     arma::mat centered = samples(block);
-                     if (mean.n_elem <= widest_narrow_scatter) {
-                       return add_narrow_scatter(std::as_const(centered).memptr(), block.size(),
-                                                 {mean.memptr(), mean.n_elem}, sum.memptr());
-                     }
-                     centered.each_col() -= mean;
-                     sum += centered * centered.t();
-                   });
+  const auto add = [&](Block block, arma::mat& sum) {
+    const bool narrow = mean.n_elem <= widest_narrow_scatter;
+    const std::optional<RowValues> kept = narrow ? stored(block) : std::nullopt;
+    arma::mat values = kept ? arma::mat() : samples(block);
+    if (narrow) {
+      return add_narrow_scatter(kept.value_or(values.memptr()), block.size(),
+                                {mean.memptr(), mean.n_elem}, sum.memptr());
+    }
+    values.each_col() -= mean;
+    sum += values * values.t();
+  };
+  arma::mat total = parallel_sum(context, Blocks{rows(), shard_block_rows},
+                                 arma::mat(mean.n_elem, mean.n_elem), add);
   team_.sum({total.memptr(), total.n_elem});
   return total;
 }

@@ -20,6 +20,9 @@ class ShardRows final : public RowSource {
 
   std::size_t rows() const override { return share_.size(); }
   arma::mat samples(Block block) const override;
+  std::optional<RowValues> stored(Block block) const override {
+    return prepare_ ? std::nullopt : all_.stored(in_all(block));
+  }
   std::vector<int> labels(Block block) const override;
 
   const Team& team() const override { return team_; }

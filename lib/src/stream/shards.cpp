@@ -113,21 +113,22 @@ const Dataset& Shards::description() const { return contents_->description; }
 Fit Shards::fit(const Pipeline& pipeline, const Context& context, const Team& team) const {
   const Stopwatch stopwatch;
   const SerialBlas serial_blas;
-  const auto& [all, share, description, labels] = *contents_;
+  const auto& [files, share, description, labels] = *contents_;
   PipelineOptions options = pipeline.options();
-  if (!needs_only_sums(options, all.dimensions())) {
+  if (!needs_only_sums(options, files.dimensions())) {
     fail<OptionError>(
         "only em and lda can be fitted from shards, on at most {} features, with no "
         "representation and no calibration",
         widest_dense_gaussian);
   }
   require_two_classes(label_counts());
-  if (const Block own = share_of(all.rows(), team);
-      own.begin < share.begin || own.end > share.end) {
+  const Block own = share_of(files.rows(), team);
+  if (own.begin < share.begin || own.end > share.end) {
     fail<OptionError>("these shards were opened for a member of another team");
   }
 
   Fit fit;
+  const ArrayRows all = files.for_passes_over(own);
   const StreamedTrainingRows rows(all, *labels, team, context);
   const Preparation preparation =
       learn_preparation(rows, {}, options.scale, options.method->traits(), context, fit.summary);
