@@ -206,6 +206,8 @@ class PosteriorPass {
     for (std::size_t i = 0; i < count; ++i) center_row(rows + i * d, origin, d, to + i * stride);
     ahead_ = reinterpret_cast<const char*>(rows + count * d);
     ahead_end_ = ahead_ + count * d * sizeof(Value);
+    // Spread over both products, since a burst of requests would stall them. A line is 64 bytes.
+    ahead_step_ = std::min<std::size_t>(64, 3 * widest * lanes * sizeof(Value) / components_ + 1);
   }
 
   /// Dealing a square's values into even and odd ones, log₂(lanes) times, transposes it.
@@ -288,17 +290,19 @@ class PosteriorPass {
   template <std::size_t Height, std::size_t Width = widest>
   void multiply_rows(Matrix a, Matrix b, std::size_t depth, Matrix out, std::size_t column) {
     for (; column + Width * lanes <= out.stride; column += Width * lanes) {
+      // Unless the loops over the height are unrolled, the sums live in memory, not in registers.
       Vector sums[Height][Width];
-      for (auto& of_row : sums) {
-        for (Vector& sum : of_row) sum = hn::Zero(tag);
+#pragma GCC unroll 5
+      for (std::size_t i = 0; i < Height; ++i) {
+        for (std::size_t v = 0; v < Width; ++v) sums[i][v] = hn::Zero(tag);
       }
       // The next tile arrives while this one is worked on.
       const char* const ahead = ahead_;
-      const std::size_t step = ahead < ahead_end_ ? 128 : 0;
+      const std::size_t step = ahead < ahead_end_ ? ahead_step_ : 0;
       ahead_ += step * depth;
       for (std::size_t k = 0; k < depth; ++k) {
         __builtin_prefetch(ahead + k * step, 0, 2);
-        __builtin_prefetch(ahead + k * step + 64, 0, 2);
+#pragma GCC unroll 5
         for (std::size_t i = 0; i < Height; ++i) {
           const Vector factor = hn::Set(tag, *a.at(i, k));
           for (std::size_t v = 0; v < Width; ++v) {
@@ -306,7 +310,7 @@ class PosteriorPass {
           }
         }
       }
-#pragma GCC unroll 5  // or the sums would live in memory, not in registers
+#pragma GCC unroll 5
       for (std::size_t i = 0; i < Height; ++i) {
         for (std::size_t v = 0; v < Width; ++v) {
           Real* const at = out.at(i, column + v * lanes);
@@ -329,6 +333,7 @@ class PosteriorPass {
   double log_sum_ = 0;
   const char* ahead_ = nullptr;
   const char* ahead_end_ = nullptr;
+  std::size_t ahead_step_ = 0;
 };
 
 template <class Real>
