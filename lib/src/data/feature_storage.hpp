@@ -39,6 +39,8 @@ struct FeatureStorage {
 
   static const FeatureStorage& of(const Features& features) { return *features.storage_; }
   static Features features_of(NarrowRows rows);
+  /// Some rows of dense features that have no gaps, and so need no second check.
+  static Features complete_rows(const Features& features, Block block);
 };
 
 inline bool is_narrow(const Features& features) {

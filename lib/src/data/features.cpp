@@ -111,6 +111,18 @@ Features FeatureStorage::features_of(NarrowRows rows) {
   return features;
 }
 
+Features FeatureStorage::complete_rows(const Features& features, Block block) {
+  auto storage = std::make_shared<FeatureStorage>();
+  storage->is_view = !is_narrow(features);
+  storage->dense = storage->is_view ? arma::mat(const_cast<double*>(features.dense().memptr()) +
+                                                    block.begin * features.dimensions(),
+                                                features.dimensions(), block.size(), false)
+                                    : dense_rows(features, block);
+  Features rows;
+  rows.storage_ = std::move(storage);
+  return rows;
+}
+
 std::size_t Features::rows() const {
   if (storage_->narrow) return storage_->narrow->rows;
   return is_sparse() ? storage_->sparse.n_cols : storage_->dense.n_cols;

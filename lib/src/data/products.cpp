@@ -101,6 +101,7 @@ arma::mat squared_distances(const Features& a, const Features& b) {
 
 Features row_range(const Features& features, std::size_t begin, std::size_t end) {
   if (features.is_sparse()) return features.select(sequence(end - begin) + begin);
+  if (!features.has_missing()) return FeatureStorage::complete_rows(features, {begin, end});
   if (is_narrow(features)) return dense_rows(features, {begin, end});
   return Features::view(features.dense().memptr() + begin * features.dimensions(), end - begin,
                         features.dimensions());
