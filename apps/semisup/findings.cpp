@@ -61,7 +61,7 @@ void tell(const CommandLine& command, const Learner& learner, const Summary& sum
                                 ? ""
                                 : fmt::format(": {} after {}", summary.stop_reason,
                                               count_of(summary.iterations, "iteration"));
-  command.say(fmt::format("Fitted {} in {:.2f} s{}.", learner.name(),
+  command.say(fmt::format("Fitted {} in {:.2f} s{}.", learner.method_name(),
                           summary.graph_seconds + summary.fit_seconds, steps));
   tell_remarks(command, summary.notes, summary.warnings);
 }

@@ -74,7 +74,7 @@ class SEMISUP_API Learner {
   virtual std::string spec() const = 0;
 
   /// What messages call the method that does the fitting: a Pipeline gives its inner method's name.
-  virtual std::string name() const;
+  virtual std::string method_name() const;
 
   /// The supervised learner that shows what the unlabeled rows add; null if this is one.
   virtual LearnerPtr counterpart() const { return nullptr; }

@@ -23,7 +23,7 @@ class SEMISUP_API Method final : public Learner {
   const Options& options() const { return options_; }
 
   std::string spec() const override;
-  std::string name() const override;
+  std::string method_name() const override;
   LearnerPtr counterpart() const override;
   Traits traits() const override;
 

@@ -58,7 +58,7 @@ std::string Method<Options>::spec() const {
 }
 
 template <class Options>
-std::string Method<Options>::name() const {
+std::string Method<Options>::method_name() const {
   const auto get = definition(options_).inner_name;
   return get ? get(options_) : definition(options_).name;
 }

@@ -78,8 +78,8 @@ std::vector<MethodInfo> methods() {
   std::vector<MethodInfo> infos;
   for (const auto& [family, member] : registry()) {
     const LearnerPtr counterpart = member.make(member.preset)->counterpart();
-    infos.push_back({member.name, family, member.help, counterpart ? counterpart->name() : "",
-                     member.options(member.preset)});
+    infos.push_back({member.name, family, member.help,
+                     counterpart ? counterpart->method_name() : "", member.options(member.preset)});
   }
   return infos;
 }

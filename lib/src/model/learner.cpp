@@ -85,7 +85,7 @@ Fit fit_inner(const Learner& learner, const Problem& problem, const Context& con
       fail<Error>("{} did not give a model and probabilities for every row", learner.spec());
     }
     if (!fit.probabilities.is_finite()) {
-      fail<NumericalError>("{} gave probabilities that are not finite", learner.name());
+      fail<NumericalError>("{} gave probabilities that are not finite", learner.method_name());
     }
     if (!learner.traits().uses_shares && !inner.rest) match_shares(fit, inner);
     return fit;
@@ -108,7 +108,7 @@ Fit Learner::fit(const Problem& problem, const Context& context) const {
   return fit;
 }
 
-std::string Learner::name() const {
+std::string Learner::method_name() const {
   const std::string full = spec();
   return full.substr(0, full.find(':'));
 }

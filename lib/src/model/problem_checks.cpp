@@ -13,11 +13,11 @@ namespace {
 
 void check_suits_learner(const Features& features, const Learner& learner) {
   if (features.dimensions() == 0 && !learner.traits().accepts_graph_alone) {
-    fail("{} needs features, and there is only a graph; use a graph method", learner.name());
+    fail("{} needs features, and there is only a graph; use a graph method", learner.method_name());
   }
   if (features.has_missing() && !learner.traits().accepts_missing) {
     fail("the features hold missing values (NaN); put {} in a Pipeline to fill them in",
-         learner.name());
+         learner.method_name());
   }
 }
 
@@ -78,7 +78,7 @@ void check_shares(const arma::vec& shares, std::size_t classes) {
 void check_rest(const Problem& problem, const Learner& learner) {
   const arma::uvec counts = problem.labels.counts();
   if (!learner.traits().accepts_rest)
-    fail("{} cannot find a rest class; a built-in method can", learner.name());
+    fail("{} cannot find a rest class; a built-in method can", learner.method_name());
   if (problem.features.dimensions() == 0)
     fail("a rest class needs features, and there is only a graph");
   if (arma::accu(counts) == 0)

@@ -173,7 +173,7 @@ const Definition<PipelineOptions>& definition(const PipelineOptions& /*options*/
       .fit = fit_pipeline,
       .counterpart = pipeline_counterpart,
       .traits = pipeline_traits,
-      .inner_name = [](const PipelineOptions& options) { return options.method->name(); }};
+      .inner_name = [](const PipelineOptions& options) { return options.method->method_name(); }};
   return pipeline;
 }
 
