@@ -87,7 +87,7 @@ BOOST_AUTO_TEST_CASE(many_rows_are_not_kept) {
   std::string start = npy_of(arma::mat(1, 1));
   start.replace(start.find("(1, 1)}       "), 14, "(40000000, 1)}");
   const std::filesystem::path file = put("large.npy", start);
-  std::filesystem::resize_file(file, start.size() + 8 * (40'000'000 - 1));
+  std::filesystem::resize_file(file, start.size() + sizeof(double) * (40'000'000 - 1));
   const ArrayRows all({file});
   BOOST_TEST(!all.for_passes_over({0, all.rows()}).stored({0, 10}));
   BOOST_TEST(all.for_passes_over({0, 1000}).stored({0, 10}).has_value());
