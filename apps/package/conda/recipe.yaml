@@ -38,8 +38,8 @@ requirements:
     - xxhash
     - zlib
   run:
-    - ${{ pin_compatible("armadillo") }}
-    - liblbfgs
+    - libgomp
+    - libopenblas
     - joblib
     - numpy
     - pandas >=2
@@ -49,9 +49,9 @@ requirements:
 
 tests:
   - script:
-      - semisup label datasets/penguins-few-labels.csv --out answers.parquet
+      - semisup label datasets/penguins-few-labels.csv --append --out answers.parquet
       - python -c "import semisup; semisup.Em().fit('datasets/penguins-few-labels.csv')"
-      - semisup label answers.parquet --label predicted --method lda --no-predictions
+      - semisup label answers.parquet --method lda --no-predictions
     files:
       source:
         - datasets/penguins-few-labels.csv
