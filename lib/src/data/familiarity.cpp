@@ -33,6 +33,7 @@ struct Strays {
     team.sum({all.memptr(), all.n_elem});
     Strays farthest;
     farthest += {all.cols(arma::find(all.row(0)))};
+    if (farthest.found.empty()) return {};
     return arma::conv_to<arma::uvec>::from(farthest.found.row(1));
   }
 };
@@ -90,6 +91,7 @@ Familiarity Familiarity::fit(const TrainingRows& rows, const Prepare& prepare, d
   const auto add = [&](Block block, Strays& sum) {
     const std::size_t first = share.begin + block.begin;
     Strays part{result.far_rows(prepare(rows.range({first, first + block.size()})))};
+    if (part.found.empty()) return;
     part.found.row(1) += static_cast<double>(first);
     sum += part;
   };
@@ -123,8 +125,9 @@ arma::uvec Familiarity::unfamiliar(const Features& features, const Context& cont
   arma::uvec far(features.rows());
   parallel_for(context, Blocks{features.rows(), 1024}, [&](Block block) {
     const arma::mat found = far_rows(row_range(features, block.begin, block.end));
-    for (const double row : found.row(1).eval())
-      far[block.begin + static_cast<std::size_t>(row)] = 1;
+    for (std::size_t i = 0; i < found.n_cols; ++i) {
+      far[block.begin + static_cast<std::size_t>(found(1, i))] = 1;
+    }
   });
   return arma::find(far);
 }

@@ -231,11 +231,15 @@ void Multilevel::cycle(std::size_t depth, arma::mat& values, Workspace& room,
       stretch = 1.6;
     }
   }
-  parallel_for(context, node_blocks(level.matrix), [&](Block block) {
-    columns_of(fine, block) = columns_of(values, block);
-    blend_product(level.from_coarse, {stretch, 0, step}, fine.n_rows, coarse.memptr(),
-                  fine.colptr(block.begin), block.begin, block.end);
-  });
+  if (coarse.empty()) {
+    fine = step * values;
+  } else {
+    parallel_for(context, node_blocks(level.matrix), [&](Block block) {
+      columns_of(fine, block) = columns_of(values, block);
+      blend_product(level.from_coarse, {stretch, 0, step}, fine.n_rows, coarse.memptr(),
+                    fine.colptr(block.begin), block.begin, block.end);
+    });
+  }
   blend_into(values, level.matrix, {step, 1 - step, step}, fine, context);
 }
 
