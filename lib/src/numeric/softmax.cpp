@@ -12,7 +12,9 @@ arma::rowvec softmax_in_place(arma::mat& scores) {
   for (std::size_t i = 0; i < scores.n_cols; ++i) {
     double* own = scores.colptr(i);
     double largest = own[0];
+#ifndef __clang__  // which cannot vectorize this loop, and warns if asked to
 #pragma omp simd reduction(max : largest)
+#endif
     for (std::size_t k = 0; k < classes; ++k) largest = own[k] > largest ? own[k] : largest;
 #pragma omp simd
     for (std::size_t k = 0; k < classes; ++k) own[k] -= largest;
