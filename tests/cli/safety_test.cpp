@@ -99,7 +99,9 @@ BOOST_AUTO_TEST_CASE(under_an_address_limit_it_answers_or_refuses,
   const std::string expected = run("semisup label datasets/penguins-few-labels.csv").out;
   BOOST_TEST((under(500'000, 2).out == expected));
   BOOST_TEST((under(2'000'000, 16).out == expected));
-  BOOST_TEST(under(170'000, 2).ended(1, "ulimit -v"));
+  // Some builds of OpenBLAS take a buffer as they load, and refuse before the program starts.
+  const bool starts = run("ulimit -v 170000; timeout -s KILL 60 semisup --version").ended(0);
+  BOOST_TEST(under(170'000, 2).ended(1, starts ? "ulimit -v" : "OpenBLAS error: Memory"));
 }
 
 BOOST_AUTO_TEST_CASE(the_memory_that_slurm_grants_is_the_limit) {
