@@ -59,7 +59,9 @@ struct EdgeColumns {
 
 EdgeColumns find_edge_columns(const Table& table, bool has_header, Dataset& data) {
   const std::size_t width = table.names().size();
-  if (!has_header) return {0, 1, width > 2 ? std::optional<std::size_t>(2) : std::nullopt};
+  if (!has_header && width >= 2) {
+    return {0, 1, width > 2 ? std::optional<std::size_t>(2) : std::nullopt};
+  }
   for (const auto& [source, target] : end_names) {
     if (!table.find(source) || !table.find(target)) continue;
     const EdgeColumns columns{*table.find(source), *table.find(target), table.find("weight")};
