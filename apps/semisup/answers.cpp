@@ -57,7 +57,7 @@ void AnswerFlags::stream(const CommandLine& command,
       description = {.schema = block.schema, .header = block.header};
       writer.emplace(out, description, command.context());
     }
-    for (const std::string& warning : block.warnings) {
+    for (const std::string warning : block.warnings) {
       if (warned.size() < most_warnings && warned.insert(warning).second) command.warn(warning);
     }
     tally.add(answers);

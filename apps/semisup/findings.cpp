@@ -22,10 +22,9 @@ std::string class_counts(const std::vector<std::string>& classes, const arma::uv
   return text;
 }
 
-void tell_remarks(const CommandLine& command, const std::vector<std::string>& notes,
-                  const std::vector<std::string>& warnings) {
-  for (const std::string& note : notes) command.say("  " + note);
-  for (const std::string& warning : warnings) command.warn(warning);
+void tell_remarks(const CommandLine& command, const Remarks& notes, const Remarks& warnings) {
+  for (const Remark& note : notes) command.say("  " + note.text(as_flag));
+  for (const Remark& warning : warnings) command.warn(warning.text(as_flag));
 }
 
 void tell_read(const CommandLine& command, const Dataset& data, std::size_t rows,

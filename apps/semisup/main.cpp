@@ -69,11 +69,13 @@ int exit_status(const Arguments& arguments) {
   } catch (const Answered&) {
     return 0;
   } catch (const OptionError& error) {
-    return failure(error.what(), 2);
+    return failure(error.message().text(as_flag), 2);
   } catch (const Cancelled&) {
     print_message("semisup: stopped");
     raise_stop_signal();
     return 1;
+  } catch (const Error& error) {
+    return failure(error.message().text(as_flag), 1);
   } catch (const std::bad_alloc&) {
     return failure("out of memory; try fewer rows or features", 1);
   } catch (const std::exception& error) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <semisup/method.hpp>
 #include <sstream>
 
 namespace semisup::cli {
@@ -23,6 +24,20 @@ std::optional<std::size_t> to_count(std::string_view text) {
   std::size_t count = 0;
   const auto [end, error] = std::from_chars(text.begin(), text.end(), count);
   return error == std::errc{} && end == text.end() ? std::optional(count) : std::nullopt;
+}
+
+std::string as_flag(const Setting& setting) {
+  auto [name, value] = setting;
+  if (name == "header") return "--no-header";
+  if (name == "calibrate" && value == "false") return "--no-calibrate";
+  if (name == "label_files" || name == "shares") name.pop_back();
+  if (name == "keep_cells") name = "append";
+  std::ranges::replace(name, '_', '-');
+  const bool of_method = std::ranges::any_of(methods(), [&](const MethodInfo& method) {
+    return method.name != "pipeline" &&
+           std::ranges::count(method.options, name, &OptionInfo::name) > 0;
+  });
+  return fmt::format("{}{}{}{}", of_method ? "" : "--", name, value.empty() ? "" : "=", value);
 }
 
 std::string count_of(std::size_t count, std::string_view noun, bool is) {

@@ -27,6 +27,9 @@ template <class... Values>
 std::optional<double> to_number(const std::string& text);
 std::optional<std::size_t> to_count(std::string_view text);
 
+/// A setting as a flag, or else as an option in a method's spec.
+std::string as_flag(const Setting& setting);
+
 /// "1 row", "2 rows". With `is`, "1 row is" and "2 rows are".
 std::string count_of(std::size_t count, std::string_view noun, bool is = false);
 

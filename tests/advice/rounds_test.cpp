@@ -57,7 +57,8 @@ BOOST_AUTO_TEST_CASE(the_estimates_rest_on_the_audit_whatever_else_is_labeled) {
   BOOST_TEST(assessment.accuracy->low > 0.93);
   BOOST_TEST(assessment.accepted->share > 0.9);
   BOOST_TEST(std::ranges::count(fit.summary.notes,
-                                "the estimates rest on the 80 audited rows alone") == 1);
+                                "the estimates rest on the 80 audited rows alone",
+                                [](const Remark& note) { return note.text(); }) == 1);
 }
 
 BOOST_AUTO_TEST_CASE(the_curve_rises_while_labels_are_scarce_and_is_flat_after) {

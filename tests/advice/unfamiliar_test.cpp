@@ -24,7 +24,7 @@ BOOST_AUTO_TEST_CASE(a_far_group_is_marked_warned_of_and_suggested_first) {
   const Fit fit = marked_fit(problem);
   BOOST_TEST(arma::accu(fit.unfamiliar >= 200) == 8);
   BOOST_TEST(arma::accu(fit.unfamiliar < 200) == 0);
-  BOOST_TEST(fit.summary.warnings.back().starts_with("a group of 8 rows"));
+  BOOST_TEST(fit.summary.warnings.back().text().starts_with("a group of 8 rows"));
   BOOST_TEST(suggest(problem, fit, 3).at(0).row == fit.typical_unfamiliar(0));
   const Predictions answers = decide(fit, problem.labels);
   BOOST_TEST((answers.status[200] == Status::unfamiliar && answers.predicted[200].has_value()));

@@ -136,7 +136,7 @@ BOOST_AUTO_TEST_CASE(works_on_a_graph_alone) {
   const Fit fit = Auto{}.fit({{}, Labels{0, 0, 1, 1, 0, 0}.keep({0, 2}), Graph(edges + edges.t())});
   BOOST_TEST(winners(fit.probabilities.cols(0, 3)) == (std::vector<std::size_t>{0, 0, 1, 1}));
   BOOST_TEST(arma::all(fit.unreached == arma::uvec{4, 5}));
-  BOOST_TEST(fit.summary.warnings.at(0).starts_with("2 rows have no path"));
+  BOOST_TEST(fit.summary.warnings.at(0).text().starts_with("2 rows have no path"));
 }
 
 BOOST_AUTO_TEST_CASE(works_on_documents) {

@@ -59,7 +59,7 @@ BOOST_AUTO_TEST_SUITE(racing)
 BOOST_AUTO_TEST_CASE(a_members_warning_is_passed_on_with_its_name) {
   const auto warn = [](const Problem&, Fit& fit) { fit.summary.warnings = {"low recall"}; };
   const Fit fit = blend_of({unaltered, altered("worried", warn), altered("also worried", warn)});
-  BOOST_TEST(fit.summary.warnings == std::vector<std::string>{"worried: low recall"});
+  BOOST_TEST(fit.summary.warnings == Remarks{"worried: low recall"});
 }
 
 BOOST_AUTO_TEST_CASE(iterations_that_are_cut_short_on_purpose_give_no_warning) {

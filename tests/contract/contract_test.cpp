@@ -114,7 +114,8 @@ BOOST_DATA_TEST_CASE(no_unlabeled_row_gives_a_supervised_fit_and_a_note, method_
   const Fit fit = make_learner(name)->fit(problem);
   BOOST_TEST(accuracy(fit.probabilities, problem.labels) == 1);
   BOOST_TEST(std::ranges::count(fit.summary.notes,
-                                "every row is labeled, so this is a supervised fit") == 1);
+                                "every row is labeled, so this is a supervised fit",
+                                [](const Remark& note) { return note.text(); }) == 1);
 }
 
 BOOST_DATA_TEST_CASE(a_class_without_labels_gets_nothing, method_names(), name) {
@@ -123,7 +124,7 @@ BOOST_DATA_TEST_CASE(a_class_without_labels_gets_nothing, method_names(), name) 
   check_probabilities(fit.probabilities, 3, 60);
   BOOST_TEST(fit.probabilities.row(1).max() == 0);
   BOOST_TEST(load_model(to_record(*fit.model))->predict(problem.features).row(1).max() == 0);
-  BOOST_TEST(fit.summary.warnings.back().starts_with("1 class has no labeled row"));
+  BOOST_TEST(fit.summary.warnings.back().text().starts_with("1 class has no labeled row"));
 }
 
 BOOST_DATA_TEST_CASE(a_stop_request_cancels, method_names(), name) {

@@ -202,14 +202,14 @@ BOOST_AUTO_TEST_CASE(wide_sparse_features_are_reduced) {
   const arma::sp_mat counts(true, places, arma::ones(places.n_cols), words, 120);
   const Fit fit = GaussianEm{}.fit({counts, Labels(truth).keep({0, 1, 2, 3})});
   BOOST_TEST(accuracy(fit.model->predict(counts), truth) == 1);
-  BOOST_TEST(fit.summary.notes.at(0).starts_with("reduced "));
+  BOOST_TEST(fit.summary.notes.at(0).text().starts_with("reduced "));
 }
 
 BOOST_AUTO_TEST_CASE(running_out_of_iterations_is_a_warning) {
   const Summary summary = GaussianEm{{.max_iterations = 2}}.fit(overlapping(4, 3, 1)).summary;
   BOOST_TEST(!summary.converged);
   BOOST_TEST(summary.objective.size() == 3);
-  BOOST_TEST(summary.warnings.at(0).starts_with("not converged after 2 iterations"));
+  BOOST_TEST(summary.warnings.at(0).text().starts_with("not converged after 2 iterations"));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -154,7 +154,7 @@ BOOST_AUTO_TEST_CASE(skewed_numbers_are_mapped_and_unequal_gaussian_classes_are_
   const Problem skewed =
       with_first_labels(truth, 60).with_features(arma::mat(arma::exp(2 * truth.features.dense())));
   const Fit fit = GaussianEm{}.fit(skewed);
-  BOOST_TEST(fit.summary.notes.at(0) == "mapped 3 skewed columns to normal scores");
+  BOOST_TEST(fit.summary.notes.at(0).text() == "mapped 3 skewed columns to normal scores");
   BOOST_TEST(
       accuracy(fit.probabilities, truth.labels) >
       accuracy(GaussianEm{{.normal_scores = false}}.fit(skewed).probabilities, truth.labels) + 0.1);
@@ -168,7 +168,7 @@ BOOST_AUTO_TEST_CASE(skewed_numbers_are_mapped_and_unequal_gaussian_classes_are_
   std::vector<Label> labels(1000);
   labels.front() = 0;
   labels.back() = 1;
-  BOOST_TEST(!GaussianEm{}.fit({leaning, labels}).summary.notes.at(0).starts_with("mapped"));
+  BOOST_TEST(!GaussianEm{}.fit({leaning, labels}).summary.notes.at(0).text().starts_with("mapped"));
 }
 
 BOOST_AUTO_TEST_CASE(students_t_ignores_gross_outliers) {
@@ -212,7 +212,7 @@ BOOST_AUTO_TEST_CASE(the_weight_is_high_only_where_the_clusters_are_the_classes)
     }
     const Fit agreeing = GaussianEm{}.fit({samples, Labels(cluster).keep(sequence(40))});
     BOOST_TEST(chosen_weight(agreeing) > 0.5);
-    BOOST_TEST(agreeing.summary.notes.at(0).find("held-out labels") != std::string::npos);
+    BOOST_TEST(agreeing.summary.notes.at(0).text().find("held-out labels") != std::string::npos);
     BOOST_TEST(chosen_weight(GaussianEm{}.fit({samples, Labels(sign).keep(sequence(40))})) < 0.07);
   }
 }

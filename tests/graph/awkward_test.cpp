@@ -43,7 +43,7 @@ BOOST_DATA_TEST_CASE(rows_without_a_path_to_a_label_are_unreached, propagators, 
   const Fit fit = make_learner(name)->fit({{}, labels, graph});
   BOOST_TEST(distance(arma::conv_to<arma::vec>::from(fit.unreached), arma::vec{4, 5, 6}) == 0);
   BOOST_TEST(distance(fit.probabilities.row(1), arma::rowvec{0, 0, 1, 1, 0.5, 0.5, 0.5, 1}) < 1e-9);
-  BOOST_TEST(fit.summary.warnings.at(0).starts_with("3 rows have no path to a label"));
+  BOOST_TEST(fit.summary.warnings.at(0).text().starts_with("3 rows have no path to a label"));
   BOOST_TEST(fails_with([&] { fit.model->predict(on_a_line({1})); }, "graph alone"));
 
   // A new row among the unreached ones turns to the nearest that were reached.
@@ -100,7 +100,7 @@ BOOST_AUTO_TEST_CASE(scores_too_faint_for_any_number_still_give_the_nearer_label
   for (const char* spec : {"spreading", "spreading:alpha=0.1", "soft-harmonic:fit=all"}) {
     const Fit fit = make_learner(spec)->fit(labeled_ends(4000));
     BOOST_TEST(winners(fit.probabilities) == expected, spec);
-    BOOST_TEST(fit.summary.notes.at(0).find("below the tolerance") != std::string::npos);
+    BOOST_TEST(fit.summary.notes.at(0).text().find("below the tolerance") != std::string::npos);
   }
 }
 
@@ -109,7 +109,8 @@ BOOST_AUTO_TEST_CASE(spectral_is_right_along_a_long_path) {
   expected.resize(2000, 1);
   const Fit fit = Spectral{}.fit(labeled_ends(2000));
   BOOST_TEST(winners(fit.probabilities) == expected);
-  BOOST_TEST(fit.summary.notes.at(0).find("below the kernel's precision") != std::string::npos);
+  BOOST_TEST(fit.summary.notes.at(0).text().find("below the kernel's precision") !=
+             std::string::npos);
 }
 
 BOOST_AUTO_TEST_CASE(weights_count_in_any_unit) {

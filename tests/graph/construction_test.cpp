@@ -108,7 +108,7 @@ BOOST_AUTO_TEST_CASE(the_summary_tells_what_was_chosen) {
   BOOST_TEST(*options.neighbors == 2);
   BOOST_TEST(*options.width == 1);
   BOOST_TEST(summary.figures["edges"] == 7);
-  BOOST_TEST(summary.notes.at(0) == "joined the graph's 2 components with 1 weak edge");
+  BOOST_TEST(summary.notes.at(0).text() == "joined the graph's 2 components with 1 weak edge");
 }
 
 BOOST_FIXTURE_TEST_CASE(a_cache_holds_one_graph_for_equal_features, Cloud) {

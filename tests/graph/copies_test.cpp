@@ -5,8 +5,8 @@
 #include <semisup/propagation.hpp>
 
 #include "data/distinct_rows.hpp"
+#include "files/record_bytes.hpp"
 #include "graph/graphs.hpp"
-#include "io/record_bytes.hpp"
 #include "model/kinds.hpp"
 
 namespace semisup::testing {
@@ -180,8 +180,8 @@ BOOST_AUTO_TEST_CASE(a_sampled_model_keeps_a_small_class) {
       make_learner("harmonic:model-rows=100")->fit({points, Labels(truth).keep({0, 2999})});
   BOOST_TEST(to_record(*fit.model).matrix("probabilities").n_cols == 100);
   BOOST_TEST(accuracy(fit.model->predict(arma::mat(points + 0.01)), truth) == 1);
-  BOOST_TEST(
-      fit.summary.notes.back().starts_with("the model answers new rows from 100 of the 3000"));
+  BOOST_TEST(fit.summary.notes.back().text().starts_with(
+      "the model answers new rows from 100 of the 3000"));
 }
 
 BOOST_AUTO_TEST_CASE(a_matrix_that_repeats_is_saved_once) {

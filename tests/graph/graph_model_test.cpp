@@ -87,7 +87,7 @@ BOOST_AUTO_TEST_CASE(options_that_build_a_graph_get_a_warning_beside_a_given_one
   const Problem problem{on_a_line({0, 1, 2}), {0, unlabeled, 1}, path_graph(3)};
   BOOST_TEST(Harmonic{}.fit(problem).summary.warnings.empty());
   const Summary summary = Harmonic{{.graph = {.neighbors = 2}}}.fit(problem).summary;
-  BOOST_TEST(summary.warnings.at(0).ends_with("do not change the given one"));
+  BOOST_TEST(summary.warnings.at(0).text().ends_with("do not change the given one"));
 }
 
 BOOST_AUTO_TEST_CASE(a_refit_builds_nothing_again) {

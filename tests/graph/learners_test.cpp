@@ -222,7 +222,8 @@ BOOST_DATA_TEST_CASE(no_expansion_improves_a_cut_of_many_classes,
 BOOST_AUTO_TEST_CASE(mincut_warns_if_it_only_isolates_labels) {
   const Graph complete(arma::sp_mat(arma::mat(arma::ones(60, 60))));
   const Fit fit = Mincut{}.fit({{}, DenseProblem::first_labels({0, 0, 1}, 60), complete});
-  BOOST_TEST(fit.summary.warnings.at(0).find("isolate the labels of 1 class") != std::string::npos);
+  BOOST_TEST(fit.summary.warnings.at(0).text().find("isolate the labels of 1 class") !=
+             std::string::npos);
   BOOST_TEST(Mincut{}.fit(oracle_problem("mincut")).summary.warnings.empty());
 }
 
@@ -244,7 +245,7 @@ BOOST_AUTO_TEST_CASE(a_solver_that_stops_early_says_so) {
   const Summary early = Harmonic{{.solver = {.max_iterations = 3}}}.fit(problem).summary;
   BOOST_TEST(!early.converged);
   BOOST_TEST(early.figures.at("residual") > 1e-3);
-  BOOST_TEST(early.warnings.at(0).starts_with("not converged after 3 iterations"));
+  BOOST_TEST(early.warnings.at(0).text().starts_with("not converged after 3 iterations"));
   BOOST_TEST(Harmonic{}.fit(problem).summary.figures.at("residual") <= 1e-6);
 }
 

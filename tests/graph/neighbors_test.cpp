@@ -150,7 +150,7 @@ BOOST_AUTO_TEST_CASE(a_recall_below_the_goal_is_a_warning) {
     const GraphOptions graph{.search = Search::approximate, .probes = 1, .recall = recall};
     return Spreading{{.graph = graph}}.fit(problem, context).summary.warnings;
   };
-  BOOST_TEST(warnings(1).at(0).ends_with("raise probes, or set search=exact"));
+  BOOST_TEST(warnings(1).at(0).text().ends_with("raise `probes`, or set `search=exact`"));
   BOOST_TEST(warnings(0.5).empty());
 }
 

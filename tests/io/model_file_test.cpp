@@ -2,8 +2,8 @@
 #include <semisup/pipeline.hpp>
 #include <semisup/predictions.hpp>
 
+#include "files/record_bytes.hpp"
 #include "io/reading.hpp"
-#include "io/record_bytes.hpp"
 
 using namespace semisup;
 using namespace semisup::testing;

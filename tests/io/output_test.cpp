@@ -3,8 +3,8 @@
 #include <semisup/predictions.hpp>
 #include <semisup/summary_file.hpp>
 
+#include "bytes/output_file.hpp"
 #include "io/csv_cell.hpp"
-#include "io/output_file.hpp"
 #include "io/reading.hpp"
 
 using namespace semisup;

@@ -46,7 +46,7 @@ inline Names columns_of(const Dataset& data) {
   return names;
 }
 
-inline bool mentions(const Names& remarks, std::string_view words) {
+inline bool mentions(const Remarks& remarks, std::string_view words) {
   return std::ranges::any_of(
       remarks, [&](const std::string& remark) { return remark.find(words) != std::string::npos; });
 }

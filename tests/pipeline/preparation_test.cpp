@@ -57,7 +57,7 @@ BOOST_DATA_TEST_CASE(a_wild_cell_or_row_wrecks_nothing, sentinel_methods, name) 
     const Fit fit = piped(name, problem);
     BOOST_TEST(accuracy(fit.probabilities, alternating(2000, 2000)) == 1);
     BOOST_TEST(warns_of(fit, "row 1999 holds 999999 in the column 'a'"));
-    BOOST_TEST(warns_of(fit, "--missing"));
+    BOOST_TEST(warns_of(fit, "`missing="));
     const ModelPtr saved = decode_model(encode_model({fit.model})).model;
     BOOST_TEST(accuracy(saved->predict(samples), alternating(2000, 2000)) == 1);
     BOOST_TEST(arma::conv_to<std::vector<std::size_t>>::from(saved->unfamiliar(samples)) ==

@@ -17,7 +17,7 @@ struct Labeled {
   Fit fit{};
   Predictions answers{};
   std::vector<std::string> ids{};
-  std::vector<std::string> warnings{};
+  Remarks warnings{};
 };
 
 Labeled label_large(const std::vector<std::filesystem::path>& files, const ReadOptions& options,
@@ -78,7 +78,7 @@ BOOST_AUTO_TEST_CASE(tables_are_sampled_and_streamed) {
   check_against_whole(large, tables, {});
   // Although the sample has gaps, it shows that n only counts the rows.
   BOOST_TEST(large.sample.schema.columns.size() == 2);
-  BOOST_TEST(large.sample.notes.at(0).starts_with("all 4000 rows would not fit"));
+  BOOST_TEST(large.sample.notes.at(0).text().starts_with("all 4000 rows would not fit"));
 }
 
 BOOST_AUTO_TEST_CASE(arrays_are_sampled_and_streamed) {
@@ -110,7 +110,7 @@ BOOST_AUTO_TEST_CASE(an_odd_cell_outside_the_sample_is_not_passed_over) {
   };
   BOOST_TEST(fails_with([&] { with("heavy"); }, "line 4002, column 'x': 'heavy'"));
   BOOST_TEST(fails_with([&] { with("\"1,5\""); }, "line 4002"));
-  BOOST_TEST(with("\"1,500\"").warnings.at(0).ends_with("read as thousands"));
+  BOOST_TEST(with("\"1,500\"").warnings.at(0).text().ends_with("read as thousands"));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

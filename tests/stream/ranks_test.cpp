@@ -5,8 +5,8 @@
 #include <semisup/model_file.hpp>
 #include <semisup/pipeline.hpp>
 
+#include "bytes/input_file.hpp"
 #include "data/sampled_rows.hpp"
-#include "io/input_file.hpp"
 #include "stream/sharded.hpp"
 #include "support/checks.hpp"
 

@@ -8,6 +8,7 @@
 #include <semisup/context.hpp>
 #include <semisup/export.hpp>
 #include <semisup/problem.hpp>
+#include <semisup/remark.hpp>
 #include <string>
 #include <vector>
 
@@ -134,8 +135,8 @@ struct Dataset {
   std::vector<std::string> header{};
   std::vector<std::vector<std::string>> cells{};
   /// What the reader decided by itself, and reasons to distrust the result.
-  std::vector<std::string> notes{};
-  std::vector<std::string> warnings{};
+  Remarks notes{};
+  Remarks warnings{};
   /// The columns before they became features, if ReadOptions::keep_table asked for them. With them
   /// an experiment learns each split's categories and words from its training rows alone.
   std::shared_ptr<const struct TypedTable> table{};

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <memory>
 #include <semisup/export.hpp>
+#include <semisup/remark.hpp>
 #include <stdexcept>
 
 namespace semisup {
@@ -8,7 +10,13 @@ namespace semisup {
 /// The base of everything that the library throws. The message names the cause.
 class SEMISUP_API Error : public std::runtime_error {
  public:
-  using std::runtime_error::runtime_error;
+  explicit Error(const Remark& message);
+
+  /// what() as data, with the options that it names.
+  const Remark& message() const { return *message_; }
+
+ private:
+  std::shared_ptr<const Remark> message_;
 };
 
 /// A spec or an option is unknown, malformed or out of range, whatever the data.

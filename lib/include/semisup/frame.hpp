@@ -68,8 +68,8 @@ SEMISUP_API std::string canonical_label(std::string_view text);
 SEMISUP_API bool means_no_label(std::string_view text);
 /// Warnings of classes that look like mistakes. `counts` has the labels of each, out of `rows`
 /// rows, and `blanks` the ways in which "no label" was spelled.
-SEMISUP_API std::vector<std::string> label_warnings(const std::vector<std::string>& classes,
-                                                    const arma::uvec& counts, std::size_t rows,
-                                                    const std::vector<std::string>& blanks);
+SEMISUP_API Remarks label_warnings(const std::vector<std::string>& classes,
+                                   const arma::uvec& counts, std::size_t rows,
+                                   const std::vector<std::string>& blanks);
 
 }  // namespace semisup

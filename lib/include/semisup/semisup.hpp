@@ -35,6 +35,7 @@
 #include <semisup/predictions.hpp>
 #include <semisup/problem.hpp>
 #include <semisup/propagation.hpp>
+#include <semisup/remark.hpp>
 #include <semisup/report.hpp>
 #include <semisup/s3vm.hpp>
 #include <semisup/score.hpp>

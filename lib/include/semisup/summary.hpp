@@ -5,6 +5,7 @@
 #include <map>
 #include <optional>
 #include <semisup/export.hpp>
+#include <semisup/remark.hpp>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -85,9 +86,9 @@ struct Summary {
   /// The method's objective at the start and after each iteration, if it has one.
   std::vector<double> objective{};
   /// Reasons to distrust the result.
-  std::vector<std::string> warnings{};
+  Remarks warnings{};
   /// What the fit decided by itself.
-  std::vector<std::string> notes{};
+  Remarks notes{};
   /// Measurements particular to the method, such as "residual".
   std::map<std::string, double> figures{};
   /// Time spent on building graphs, and on all the rest.

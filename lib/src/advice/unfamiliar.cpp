@@ -152,7 +152,8 @@ void mark_unfamiliar(const Problem& problem, Fit& fit, const Context& context) {
   fit.typical_unfamiliar.set_size(groups.size());
   for (std::size_t i = 0; const auto& [size, typical] : groups) {
     fit.typical_unfamiliar[i++] = typical;
-    fit.summary.warnings.push_back(fmt::format(
+    fit.summary.warnings.push_back(remark(
+        Topic::unfamiliar,
         "a group of {} is unlike all labeled rows, and may be a class that has no label; row {} "
         "is typical of it, so label that next",
         count_of(size, "row"), typical));

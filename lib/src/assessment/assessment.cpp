@@ -6,6 +6,7 @@
 
 #include "assessment/acceptance.hpp"
 #include "assessment/intervals.hpp"
+#include "core/remark.hpp"
 #include "data/targets.hpp"
 
 namespace semisup {
@@ -88,14 +89,17 @@ void assess(Fit& fit, const Problem& problem, const arma::mat& baseline) {
   judge_gain(evidence, problem, baseline, assessment);
 
   if (evidence.sampling == Sampling::audit) {
-    summary.notes.push_back(
-        fmt::format("the estimates rest on the {} audited rows alone", evidence.trials.size()));
+    summary.notes.push_back(remark(Topic::estimates,
+                                   "the estimates rest on the {} audited rows alone",
+                                   evidence.trials.size()));
   } else if (evidence.sampling == Sampling::by_confidence) {
     summary.notes.emplace_back(
+        Topic::estimates,
         "the labeled rows are harder or easier than the others, so the estimates are reweighted by "
         "confidence");
   } else if (evidence.sampling == Sampling::by_class && problem.shares.empty()) {
     summary.notes.emplace_back(
+        Topic::estimates,
         "the labels seem to be chosen class by class, so the estimates are reweighted by the "
         "classes' estimated shares");
   }
@@ -120,8 +124,8 @@ void assess_precision(Fit& fit, const Problem& problem, double precision) {
     }
     needed = labels_to_accept(evidence, precision);
   }
-  fit.summary.warnings.push_back(
-      shortfall_warning(precision, needed, arma::accu(problem.labels.counts())));
+  fit.summary.warnings.emplace_back(
+      Topic::acceptance, shortfall_warning(precision, needed, arma::accu(problem.labels.counts())));
 }
 
 }  // namespace semisup

@@ -5,6 +5,8 @@
 #include <semisup/error.hpp>
 #include <utility>
 
+#include "core/remark.hpp"
+
 namespace semisup {
 
 /// Throws an error with a formatted message.

@@ -6,6 +6,7 @@
 #include "core/fail.hpp"
 #include "core/hash.hpp"
 #include "core/memory.hpp"
+#include "core/remark.hpp"
 #include "data/feature_storage.hpp"
 #include "data/limits.hpp"
 #include "numeric/view.hpp"
@@ -196,7 +197,7 @@ Features owned(const Features& features) {
 
 arma::mat to_dense(const Features& features) {
   require_memory(8.0 * features.rows() * features.dimensions(), "a dense copy of the features",
-                 "reduce them first, with --represent pca");
+                 "reduce them first, with " + option("represent", "pca"));
   if (is_narrow(features)) return dense_rows(features, {0, features.rows()});
   return features.is_sparse() ? arma::mat(features.sparse()) : features.dense();
 }

@@ -2,6 +2,7 @@
 
 #include "core/memory.hpp"
 #include "core/parallel.hpp"
+#include "core/remark.hpp"
 #include "data/feature_storage.hpp"
 #include "numeric/posterior_sums_simd.hpp"
 #include "numeric/view.hpp"
@@ -71,7 +72,7 @@ arma::mat scatter(const Features& features, const arma::vec& center, const Conte
   const std::size_t d = features.dimensions();
   const Context fewer =
       within_memory(context, 16.0 * d * d, 16.0 * d * d, "the features' covariance matrix",
-                    "reduce them first, with --represent pca");
+                    "reduce them first, with " + option("represent", "pca"));
   return parallel_sum(
       fewer, Blocks{features.rows(), 1024}, arma::mat(d, d), [&](Block block, arma::mat& sum) {
         const Features rows = row_range(features, block.begin, block.end);

@@ -3,8 +3,8 @@
 #include <locale>
 #include <system_error>
 
+#include "bytes/input_file.hpp"
 #include "core/fail.hpp"
-#include "io/input_file.hpp"
 
 namespace semisup::experiment {
 

@@ -6,10 +6,10 @@
 #include <algorithm>
 #include <system_error>
 
+#include "bytes/output_file.hpp"
 #include "core/fail.hpp"
 #include "experiment/files.hpp"
 #include "experiment/specification.hpp"
-#include "io/output_file.hpp"
 
 namespace semisup::experiment {
 namespace {

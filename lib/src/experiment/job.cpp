@@ -25,7 +25,7 @@ Problem as_learned_from(const Dataset& data, const arma::uvec& seen, const Conte
   }
   Schema schema = data.schema;
   learn_encoding(*data.table, seen, context, schema);
-  std::vector<std::string> unseen;
+  Remarks unseen;
   return data.problem.with_features(encode(*data.table, schema, context, unseen),
                                     column_spans(schema));
 }
@@ -78,7 +78,7 @@ void fit_and_score(Run& run, const Plan& plan, const Context& context) {
   run.spec = summary.method;
   run.converged = summary.converged;
   run.iterations = summary.iterations;
-  run.warnings = summary.warnings;
+  run.warnings = texts_of(summary.warnings);
 
   const Stopwatch predicting;
   const auto [probabilities, answered] = predict_scored(fit, truth, split, context);

@@ -56,7 +56,7 @@ DataRecord record_of(const DataSource& source, const Protocol& protocol, const L
                     .labeled = labels.labeled_rows().n_elem,
                     .dimensions = features.dimensions(),
                     .classes = source.dataset->schema.classes,
-                    .warnings = source.dataset->warnings,
+                    .warnings = texts_of(source.dataset->warnings),
                     .settings = protocol.settings(),
                     .featured = protocol.featured()};
   // A hash is of the features. Release 0.1.0 made others of some tables, and had no such mark.

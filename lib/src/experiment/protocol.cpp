@@ -6,10 +6,10 @@
 #include <map>
 #include <numeric>
 
+#include "bytes/line_reader.hpp"
 #include "core/fail.hpp"
 #include "core/text.hpp"
 #include "data/splits.hpp"
-#include "io/line_reader.hpp"
 #include "numeric/view.hpp"
 
 namespace semisup::experiment {

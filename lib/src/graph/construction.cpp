@@ -6,6 +6,7 @@
 #include "core/memory.hpp"
 #include "core/progress.hpp"
 #include "core/random.hpp"
+#include "core/remark.hpp"
 #include "core/text.hpp"
 #include "data/distinct_rows.hpp"
 #include "data/feature_storage.hpp"
@@ -261,14 +262,16 @@ void describe_construction(const BuiltGraph& built, Summary& summary) {
         "the neighbor search was approximate, and found {:.0f}% of the true neighbors on a sample",
         std::floor(100 * *built.recall));
     if (*built.recall >= built.options.recall) {
-      summary.notes.push_back(found);
+      summary.notes.emplace_back(Topic::graph, found);
     } else {
-      summary.warnings.push_back(found + "; raise probes, or set search=exact");
+      summary.warnings.emplace_back(Topic::inexact,
+                                    fmt::format("{}; raise {}, or set {}", found, option("probes"),
+                                                option("search", "exact")));
     }
   }
   if (built.bridges > 0) {
-    summary.notes.push_back(fmt::format("joined the graph's {} components with {}",
-                                        built.bridges + 1, count_of(built.bridges, "weak edge")));
+    summary.notes.push_back(remark(Topic::graph, "joined the graph's {} components with {}",
+                                   built.bridges + 1, count_of(built.bridges, "weak edge")));
   }
 }
 
@@ -353,7 +356,8 @@ BridgedGraph bridged_graph_of(const Features& features, const std::optional<Grap
     describe_construction(*built, summary);
   } else if (GraphOptions usual;
              to_string(graph_table(options).spec()) != to_string(graph_table(usual).spec())) {
-    summary.warnings.emplace_back("the options that build a graph do not change the given one");
+    summary.warnings.emplace_back(Topic::graph,
+                                  "the options that build a graph do not change the given one");
   }
   BridgedGraph graphs = given ? BridgedGraph{*given, *given} : built->graphs;
   summary.figures["edges"] = graphs.whole.weights().n_nonzero / 2.0;

@@ -2,6 +2,7 @@
 
 #include "core/cache.hpp"
 #include "core/hash.hpp"
+#include "core/remark.hpp"
 #include "data/distinct_rows.hpp"
 #include "graph/edges.hpp"
 #include "numeric/view.hpp"
@@ -79,9 +80,10 @@ SavedRows stored_rows(const Features& features, const NodeGraph& graph, const ar
   const std::size_t most =
       options.model_rows.value_or(kept.n_elem <= many_rows ? kept.n_elem : 20'000);
   if (kept.n_elem > most) {
-    summary.notes.push_back(fmt::format(
-        "the model answers new rows from {} of the {} distinct rows; model-rows keeps more", most,
-        kept.n_elem));
+    summary.notes.push_back(
+        remark(Topic::sampling,
+               "the model answers new rows from {} of the {} distinct rows; {} keeps more", most,
+               kept.n_elem, option("model_rows")));
     kept = stratified_sample(kept, groups, most);
     if (search.search == Search::approximate) search.search = Search::automatic;
   }

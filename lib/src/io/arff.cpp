@@ -2,9 +2,9 @@
 #include <charconv>
 #include <unordered_set>
 
+#include "bytes/limits.hpp"
 #include "core/fail.hpp"
 #include "core/text.hpp"
-#include "io/limits.hpp"
 #include "io/source.hpp"
 #include "table/cell_text.hpp"
 

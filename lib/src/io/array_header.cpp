@@ -11,9 +11,9 @@
 #include <numeric>
 #include <optional>
 
+#include "bytes/limits.hpp"
 #include "core/fail.hpp"
 #include "core/text.hpp"
-#include "io/limits.hpp"
 #include "numeric/half.hpp"
 #include "table/cell_text.hpp"
 

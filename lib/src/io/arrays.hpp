@@ -3,9 +3,9 @@
 #include <cstddef>
 #include <functional>
 
+#include "bytes/input_file.hpp"
 #include "core/parallel.hpp"
 #include "io/array_header.hpp"
-#include "io/input_file.hpp"
 
 namespace semisup {
 

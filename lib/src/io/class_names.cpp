@@ -63,7 +63,7 @@ bool means_unlabeled(const std::vector<std::string>& names, const arma::uvec& co
 }  // namespace
 
 void warn_of_odd_classes(const std::vector<std::string>& names, const arma::uvec& counts,
-                         std::size_t rows, std::vector<std::string>& warnings) {
+                         std::size_t rows, Remarks& warnings) {
   if (const std::vector<std::string> twins = look_alikes(names); !twins.empty()) {
     warnings.push_back(
         fmt::format("the classes {} differ only in letter case or punctuation, and are kept apart; "
@@ -88,8 +88,7 @@ void warn_of_odd_classes(const std::vector<std::string>& names, const arma::uvec
   }
 }
 
-void warn_of_mixed_blanks(const std::set<std::string, std::less<>>& spellings,
-                          std::vector<std::string>& warnings) {
+void warn_of_mixed_blanks(const std::set<std::string, std::less<>>& spellings, Remarks& warnings) {
   if (spellings.size() < 2) return;
   // The spellings that may also be a name.
   for (const char* word : {"NA", "N/A", "NULL", "nan"}) {

@@ -10,8 +10,8 @@
 #include <string_view>
 #include <vector>
 
+#include "bytes/line_reader.hpp"
 #include "io/given_labels.hpp"
-#include "io/line_reader.hpp"
 #include "table/cell_text.hpp"
 
 namespace semisup {
@@ -21,11 +21,10 @@ bool is_label_name(std::string_view name);
 
 /// Warns of classes that look like mistakes. `counts` has the labels of each, out of `rows` rows.
 void warn_of_odd_classes(const std::vector<std::string>& names, const arma::uvec& counts,
-                         std::size_t rows, std::vector<std::string>& warnings);
+                         std::size_t rows, Remarks& warnings);
 
 /// Warns if "no label" is spelled in several ways, as one of them, such as NA, may be a class.
-void warn_of_mixed_blanks(const std::set<std::string, std::less<>>& spellings,
-                          std::vector<std::string>& warnings);
+void warn_of_mixed_blanks(const std::set<std::string, std::less<>>& spellings, Remarks& warnings);
 
 /// Turns labels as they are written into class numbers, in the order of the classes' names.
 class ClassNames {

@@ -1,11 +1,11 @@
 #include <semisup/dataset.hpp>
 
+#include "bytes/output_file.hpp"
 #include "core/fail.hpp"
 #include "core/progress.hpp"
 #include "data/feature_storage.hpp"
 #include "data/splits.hpp"
 #include "io/frame_source.hpp"
-#include "io/output_file.hpp"
 #include "io/readers.hpp"
 
 namespace semisup {

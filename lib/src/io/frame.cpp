@@ -104,11 +104,10 @@ std::string canonical_label(std::string_view text) { return canonical(text); }
 
 bool means_no_label(std::string_view text) { return Blanks({}).is_usual(text); }
 
-std::vector<std::string> label_warnings(const std::vector<std::string>& classes,
-                                        const arma::uvec& counts, std::size_t rows,
-                                        const std::vector<std::string>& blanks) {
+Remarks label_warnings(const std::vector<std::string>& classes, const arma::uvec& counts,
+                       std::size_t rows, const std::vector<std::string>& blanks) {
   if (counts.n_elem != classes.size()) fail("there must be a count for each class");
-  std::vector<std::string> warnings;
+  Remarks warnings;
   warn_of_odd_classes(classes, counts, rows, warnings);
   warn_of_mixed_blanks({blanks.begin(), blanks.end()}, warnings);
   return warnings;

@@ -2,10 +2,10 @@
 
 #include <cmath>
 
+#include "bytes/limits.hpp"
 #include "core/fail.hpp"
 #include "core/progress.hpp"
 #include "core/text.hpp"
-#include "io/limits.hpp"
 #include "table/cell_text.hpp"
 
 namespace semisup {

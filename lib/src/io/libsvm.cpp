@@ -2,12 +2,12 @@
 #include <charconv>
 #include <cmath>
 
+#include "bytes/limits.hpp"
 #include "core/fail.hpp"
 #include "core/memory.hpp"
 #include "core/text.hpp"
 #include "data/limits.hpp"
 #include "io/class_names.hpp"
-#include "io/limits.hpp"
 #include "io/readers.hpp"
 
 // A line is: label [qid:n] index:value … [# comment]

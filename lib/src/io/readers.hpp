@@ -4,8 +4,8 @@
 #include <semisup/team.hpp>
 #include <span>
 
+#include "bytes/input_file.hpp"
 #include "io/given_labels.hpp"
-#include "io/input_file.hpp"
 #include "io/row_check.hpp"
 #include "io/table_plan.hpp"
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "bytes/limits.hpp"
 #include "core/fail.hpp"
-#include "io/limits.hpp"
 
 namespace semisup {
 namespace {

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <semisup/sheet.hpp>
 
+#include "bytes/output_file.hpp"
 #include "core/fail.hpp"
 #include "core/text.hpp"
 #include "io/class_names.hpp"
 #include "io/csv_cell.hpp"
-#include "io/output_file.hpp"
 #include "io/row_check.hpp"
 
 namespace semisup {

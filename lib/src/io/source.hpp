@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "io/line_reader.hpp"
+#include "bytes/line_reader.hpp"
 
 namespace semisup {
 

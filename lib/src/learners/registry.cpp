@@ -66,10 +66,8 @@ LearnerPtr make_learner(std::string_view spec) {
     return member.make(parsed);
   }
   if (std::ranges::count(representations(), parsed.name, &MethodInfo::name) > 0) {
-    fail<OptionError>(
-        "'{}' is a representation, not a method; give it to --represent, or to a pipeline's "
-        "option represent",
-        parsed.name);
+    fail<OptionError>("'{}' is a representation, not a method; give it to {}", parsed.name,
+                      option("represent"));
   }
   fail_unknown("method", parsed.name, names);
 }

@@ -19,12 +19,10 @@ Fit fit_used_features(const Problem& problem, const std::function<Fit(const Prob
 }
 
 void adopt(Summary& outer, const Summary& inner, std::string_view member) {
-  const auto named = [&](const std::string& text) {
-    return member.empty() ? text : fmt::format("{}: {}", member, text);
-  };
-  const auto pass_on = [&](const std::vector<std::string>& from, std::vector<std::string>& to) {
-    for (const std::string& text : from) {
-      if (std::ranges::count(to, named(text)) == 0) to.push_back(named(text));
+  const std::string name = member.empty() ? "" : fmt::format("{}: ", member);
+  const auto pass_on = [&](const Remarks& from, Remarks& to) {
+    for (const Remark& own : from) {
+      if (std::ranges::count(to, own.after(name)) == 0) to.push_back(own.after(name));
     }
   };
   pass_on(inner.notes, outer.notes);
@@ -32,7 +30,7 @@ void adopt(Summary& outer, const Summary& inner, std::string_view member) {
   outer.graph_seconds += inner.graph_seconds;
   if (outer.converged && !inner.converged) {
     outer.converged = false;
-    outer.stop_reason = named(inner.stop_reason);
+    outer.stop_reason = name + inner.stop_reason;
   }
 }
 

@@ -1,5 +1,6 @@
 #include "model/iterations.hpp"
 
+#include "core/remark.hpp"
 #include "core/text.hpp"
 
 namespace semisup {
@@ -9,8 +10,9 @@ void record_stop(Summary& summary, bool converged, std::size_t iterations) {
   summary.iterations = iterations;
   summary.stop_reason = converged ? "reached the tolerance" : "reached max-iterations";
   if (!converged) {
-    summary.warnings.push_back("not converged after " + count_of(iterations, "iteration") +
-                               "; raise max-iterations");
+    summary.warnings.emplace_back(Topic::iteration_limit,
+                                  "not converged after " + count_of(iterations, "iteration") +
+                                      "; raise " + option("max_iterations"));
   }
 }
 
@@ -20,9 +22,10 @@ void record_stop(Summary& summary, Descent descent) {
     summary.converged = false;
     summary.iterations = iterations;
     summary.stop_reason = "the line search found no lower value";
-    summary.warnings.push_back("the line search found no lower value after " +
-                               count_of(iterations, "iteration") +
-                               ", short of the tolerance; rounding may hide any further gain");
+    summary.warnings.emplace_back(
+        Topic::inexact, "the line search found no lower value after " +
+                            count_of(iterations, "iteration") +
+                            ", short of the tolerance; rounding may hide any further gain");
   } else {
     record_stop(summary, descent.converged, iterations);
   }

@@ -4,6 +4,7 @@
 
 #include "core/cache.hpp"
 #include "core/hash.hpp"
+#include "core/remark.hpp"
 #include "core/text.hpp"
 #include "data/feature_storage.hpp"
 #include "data/products.hpp"
@@ -83,9 +84,10 @@ std::string wild_cell_warning(const TrainingRows& rows, const std::vector<Column
                         count_of(ranges.size() - 1, "more column has", "more columns have"));
   return fmt::format(
       "row {} holds {} in {}, far outside its other values ({:.4g} to {:.4g}){}; {}. If it stands "
-      "for no value, make it a gap: --missing={}",
-      row_holding(rows, j, value), value, feature_in_words(columns, j), low, high, others,
-      clipped ? "such values were moved closer" : "unscaled, it may ruin the fit", value);
+      "for no value, make it a gap: {}",
+      row_number(row_holding(rows, j, value)), value, feature_in_words(columns, j), low, high,
+      others, clipped ? "such values were moved closer" : "unscaled, it may ruin the fit",
+      option("missing", fmt::to_string(value)));
 }
 
 /// Standardizes the `measured` features, and fills each gap with its feature's mean.
@@ -122,7 +124,8 @@ Preparation learn_preparation(const TrainingRows& rows, const std::vector<Column
   const auto ranges = find_wild_cells(sample, statistics, rows.count(), measured);
   if (!ranges.empty()) {
     const bool clips = scale != Scale::none;
-    summary.warnings.push_back(wild_cell_warning(rows, columns, statistics, ranges, clips));
+    summary.warnings.emplace_back(Topic::cells,
+                                  wild_cell_warning(rows, columns, statistics, ranges, clips));
     if (clips) {
       result.clipping = Clipping::around(ranges, sample);
       statistics = rows.statistics(result.clipping, context);
@@ -140,7 +143,8 @@ Preparation learn_preparation(const TrainingRows& rows, const std::vector<Column
                         (mixed ? !measured.empty() : units_differ(statistics, sample));
     scale = differ ? Scale::standard : Scale::none;
     if (differ) {
-      summary.notes.emplace_back("standardized the columns, because their units seem to differ");
+      summary.notes.emplace_back(Topic::preparation,
+                                 "standardized the columns, because their units seem to differ");
     }
   }
   result.scaling = scale == Scale::standard ? scaling_of(statistics, measured, !sample.is_sparse())

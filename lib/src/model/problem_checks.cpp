@@ -127,11 +127,11 @@ void require_two_classes(const arma::uvec& counts) {
 
 void remark_on_labels(const arma::uvec& counts, std::size_t rows, Summary& summary) {
   if (const std::size_t absent = arma::accu(counts == 0)) {
-    summary.warnings.push_back(count_of(absent, "class has", "classes have") +
-                               " no labeled row, and cannot be predicted");
+    summary.warnings.emplace_back(Topic::labels, count_of(absent, "class has", "classes have") +
+                                                     " no labeled row, and cannot be predicted");
   }
   if (arma::accu(counts) == rows) {
-    summary.notes.emplace_back("every row is labeled, so this is a supervised fit");
+    summary.notes.emplace_back(Topic::labels, "every row is labeled, so this is a supervised fit");
   }
 }
 

@@ -10,6 +10,7 @@
 #include "core/fail.hpp"
 #include "core/memory.hpp"
 #include "core/progress.hpp"
+#include "core/remark.hpp"
 
 namespace semisup {
 namespace {
@@ -56,7 +57,7 @@ Descent minimize(const Objective& objective, arma::mat& point, StoppingRule rule
                  const Context& context) {
   // It keeps 10 pairs of past steps, and a few more copies of the point.
   require_memory(8.0 * 28 * point.n_elem, fmt::format("optimizing {} weights", point.n_elem),
-                 "reduce the features first, with --represent pca");
+                 "reduce the features first, with " + option("represent", "pca"));
   if (point.n_elem > static_cast<std::size_t>(std::numeric_limits<int>::max())) {
     fail("{} weights are more than the optimizer takes, 2³¹", point.n_elem);
   }

@@ -1,9 +1,9 @@
 #include <semisup/experiment.hpp>
 
+#include "bytes/output_file.hpp"
 #include "experiment/files.hpp"
 #include "experiment/folder.hpp"
 #include "experiment/runner.hpp"
-#include "io/output_file.hpp"
 #include "report/fit_figures.hpp"
 #include "report/score_figures.hpp"
 #include "report/score_tables.hpp"

@@ -2,10 +2,11 @@
 #include <semisup/predictions.hpp>
 #include <semisup/report.hpp>
 
+#include "bytes/output_file.hpp"
 #include "core/fail.hpp"
 #include "core/parallel.hpp"
+#include "core/remark.hpp"
 #include "core/text.hpp"
-#include "io/output_file.hpp"
 #include "report/advice_view.hpp"
 #include "report/assessment_view.hpp"
 #include "report/labeling.hpp"
@@ -46,7 +47,7 @@ std::vector<std::string> fit_findings(const Labeling& labeling, const FitReportO
                     count_of(labeling.suspects->size(), "given label is", "given labels are")));
   }
   for (const auto* warnings : {&labeling.data.warnings, &labeling.fit.summary.warnings}) {
-    for (const std::string& warning : *warnings) lines.push_back("Warning: " + warning);
+    for (const Remark& warning : *warnings) lines.push_back("Warning: " + warning.text());
   }
   return lines;
 }
@@ -130,7 +131,8 @@ Html fit_body(const Labeling& labeling, const FitReportOptions& options, const C
                  verdict_finding(assessment));
   }
   body += Html("{}{}{}<p class=\"aside\"><code>{}</code></p>\n", candidates_html(assessment),
-               bullets(labeling.data.notes), bullets(summary.notes), summary.method);
+               bullets(texts_of(labeling.data.notes)), bullets(texts_of(summary.notes)),
+               summary.method);
   return body;
 }
 

@@ -1,12 +1,12 @@
 #include <algorithm>
 #include <semisup/large_data.hpp>
 
+#include "bytes/limits.hpp"
 #include "core/fail.hpp"
 #include "core/memory.hpp"
 #include "core/progress.hpp"
 #include "core/random.hpp"
 #include "core/text.hpp"
-#include "io/limits.hpp"
 #include "io/readers.hpp"
 #include "stream/stored_rows.hpp"
 

@@ -80,7 +80,7 @@ void balance_columns(const TypedTable& table, const arma::uvec& rows, const Cont
   const std::size_t narrow = std::ranges::count_if(schema.columns, is_narrow);
   if (schema.columns.size() < 2 || narrow == schema.columns.size()) return;
   const SerialBlas serial;
-  std::vector<std::string> unseen;
+  Remarks unseen;
   const Features unscaled = std::ranges::any_of(schema.columns, is_text)
                                 ? encode(table, schema, context, unseen)
                                 : Features();

@@ -87,7 +87,7 @@ class ColumnEncoder {
     return total;
   }
 
-  void warn(std::vector<std::string>& warnings) const {
+  void warn(Remarks& warnings) const {
     std::size_t foreign = 0;
     for (std::size_t row = 0; typed_.kind == ColumnKind::text && row < numbers_.n_cols; ++row) {
       foreign += !typed_.bags[row].empty() &&
@@ -221,7 +221,7 @@ bool needs_no_encoding(const Schema& schema) {
 }
 
 Features encode(const TypedTable& table, const Schema& schema, const Context& context,
-                std::vector<std::string>& warnings) {
+                Remarks& warnings) {
   if (needs_no_encoding(schema)) return table.numbers;
   std::vector<ColumnEncoder> encoders;
   for (std::size_t j = 0, first = 0; j < schema.columns.size(); ++j) {

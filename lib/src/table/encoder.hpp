@@ -10,7 +10,7 @@ namespace semisup {
 
 /// The features of a table whose columns are the schema's. Warns of values that it does not know.
 Features encode(const TypedTable& table, const Schema& schema, const Context& context,
-                std::vector<std::string>& warnings);
+                Remarks& warnings);
 
 /// Whether each column's numbers are its features, as they are.
 bool needs_no_encoding(const Schema& schema);

@@ -2,6 +2,7 @@
 #include <semisup/logistic.hpp>
 
 #include "assessment/assessment.hpp"
+#include "core/remark.hpp"
 #include "core/text.hpp"
 #include "data/content_order.hpp"
 #include "learners/automatic/blend.hpp"
@@ -41,9 +42,9 @@ Blended blend_of_sample(const AutoOptions& options, const Problem& problem,
   Fit& fit = blended.fit;
   fit.probabilities = fit.model->predict(problem.features, context);
   fit.unreached = rows(fit.unreached).eval();
-  fit.summary.notes.push_back(
-      fmt::format("learned from {} of the {}, and predicted the others; see max-unlabeled",
-                  options.max_unlabeled, count_of(open.n_elem, "unlabeled row")));
+  fit.summary.notes.push_back(remark(
+      Topic::sampling, "learned from {} of the {}, and predicted the others; see {}",
+      options.max_unlabeled, count_of(open.n_elem, "unlabeled row"), option("max_unlabeled")));
   return blended;
 }
 

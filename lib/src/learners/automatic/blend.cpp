@@ -6,7 +6,6 @@
 #include "learners/automatic/constants.hpp"
 #include "model/blend_model.hpp"
 #include "model/inner_fit.hpp"
-#include "model/iterations.hpp"
 #include "model/share_model.hpp"
 #include "validation/label_shift.hpp"
 #include "validation/weighting.hpp"
@@ -57,12 +56,11 @@ std::vector<Candidate> standings(const std::vector<CandidateFit>& candidates,
 
 /// Each warning once, under the first member that gives it. The members' iterations are cut short
 /// on purpose, and their notes are of views that the user never sees.
-void pass_on_remarks(const CandidateFit& member, std::vector<std::string>& said, Summary& summary) {
-  Summary cut_short;
-  record_stop(cut_short, false, member.fit.summary.iterations);
+void pass_on_remarks(const CandidateFit& member, Remarks& said, Summary& summary) {
   Summary remarks{.graph_seconds = member.fit.summary.graph_seconds};
-  for (const std::string& warning : member.fit.summary.warnings) {
-    if (warning == cut_short.warnings.at(0) || std::ranges::count(said, warning) > 0) continue;
+  for (const Remark& warning : member.fit.summary.warnings) {
+    if (warning.topic() == Topic::iteration_limit || std::ranges::count(said, warning) > 0)
+      continue;
     said.push_back(warning);
     remarks.warnings.push_back(warning);
   }
@@ -77,7 +75,7 @@ Fit weighted_mean(const std::vector<CandidateFit>& candidates, const arma::vec& 
   Fit fit{.probabilities = arma::zeros(arma::size(first.probabilities)),
           .unreached = first.unreached};
   std::vector<ModelPtr> models;
-  std::vector<std::string> said;
+  Remarks said;
   for (const std::size_t c : members) {
     const Fit& member = candidates[c].fit;
     fit.probabilities += weights[c] * member.probabilities;
@@ -90,7 +88,7 @@ Fit weighted_mean(const std::vector<CandidateFit>& candidates, const arma::vec& 
   if (!fit.unreached.empty()) {
     const std::string warning = count_of(fit.unreached.n_elem, "row has", "rows have") +
                                 " no path to a label; label a row in each part of the graph";
-    fit.summary.warnings.insert(fit.summary.warnings.begin(), warning);
+    fit.summary.warnings.emplace(fit.summary.warnings.begin(), Topic::unreached, warning);
   }
   fit.summary.stop_reason = "blended " + count_of(members.n_elem, "candidate");
   fit.summary.figures["calibration_power"] = power;
@@ -114,6 +112,7 @@ void correct_shares(Fit& fit, const Problem& problem) {
   const arma::vec shares = shifted_shares(fit.probabilities.cols(open), weights(open), equal, pull);
   scale_classes(fit, shares);
   fit.summary.notes.emplace_back(
+      Topic::fitting,
       "each class has equally many labels, so their shares were estimated from the unlabeled rows");
 }
 
@@ -138,6 +137,7 @@ Blended blend(const std::vector<CandidateFit>& candidates, const Problem& proble
   if (options.without != AutoPart::shares) correct_shares(fit, problem);
   if (fit.held_out.is_zero()) {
     fit.summary.warnings.emplace_back(
+        Topic::calibration,
         "no class has a second label, so the candidates could not be judged, and the confidences "
         "are not calibrated");
   }

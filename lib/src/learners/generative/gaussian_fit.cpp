@@ -38,8 +38,8 @@ GaussianFit fit_gaussians(GaussianEmOptions& options, const MixtureRows& rows,
                           const Context& context) {
   Summary summary;
   if (const std::size_t skewed = rows.parts.normal_scores().size()) {
-    summary.notes.push_back(
-        fmt::format("mapped {} to normal scores", count_of(skewed, "skewed column")));
+    summary.notes.push_back(remark(Topic::preparation, "mapped {} to normal scores",
+                                   count_of(skewed, "skewed column")));
   }
   if (!options.unlabeled_weight) {
     options.unlabeled_weight =
@@ -99,8 +99,8 @@ Fit fit_narrowed(const Problem& problem, const Context& context,
   if (!steps.empty()) {
     result.summary.notes.insert(
         result.summary.notes.begin(),
-        fmt::format("reduced {} features to {} principal components", problem.features.dimensions(),
-                    narrow.features.dimensions()));
+        remark(Topic::preparation, "reduced {} features to {} principal components",
+               problem.features.dimensions(), narrow.features.dimensions()));
   }
   return result;
 }

@@ -6,6 +6,7 @@
 #include "core/fail.hpp"
 #include "core/memory.hpp"
 #include "core/progress.hpp"
+#include "core/remark.hpp"
 #include "learners/generative/extrapolation.hpp"
 #include "learners/generative/starts.hpp"
 
@@ -36,7 +37,7 @@ MixtureFitter::MixtureFitter(GaussianEmOptions& options, const MixtureRows& rows
   const double components = 1.0 * classes_ * options.components;
   const double sums = 8 * ((d * covariances() + components) * d + components * rows.parts.levels());
   context_ = within_memory(context, 6 * sums, 2 * sums + 8 * 1024 * components, "the mixture",
-                           "use fewer components, or --represent pca");
+                           "use fewer components, or " + option("represent", "pca"));
   labeled_ = labeled_moments(rows, options.covariance == Covariance::per_class, context_);
 
   const double labels = arma::accu(labeled_.counts);

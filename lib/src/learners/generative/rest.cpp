@@ -10,6 +10,7 @@
 #include <semisup/pipeline.hpp>
 
 #include "core/progress.hpp"
+#include "core/remark.hpp"
 #include "data/targets.hpp"
 #include "learners/generative/gaussian_fit.hpp"
 #include "learners/generative/mixture_fitter.hpp"
@@ -176,6 +177,7 @@ Fit fit_with_rest(const Learner& method, const Problem& problem, const Context& 
   const std::size_t known = problem.labels.classes() - 1;
   if (known == 1) {
     fit.summary.notes.emplace_back(
+        Topic::fitting,
         "with one labeled class, a mixture of all rows alone tells it from the rest");
   } else {
     const Fit clusters = fit;
@@ -196,7 +198,7 @@ Fit fit_with_rest(const Learner& method, const Problem& problem, const Context& 
   const double share = arma::dot(of_rest(open), weights(open)) / arma::accu(weights);
   fit.summary.figures["rest_share"] = share;
   fit.summary.notes.push_back(
-      fmt::format("about {:.1f}% of the rows are of no labeled class", 100 * share));
+      remark(Topic::fitting, "about {:.1f}% of the rows are of no labeled class", 100 * share));
   return fit;
 }
 

@@ -99,9 +99,10 @@ double choose_unlabeled_weight(const GaussianEmOptions& options, const MixtureRo
                                                    labeled.centered.n_rows > 256 ? 4 : 10);
   if (folds.empty()) {
     summary.notes.push_back(
-        fmt::format("an unlabeled row weighs {:.2g} of a labeled one, by a fixed rule: no class "
-                    "has a label to spare for a test",
-                    usual));
+        remark(Topic::fitting,
+               "an unlabeled row weighs {:.2g} of a labeled one, by a fixed rule: no class "
+               "has a label to spare for a test",
+               usual));
     return usual;
   }
 
@@ -132,9 +133,10 @@ double choose_unlabeled_weight(const GaussianEmOptions& options, const MixtureRo
   for (const RowBlock& fold : folds) held += arma::accu(fold.weights);
   losses /= held;
   summary.notes.push_back(
-      fmt::format("an unlabeled row weighs {:.2g} of a labeled one: the log loss on held-out "
-                  "labels is then {:.3f}, against {:.3f} at weight 0 and {:.3f} at 1",
-                  weights[best], losses[best], losses.front(), losses.back()));
+      remark(Topic::fitting,
+             "an unlabeled row weighs {:.2g} of a labeled one: the log loss on held-out "
+             "labels is then {:.3f}, against {:.3f} at weight 0 and {:.3f} at 1",
+             weights[best], losses[best], losses.front(), losses.back()));
   if (std::isfinite(losses[best])) summary.figures["held_out_loss"] = losses[best];
   return weights[best];
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "core/remark.hpp"
 #include "model/iterations.hpp"
 #include "numeric/local_solve.hpp"
 
@@ -28,9 +29,9 @@ arma::mat solve_on_graph(const OrderedGraph& graph, const arma::vec& damping,
   record_stop(summary, solution.converged, solution.iterations);
   summary.figures["residual"] = solution.residual;
   if (solution.unknowns < sources.n_elem) {
-    summary.notes.push_back(
-        fmt::format("solved for {:.1f}% of the scores; the others are below the tolerance",
-                    100.0 * solution.unknowns / sources.n_elem));
+    summary.notes.push_back(remark(
+        Topic::fitting, "solved for {:.1f}% of the scores; the others are below the tolerance",
+        100.0 * solution.unknowns / sources.n_elem));
   }
   return solution.values.cols(graph.places);
 }

@@ -76,9 +76,10 @@ void warn_of_isolated_classes(Transduction& task, const arma::uvec& classes) {
   const std::size_t starved =
       arma::accu(10 * sizes * arma::accu(labeled) < labeled * arma::accu(sizes));
   if (starved == 0) return;
-  task.summary().warnings.push_back(
-      "the lightest cut does little more than isolate the labels of " +
-      count_of(starved, "class", "classes") + "; label more rows, or use spreading");
+  task.summary().warnings.emplace_back(
+      Topic::fitting, "the lightest cut does little more than isolate the labels of " +
+                          count_of(starved, "class", "classes") +
+                          "; label more rows, or use spreading");
 }
 
 Fit fit_mincut(MincutOptions& options, const Problem& problem, const Context& context) {

@@ -101,7 +101,8 @@ Fit fit_spectral(SpectralOptions& options, const Problem& problem, const Context
   task.fill_faint(damping, sizes, "the kernel's precision", probabilities);
   if (!summary.converged) {
     summary.stop_reason = "the eigenvectors did not converge";
-    summary.warnings.emplace_back("the eigenvectors are only approximate; more neighbors may help");
+    summary.warnings.emplace_back(Topic::inexact,
+                                  "the eigenvectors are only approximate; more neighbors may help");
   }
   return task.finish(std::move(probabilities), options.class_mass);
 }

@@ -4,6 +4,7 @@
 
 #include "core/memory.hpp"
 #include "core/progress.hpp"
+#include "core/remark.hpp"
 #include "core/text.hpp"
 #include "graph/outward.hpp"
 #include "model/graph_model.hpp"
@@ -134,9 +135,9 @@ void Transduction::fill_faint(const arma::vec& damping, const arma::vec& sizes,
   is_faint(reached_) = sizes(reached_) == 0;
   if (!arma::any(is_faint)) return;
   extend_outward(*ordered_, damping, sizes, probabilities);
-  summary_.notes.push_back(
-      fmt::format("{} had scores below {}, and followed neighbors that lie nearer to the labels",
-                  count_of(arma::accu(is_faint(graphs_.node_of)), "row"), limit));
+  summary_.notes.push_back(remark(
+      Topic::graph, "{} had scores below {}, and followed neighbors that lie nearer to the labels",
+      count_of(arma::accu(is_faint(graphs_.node_of)), "row"), limit));
 }
 
 arma::mat Transduction::rescaled(arma::mat probabilities, const ClassMassOptions& mass) const {
@@ -159,9 +160,9 @@ Fit Transduction::finish(arma::mat probabilities, const ClassMassOptions& mass) 
                          options_, context_, std::move(summary_));
   if (!fit.unreached.empty()) {
     fit.summary.warnings.push_back(
-        fmt::format("{} no path to a label; label a row in each part of the graph{}",
-                    count_of(fit.unreached.n_elem, "row has", "rows have"),
-                    problem_.graph ? "" : ", or set connect=true"));
+        remark(Topic::unreached, "{} no path to a label; label a row in each part of the graph{}",
+               count_of(fit.unreached.n_elem, "row has", "rows have"),
+               problem_.graph ? "" : ", or set connect=true"));
   }
   return fit;
 }

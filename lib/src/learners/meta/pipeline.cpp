@@ -54,6 +54,7 @@ constexpr std::size_t pipeline_folds = 10;
 std::optional<double> calibrate_fit(Fit& fit, const Problem& problem) {
   if (fit.held_out.is_zero()) {
     fit.summary.warnings.emplace_back(
+        Topic::calibration,
         "the probabilities are not calibrated: that needs a class with two labels");
     return {};
   }

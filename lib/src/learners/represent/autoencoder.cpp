@@ -2,6 +2,7 @@
 
 #include "core/cache.hpp"
 #include "core/hash.hpp"
+#include "core/remark.hpp"
 #include "data/distinct_rows.hpp"
 #include "data/feature_storage.hpp"
 #include "data/pca.hpp"
@@ -77,8 +78,9 @@ Transformed Autoencoder::operator()(const Features& features, const std::optiona
   const auto encoding = cached<Encoding>(
       context, key, [&] { return train_encoder(*this, features, weights, context); });
   summary.notes.push_back(
-      fmt::format("the autoencoder reproduces {:.0f}% of the principal components' variance",
-                  100 * (1 - encoding->error)));
+      remark(Topic::preparation,
+             "the autoencoder reproduces {:.0f}% of the principal components' variance",
+             100 * (1 - encoding->error)));
   return encoding->code;
 }
 

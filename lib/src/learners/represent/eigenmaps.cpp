@@ -63,7 +63,8 @@ Transformed Eigenmaps::operator()(const Features& features, const std::optional<
   const std::string key = fmt::format("{} {} {} {} {}", dimensions, decay, fingerprint(links.whole),
                                       fingerprint(features), hash(weights));
   const auto map = cached<Eigenmap>(context, key, [&] { return eigenmap(*this, links, context); });
-  if (!map->converged) summary.warnings.emplace_back("the eigenmap's eigenvectors are inexact");
+  if (!map->converged)
+    summary.warnings.emplace_back(Topic::inexact, "the eigenmap's eigenvectors are inexact");
   SavedRows stored = stored_rows(features, links, map->of_nodes, sequence(links.masses.n_elem), {},
                                  resolved, context, summary);
   return {std::make_shared<Interpolation>(std::move(stored.interpolator), std::move(stored.values)),

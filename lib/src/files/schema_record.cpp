@@ -1,8 +1,8 @@
-#include "io/schema_record.hpp"
+#include "files/schema_record.hpp"
 
 #include <algorithm>
 
-#include "io/limits.hpp"
+#include "bytes/limits.hpp"
 
 namespace semisup {
 namespace {

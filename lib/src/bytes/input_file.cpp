@@ -1,4 +1,4 @@
-#include "io/input_file.hpp"
+#include "bytes/input_file.hpp"
 
 #include <sys/stat.h>
 #include <unistd.h>
@@ -8,10 +8,10 @@
 #include <cstdio>
 #include <system_error>
 
+#include "bytes/limits.hpp"
 #include "core/fail.hpp"
 #include "core/memory.hpp"
 #include "core/progress.hpp"
-#include "io/limits.hpp"
 
 namespace semisup {
 namespace {

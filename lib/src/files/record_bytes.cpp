@@ -1,4 +1,4 @@
-#include "io/record_bytes.hpp"
+#include "files/record_bytes.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -6,9 +6,9 @@
 #include <cstring>
 #include <unordered_map>
 
+#include "bytes/limits.hpp"
 #include "core/fail.hpp"
 #include "core/hash.hpp"
-#include "io/limits.hpp"
 
 namespace semisup {
 namespace {

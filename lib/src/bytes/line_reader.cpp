@@ -1,10 +1,10 @@
-#include "io/line_reader.hpp"
+#include "bytes/line_reader.hpp"
 
 #include <algorithm>
 
+#include "bytes/limits.hpp"
 #include "core/fail.hpp"
 #include "core/progress.hpp"
-#include "io/limits.hpp"
 #include "table/cell_text.hpp"
 
 namespace semisup {

@@ -1,14 +1,10 @@
-#include "io/output_group.hpp"
+#include "bytes/output_group.hpp"
 
 #include <semisup/outputs.hpp>
-#include <semisup/sheet.hpp>
 #include <utility>
 #include <vector>
 
 #include "core/fail.hpp"
-#include "io/output_file.hpp"
-#include "io/parquet.hpp"
-#include "io/sheet.hpp"
 
 namespace semisup {
 
@@ -48,13 +44,6 @@ OutputGroup::~OutputGroup() {
 void OutputGroup::commit() {
   for (const auto& [draft, target] : files_->drafts) rename_draft(draft, target);
   files_->drafts.clear();
-}
-
-void check_output(const std::filesystem::path& file) {
-  if (is_sheet(file)) check_holds_no_labels(file);
-  if (names_parquet(file)) parquet_module(file);
-  // A draft that is never committed. Opening a pipe would end it for its reader.
-  if (!std::filesystem::is_fifo(file)) const OutputFile trial(file);
 }
 
 }  // namespace semisup

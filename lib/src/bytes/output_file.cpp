@@ -1,4 +1,4 @@
-#include "io/output_file.hpp"
+#include "bytes/output_file.hpp"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -10,9 +10,9 @@
 #include <random>
 #include <system_error>
 
+#include "bytes/output_group.hpp"
 #include "core/agreement.hpp"
 #include "core/fail.hpp"
-#include "io/output_group.hpp"
 
 namespace semisup {
 namespace {

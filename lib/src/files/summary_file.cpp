@@ -2,7 +2,8 @@
 #include <semisup/summary_file.hpp>
 #include <semisup/version.hpp>
 
-#include "io/output_file.hpp"
+#include "bytes/output_file.hpp"
+#include "core/remark.hpp"
 
 namespace semisup {
 namespace {
@@ -117,8 +118,8 @@ std::string summary_json(const Summary& summary, const Dataset& data, const Summ
       {"iterations", summary.iterations},
       {"objective", summary.objective},
       {"figures", summary.figures},
-      {"notes", one_after_other(data.notes, summary.notes)},
-      {"warnings", one_after_other(data.warnings, summary.warnings)},
+      {"notes", one_after_other(texts_of(data.notes), texts_of(summary.notes))},
+      {"warnings", one_after_other(texts_of(data.warnings), texts_of(summary.warnings))},
       {"seconds",
        {{"read", extras.read_seconds},
         {"graph", summary.graph_seconds},

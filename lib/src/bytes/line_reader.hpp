@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "io/input_file.hpp"
+#include "bytes/input_file.hpp"
 
 namespace semisup {
 

@@ -4,11 +4,11 @@
 #include <semisup/predictions.hpp>
 #include <set>
 
+#include "bytes/output_file.hpp"
 #include "core/fail.hpp"
 #include "core/parallel.hpp"
 #include "core/progress.hpp"
 #include "io/csv_cell.hpp"
-#include "io/output_file.hpp"
 #include "io/parquet.hpp"
 
 namespace semisup {

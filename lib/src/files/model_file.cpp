@@ -4,12 +4,12 @@
 #include <charconv>
 #include <semisup/model_file.hpp>
 
+#include "bytes/input_file.hpp"
+#include "bytes/output_file.hpp"
 #include "core/hash.hpp"
 #include "explanation/examples.hpp"
-#include "io/input_file.hpp"
-#include "io/output_file.hpp"
-#include "io/record_bytes.hpp"
-#include "io/schema_record.hpp"
+#include "files/record_bytes.hpp"
+#include "files/schema_record.hpp"
 #include "model/kinds.hpp"
 #include "table/cell_text.hpp"
 
