@@ -109,10 +109,10 @@ BOOST_AUTO_TEST_CASE(no_trial_is_tempered_by_its_own_label) {
   const arma::rowvec scores = arma::linspace<arma::rowvec>(0.1, 0.9, 12);
   Trials trials = two_class_trials(scores, sequence(12) > 4).trials;
   trials.units /= 2;
-  const Calibration before = cross_calibration(trials, loose_power_prior);
+  const Calibration before = cross_calibration(trials, loose_temperature_prior);
   trials.classes.tail(2).zeros();
-  const Calibration after = cross_calibration(trials, loose_power_prior);
-  BOOST_TEST(after.power < before.power / 1.5);
+  const Calibration after = cross_calibration(trials, loose_temperature_prior);
+  BOOST_TEST(after.inverse_temperature < before.inverse_temperature / 1.5);
   BOOST_TEST(distance(after.probabilities.tail_cols(2), before.probabilities.tail_cols(2)) < 1e-9);
 }
 

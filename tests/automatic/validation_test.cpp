@@ -44,7 +44,7 @@ BOOST_AUTO_TEST_CASE(calibration_undoes_a_known_distortion) {
   const arma::mat truth = arma::normalise(arma::exp(random.normal(3, 4000)), 1);
   arma::uvec classes(truth.n_cols);
   for (std::size_t i = 0; i < truth.n_cols; ++i) classes[i] = random.weighted(truth.col(i));
-  const double power = cross_calibration({tempered(truth, 4), classes}, {1, 1}).power;
+  const double power = cross_calibration({tempered(truth, 4), classes}, {1, 1}).inverse_temperature;
   BOOST_TEST(std::abs(4 * power - 1) < 0.15);
 }
 

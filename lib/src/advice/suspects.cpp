@@ -21,7 +21,8 @@ std::vector<Suspect> suspects(const Problem& problem, const Fit& fit, const Lear
   if (held_out.is_zero()) return {};
   // One power for all, so that a label counts in its own defense.
   const Trials trials = TrialDesign(problem).trials(held_out);
-  held_out = tempered(held_out, cross_calibration(trials, loose_power_prior).power);
+  held_out =
+      tempered(held_out, cross_calibration(trials, loose_temperature_prior).inverse_temperature);
   // A rare class is unlikely for any row. So a label is doubted only if the row's own features
   // lower the odds of its class, against the likely one, to this fraction of their usual value.
   constexpr double least_odds_ratio = 0.2;

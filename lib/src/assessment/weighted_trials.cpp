@@ -134,7 +134,7 @@ WeightedTrials weigh_trials(const Problem& problem, const Fit& fit) {
                           .sampling = audit ? Sampling::audit : Sampling::random,
                           .places = tried_places(held_out)};
   evidence.weights = arma::normalise(evidence.trials.weights, 1);
-  Calibration calibration = cross_calibration(evidence.trials, loose_power_prior);
+  Calibration calibration = cross_calibration(evidence.trials, loose_temperature_prior);
   evidence.calibrated = std::move(calibration.probabilities);
 
   arma::uvec open = labels.unlabeled_rows();
@@ -150,7 +150,7 @@ WeightedTrials weigh_trials(const Problem& problem, const Fit& fit) {
   const std::size_t enough = std::max<std::size_t>(5000, 500'000 / labels.classes());
   open = open(Random(0, "assessed rows").sample(open.n_elem, enough)).eval();
   const arma::mat probabilities = fit.probabilities.cols(open);
-  evidence.open = tempered(probabilities, calibration.power);
+  evidence.open = tempered(probabilities, calibration.inverse_temperature);
   evidence.open_confidence = confidences_of(probabilities);
   evidence.open_weights = arma::normalise(row_weights(open), 1);
   evidence.open_size =

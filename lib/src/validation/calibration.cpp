@@ -7,7 +7,7 @@
 
 namespace semisup {
 
-Calibration cross_calibration(const Trials& trials, PowerPrior prior) {
+Calibration cross_calibration(const Trials& trials, TemperaturePrior prior) {
   if (trials.size() == 0) return {prior.median, trials.probabilities};
   // Any label may be wrong, which bounds what one can cost. Wrong labels are taken to name each
   // class as often as the answers do, or a rare class would pass for noise.
@@ -15,40 +15,41 @@ Calibration cross_calibration(const Trials& trials, PowerPrior prior) {
   const arma::vec floors = wrong_share * arma::mean(trials.probabilities, 1) + 1e-9;
   const arma::vec deviations = arma::linspace(-4, 4, 13);
   const arma::mat logs = arma::log(trials.probabilities + 1e-30);
-  const auto power_at = [&](double z) { return prior.median * std::exp(prior.log_deviation * z); };
+  const auto value_at = [&](double z) { return prior.median * std::exp(prior.log_deviation * z); };
   arma::mat likelihoods(deviations.n_elem, trials.size());
   for (std::size_t at = 0; at < deviations.n_elem; ++at) {
-    const arma::mat probabilities = softmax(power_at(deviations[at]) * logs);
+    const arma::mat probabilities = softmax(value_at(deviations[at]) * logs);
     for (std::size_t i = 0; i < trials.size(); ++i) {
       const std::size_t label = trials.classes[i];
       likelihoods(at, i) = std::log(probabilities(label, i) + floors[label]);
     }
   }
   // The top of the parabola through the highest point and its neighbors.
-  const auto best_power = [&](const arma::vec& log_likelihood) {
+  const auto most_probable = [&](const arma::vec& log_likelihood) {
     const arma::vec curve = log_likelihood - arma::square(deviations) / 2;
     const std::size_t top = curve.index_max();
-    if (top == 0 || top + 1 == curve.n_elem) return power_at(deviations[top]);
+    if (top == 0 || top + 1 == curve.n_elem) return value_at(deviations[top]);
     const double left = curve[top] - curve[top - 1];
     const double right = curve[top] - curve[top + 1];
     const double step = deviations[1] - deviations[0];
-    return power_at(deviations[top] + step * (left - right) / (2 * (left + right)));
+    return value_at(deviations[top] + step * (left - right) / (2 * (left + right)));
   };
   const arma::mat others = trials.sums_without_own_unit(likelihoods);
-  arma::rowvec powers(trials.size());
-  for (std::size_t i = 0; i < trials.size(); ++i) powers[i] = best_power(others.col(i));
-  return {best_power(likelihoods * trials.weights), softmax(logs.each_row() % powers)};
+  arma::rowvec own(trials.size());
+  for (std::size_t i = 0; i < trials.size(); ++i) own[i] = most_probable(others.col(i));
+  return {most_probable(likelihoods * trials.weights), softmax(logs.each_row() % own)};
 }
 
-double calibrate_held_out(arma::mat& held_out, const TrialDesign& design, PowerPrior prior) {
+double calibrate_held_out(arma::mat& held_out, const TrialDesign& design, TemperaturePrior prior) {
   const Calibration calibration = cross_calibration(design.trials(held_out), prior);
   held_out.cols(tried_places(held_out)) = calibration.probabilities;
-  return calibration.power;
+  return calibration.inverse_temperature;
 }
 
-void temper(Fit& fit, double power) {
-  fit.probabilities = tempered(fit.probabilities, power);
-  fit.model = std::make_shared<BlendModel>(std::vector{fit.model}, arma::vec{1.0}, power);
+void temper(Fit& fit, double inverse_temperature) {
+  fit.probabilities = tempered(fit.probabilities, inverse_temperature);
+  fit.model =
+      std::make_shared<BlendModel>(std::vector{fit.model}, arma::vec{1.0}, inverse_temperature);
 }
 
 }  // namespace semisup

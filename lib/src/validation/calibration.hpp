@@ -6,29 +6,31 @@
 
 namespace semisup {
 
-/// What is expected of a calibration's power before any trial: log power is normal.
-struct PowerPrior {
+/// What is expected of the inverse temperature before any trial: its logarithm is normal.
+struct TemperaturePrior {
   double median;
   double log_deviation;
 };
 
 /// For a method of which nothing is known.
-inline constexpr PowerPrior loose_power_prior{.median = 1, .log_deviation = 1.25};
+inline constexpr TemperaturePrior loose_temperature_prior{.median = 1, .log_deviation = 1.25};
 
 struct Calibration {
-  /// The most probable power for tempered(), given the trials.
-  double power;
-  /// The trials' probabilities, each tempered by the power that the other units' trials give.
+  /// The most probable inverse temperature for tempered(), given the trials.
+  double inverse_temperature;
+  /// The trials' probabilities, each tempered by the inverse temperature that the other units'
+  /// trials give.
   arma::mat probabilities;
 };
 
 /// Temperature scaling.
-Calibration cross_calibration(const Trials& trials, PowerPrior prior);
+Calibration cross_calibration(const Trials& trials, TemperaturePrior prior);
 
-/// The same in place, on answers that are laid out as Fit::held_out. Returns the power.
-double calibrate_held_out(arma::mat& held_out, const TrialDesign& design, PowerPrior prior);
+/// The same in place, on answers that are laid out as Fit::held_out. Returns the inverse
+/// temperature.
+double calibrate_held_out(arma::mat& held_out, const TrialDesign& design, TemperaturePrior prior);
 
-/// Applies the power to the probabilities and to the model.
-void temper(Fit& fit, double power);
+/// Applies the inverse temperature to the probabilities and to the model.
+void temper(Fit& fit, double inverse_temperature);
 
 }  // namespace semisup

@@ -33,18 +33,18 @@ struct LabeledSource {
 
 Units units_of(const Problem& problem) {
   const arma::uvec labeled = problem.labels.labeled_rows();
-  const arma::uvec open = problem.labels.unlabeled_rows();
+  const arma::uvec unlabeled_rows = problem.labels.unlabeled_rows();
   std::map<std::uint64_t, LabeledSource> sources;
   for (const std::size_t row : labeled) ++sources[source_of(problem, row)].labeled;
 
   Units units{.of_labeled = sequence(labeled.n_elem),
               .count = labeled.n_elem,
-              .unlabeled = static_cast<double>(open.n_elem)};
+              .unlabeled = static_cast<double>(unlabeled_rows.n_elem)};
   if (problem.groups.empty() && sources.size() == labeled.n_elem) return units;
 
   double known = 0;
   std::map<std::uint64_t, double> new_groups;
-  for (const std::size_t row : open) {
+  for (const std::size_t row : unlabeled_rows) {
     if (const auto found = sources.find(source_of(problem, row)); found != sources.end()) {
       ++found->second.unlabeled;
       ++known;
@@ -63,7 +63,7 @@ Units units_of(const Problem& problem) {
     if (source.labeled > 1 && source.unlabeled > 0) repeated.push_back(&source);
   }
   std::ranges::stable_sort(repeated, std::greater{}, &LabeledSource::unlabeled);
-  double room = known / std::max<double>(1, open.n_elem) * labeled.n_elem;
+  double room = known / std::max<double>(1, unlabeled_rows.n_elem) * labeled.n_elem;
   for (LabeledSource* source : repeated) {
     source->whole = room < source->labeled / 2.0;
     if (!source->whole) room -= source->labeled;

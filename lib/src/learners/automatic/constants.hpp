@@ -35,10 +35,10 @@ inline constexpr double thin_cut = 0.005;
 
 // Temperature scaling
 
-inline constexpr PowerPrior candidate_power{.median = 1, .log_deviation = 0.6};
+inline constexpr TemperaturePrior candidate_power{.median = 1, .log_deviation = 0.6};
 /// A mean of calibrated opinions that differ is less sure than it should be (Ranjan and Gneiting
 /// 2010).
-inline constexpr PowerPrior blend_power{.median = 1.2, .log_deviation = 0.4};
+inline constexpr TemperaturePrior blend_power{.median = 1.2, .log_deviation = 0.4};
 
 // Class shares
 

@@ -58,7 +58,8 @@ std::optional<double> calibrate_fit(Fit& fit, const Problem& problem) {
         "the probabilities are not calibrated: that needs a class with two labels");
     return {};
   }
-  const double power = calibrate_held_out(fit.held_out, TrialDesign(problem), loose_power_prior);
+  const double power =
+      calibrate_held_out(fit.held_out, TrialDesign(problem), loose_temperature_prior);
   fit.probabilities = tempered(fit.probabilities, power);
   fit.summary.figures["calibration_power"] = power;
   return power;
@@ -76,7 +77,7 @@ arma::mat supervised_held_out(const PipelineOptions& options, const Problem& pla
     const Pipeline filled{{.method = learner, .scale = Scale::none}};
     arma::mat own =
         held_out_probabilities(filled, plain, pipeline_folds, context, Unlabeled::dropped);
-    calibrate_held_out(own, TrialDesign(plain), loose_power_prior);
+    calibrate_held_out(own, TrialDesign(plain), loose_temperature_prior);
     mean += own / 2;
   }
   return mean;

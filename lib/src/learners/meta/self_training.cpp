@@ -39,7 +39,7 @@ class PseudoLabels {
     for (const std::size_t row : problem.labels.labeled_rows()) labels_[row] = problem.labels[row];
   }
 
-  /// Each class takes the open rows that are most probably its own. Returns how many in all.
+  /// Each class takes the unlabeled rows that are most probably its own. Returns how many in all.
   std::size_t grow(const Fit& fit) {
     std::vector<std::vector<std::size_t>> candidates(taken_.size());
     for (std::size_t row = 0; row < labels_.size(); ++row) {
@@ -94,8 +94,8 @@ class PseudoLabels {
 Fit fit_self_training(SelfTrainingOptions& options, const Problem& problem,
                       const Context& context) {
   const double given = arma::accu(label_weights(problem));
-  const double open = arma::accu(problem.row_weights()(problem.labels.unlabeled_rows()));
-  if (!options.weight) options.weight = open > 20 * given ? 20 * given / open : 1;
+  const double others = arma::accu(problem.row_weights()(problem.labels.unlabeled_rows()));
+  if (!options.weight) options.weight = others > 20 * given ? 20 * given / others : 1;
 
   PseudoLabels pseudo(options, problem);
   Fit fit = fit_inner(*options.base, problem, quiet(context));
