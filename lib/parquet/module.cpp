@@ -9,7 +9,7 @@
 
 #include <stdexcept>
 
-#include "io/parquet_module.hpp"
+#include "formats/parquet_module.hpp"
 
 namespace semisup {
 namespace {

@@ -8,7 +8,7 @@
 
 #include "core/hash.hpp"
 #include "experiment/specification.hpp"
-#include "io/array_header.hpp"
+#include "formats/array_header.hpp"
 #include "io/scratch.hpp"
 
 namespace semisup::testing {

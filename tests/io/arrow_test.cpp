@@ -1,4 +1,4 @@
-#include "io/arrow_abi.hpp"
+#include "formats/arrow_abi.hpp"
 #include "io/reading.hpp"
 
 // tests/python/frames_test.py covers the types, with the streams of polars and pyarrow.
@@ -60,7 +60,7 @@ BOOST_AUTO_TEST_CASE(a_stream_is_read_and_released) {
   BOOST_TEST(fails_with([&] { read_arrow(source.stream); }, "already been read"));
 
   HandMadeStream twice{.batches = 2};
-  BOOST_TEST(read_new_arrow_rows(twice.stream, data.schema).problem.features.rows() == 6);
+  BOOST_TEST(read_arrow(twice.stream).problem.features.rows() == 6);
   HandMadeStream broken{.status = EIO};
   BOOST_TEST(fails_with([&] { read_arrow(broken.stream); }, "the disk is gone"));
   BOOST_TEST(broken.releases == 3);

@@ -4,7 +4,7 @@
 #include <semisup/summary_file.hpp>
 
 #include "bytes/output_file.hpp"
-#include "io/csv_cell.hpp"
+#include "formats/csv_cell.hpp"
 #include "io/reading.hpp"
 
 using namespace semisup;

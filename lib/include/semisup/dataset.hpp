@@ -64,7 +64,8 @@ struct ReadOptions {
   std::vector<std::string> text{};
   /// The column that says how much each row counts. It is never a feature.
   std::optional<std::string> weight{};
-  /// Texts such as NA that are real values and classes here, though they usually mean none.
+  /// Texts such as NA, -999 or unknown that are real values and classes here, though they often
+  /// mean none.
   std::vector<std::string> literal{};
   /// Fill Dataset::table.
   bool keep_table = false;
@@ -96,6 +97,11 @@ struct SEMISUP_API Column {
   bool marks_gaps = false;
   /// Set if the numbers are dates, as days since 1970.
   std::optional<DateOrder> dates{};
+  /// Of numbers: what may follow each, such as "mm", and a code such as -999 that marks a gap.
+  std::string unit{};
+  std::optional<double> gap_code{};
+  /// Of categories: letter case and spacing do not matter.
+  bool any_case = false;
 
   ColumnKind kind() const;
   std::size_t dimensions() const;
@@ -119,6 +125,8 @@ struct Schema {
   std::vector<std::string> literal{};
   /// Whether the columns become sparse features.
   bool sparse = false;
+  /// The decimal mark, if the data showed it. It decides new numbers such as 4,500.
+  std::optional<char> decimal{};
 };
 
 /// Which features the schema makes of each column: Problem::columns.
@@ -140,6 +148,9 @@ struct Dataset {
   /// The columns before they became features, if ReadOptions::keep_table asked for them. With them
   /// an experiment learns each split's categories and words from its training rows alone.
   std::shared_ptr<const struct TypedTable> table{};
+  /// The rows that have nothing to go by, ascending: each of their cells is empty, or holds only
+  /// words and categories that the schema lacks. There are none if there is a graph.
+  arma::uvec blank{};
 };
 
 /// Reads a table (delimited text, ARFF or Parquet), LIBSVM text, .npy or IDX, gzipped or not; "-"
@@ -156,17 +167,15 @@ SEMISUP_API Dataset read_datasets(const std::vector<std::filesystem::path>& file
                                   const ReadOptions& options = {}, const Context& context = {});
 
 /// Reads rows for a model that was fitted on data with this schema. Columns are matched by name,
-/// others are ignored, and every row is unlabeled.
+/// and others are ignored. If the rows have labels they are read too, and classes that the model
+/// lacks follow its own in Schema::classes.
 SEMISUP_API Dataset read_new_rows(const std::vector<std::filesystem::path>& files,
                                   const Schema& schema, const ReadOptions& options = {},
                                   const Context& context = {});
 
-/// The same for a data frame, as a stream of Arrow record batches. Both release the stream.
+/// Reads a data frame, as a stream of Arrow record batches, which it releases.
 SEMISUP_API Dataset read_arrow(ArrowArrayStream& stream, const ReadOptions& options = {},
                                const Context& context = {});
-SEMISUP_API Dataset read_new_arrow_rows(ArrowArrayStream& stream, const Schema& schema,
-                                        const ReadOptions& options = {},
-                                        const Context& context = {});
 
 /// Writes a problem as CSV with the columns x1, x2 … and label; "-" is standard output.
 SEMISUP_API void write_table(const std::filesystem::path& file, const Problem& problem,

@@ -28,6 +28,8 @@ enum class Topic {
   columns,
   /// Cells that are empty, wild, or new to the model.
   cells,
+  /// Cells or labels that were not taken as they are written: a marker, a unit, another spelling.
+  mended,
   labels,
   graph,
   /// Scaling, mapping or reducing the features.

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "bytes/limits.hpp"
+#include "bytes/utf8.hpp"
 #include "core/fail.hpp"
 #include "core/progress.hpp"
-#include "table/cell_text.hpp"
 
 namespace semisup {
 

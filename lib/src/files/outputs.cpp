@@ -2,8 +2,8 @@
 #include <semisup/sheet.hpp>
 
 #include "bytes/output_file.hpp"
-#include "io/parquet.hpp"
-#include "io/sheet.hpp"
+#include "formats/parquet.hpp"
+#include "files/sheet.hpp"
 
 namespace semisup {
 

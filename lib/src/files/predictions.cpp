@@ -8,8 +8,8 @@
 #include "core/fail.hpp"
 #include "core/parallel.hpp"
 #include "core/progress.hpp"
-#include "io/csv_cell.hpp"
-#include "io/parquet.hpp"
+#include "formats/csv_cell.hpp"
+#include "formats/parquet.hpp"
 
 namespace semisup {
 namespace {

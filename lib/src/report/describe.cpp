@@ -1,6 +1,6 @@
 #include <semisup/report.hpp>
 
-#include "io/sheet.hpp"
+#include "files/sheet.hpp"
 #include "report/advice_view.hpp"
 #include "report/assessment_view.hpp"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "io/csv_cell.hpp"
+#include "formats/csv_cell.hpp"
 #include "report/sentences.hpp"
 #include "report/words.hpp"
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "core/parallel.hpp"
-#include "io/array_header.hpp"
+#include "formats/array_header.hpp"
 #include "numeric/posterior_sums_simd.hpp"
 
 namespace semisup {

@@ -7,7 +7,7 @@
 #include "core/progress.hpp"
 #include "core/random.hpp"
 #include "core/text.hpp"
-#include "io/readers.hpp"
+#include "reading/readers.hpp"
 #include "stream/stored_rows.hpp"
 
 namespace semisup {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "data/row_source.hpp"
-#include "io/given_labels.hpp"
+#include "joins/given_labels.hpp"
 #include "stream/array_rows.hpp"
 
 namespace semisup {

@@ -2,8 +2,8 @@
 #include <semisup/shards.hpp>
 
 #include "core/progress.hpp"
-#include "io/readers.hpp"
-#include "io/sheet.hpp"
+#include "reading/readers.hpp"
+#include "files/sheet.hpp"
 #include "learners/generative/streamed.hpp"
 #include "model/inner_fit.hpp"
 #include "model/prepared_model.hpp"

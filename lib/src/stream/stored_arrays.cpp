@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "io/readers.hpp"
+#include "reading/readers.hpp"
 #include "stream/array_rows.hpp"
 #include "stream/stored_rows.hpp"
 

@@ -4,7 +4,7 @@
 #include <memory>
 #include <semisup/dataset.hpp>
 
-#include "io/given_labels.hpp"
+#include "joins/given_labels.hpp"
 
 namespace semisup {
 

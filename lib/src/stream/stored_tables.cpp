@@ -4,9 +4,9 @@
 #include "core/memory.hpp"
 #include "core/progress.hpp"
 #include "core/random.hpp"
-#include "io/class_names.hpp"
-#include "io/readers.hpp"
-#include "io/sheet.hpp"
+#include "joins/class_names.hpp"
+#include "reading/readers.hpp"
+#include "files/sheet.hpp"
 #include "stream/stored_rows.hpp"
 
 namespace semisup {

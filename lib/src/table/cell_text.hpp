@@ -9,6 +9,8 @@
 #include <string_view>
 #include <vector>
 
+#include "bytes/utf8.hpp"
+
 // What the text of one cell means.
 
 namespace semisup {
@@ -23,12 +25,6 @@ inline bool drop_prefix(std::string_view& text, std::string_view prefix) {
   text.remove_prefix(prefix.size());
   return true;
 }
-
-/// Valid UTF-8 with no zero byte.
-bool is_text(std::string_view bytes);
-
-/// Without letter case, in any script, and with full-width letters and the like as plain ones.
-std::string folded(std::string_view text);
 
 /// The same for texts that name the same thing: 1, +1 and 1.0 give "1", and an accent is joined to
 /// its letter. Codes such as 01 and 1.10 stay as they are.
@@ -86,12 +82,6 @@ class Blanks {
   std::vector<double> own_numbers_;
   std::vector<std::string> literal_;
 };
-
-/// A user's text for a message: in quotes, on one line, and cut short if it is long.
-std::string excerpt(std::string_view text);
-
-/// "'a', 'b' and 'c'", or the first few and how many more there are.
-std::string excerpts(const std::vector<std::string>& texts);
 
 /// The texts that equal another but for letter case, spacing or a final period.
 std::vector<std::string> look_alikes(const std::vector<std::string>& texts);

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace semisup {
+
+/// ASCII with no zero byte.
+bool is_ascii_text(std::string_view bytes);
+
+/// Valid UTF-8 with no zero byte.
+bool is_text(std::string_view bytes);
+
+/// Without letter case, in any script, and with full-width letters and the like as plain ones.
+std::string folded(std::string_view text);
+
+/// With each accent joined to its letter (NFC).
+std::string composed(std::string_view text);
+
+/// A user's text for a message: in quotes, on one line, and cut short if it is long.
+std::string excerpt(std::string_view text);
+
+/// "'a', 'b' and 'c'", or the first few and how many more there are.
+std::string excerpts(const std::vector<std::string>& texts);
+
+}  // namespace semisup

@@ -1,0 +1,165 @@
+#include "columns/column_roles.hpp"
+
+#include <algorithm>
+#include <cctype>
+
+#include "core/text.hpp"
+#include "table/encoding.hpp"
+
+namespace semisup {
+namespace {
+
+bool is_among(const std::string& name, std::initializer_list<std::string_view> names) {
+  return std::ranges::find(names, name) != names.end();
+}
+
+/// id, "Sample ID", user_id, id_number, PassengerId, and the index that pandas and R write.
+bool named_as_id(std::string_view name, bool is_first) {
+  std::string lower = folded(name);
+  if ((is_first && lower.empty()) || lower.starts_with("unnamed: 0") ||
+      lower.starts_with("__index_level_"))
+    return true;
+  std::ranges::replace_if(lower, [](char c) { return c == '_' || c == '.' || c == '-'; }, ' ');
+  const bool camel = name.size() > 2 && (name.ends_with("Id") || name.ends_with("ID")) &&
+                     std::islower(static_cast<unsigned char>(name[name.size() - 3])) != 0;
+  return camel || lower.ends_with(" id") || lower.starts_with("id ") ||
+         is_among(lower, {"id", "rowid", "uid", "uuid", "rownames", "row names"});
+}
+
+/// Whether whole numbers with no gaps only count the rows: nearly always up by one, or
+/// each number of a range once. The fewer the rows, the more easily a real feature does so.
+bool counts_rows(const ColumnSurvey& survey, std::size_t rows) {
+  const double span = survey.most - survey.least + 1;
+  const bool steps = 10 * survey.steps_of_one >= 9 * (rows - 1) && 5 * span >= rows;
+  const bool shuffled = span == rows && 2 * survey.sum == rows * (survey.least + survey.most);
+  return (rows >= 10 && steps) || (rows >= 30 && shuffled);
+}
+
+/// A column of one value tells something only by its gaps.
+Role role_of_one_value(const ColumnSurvey& survey, std::size_t rows) {
+  const bool varies = survey.present() > 1 && gaps_are_informative(rows - survey.present(), rows);
+  return varies ? Role::categories : Role::constant;
+}
+
+Role role_of_numbers(std::string_view name, bool as_id, const ColumnSurvey& survey,
+                     std::size_t rows) {
+  if (survey.whole && as_id) return Role::id;
+  if (survey.least == survey.most) return role_of_one_value(survey, rows);
+  if (!survey.whole || survey.numbers < rows) return Role::numbers;
+  const bool may_differ = survey.most - survey.least + 1 >= rows;
+  if (may_differ && is_among(folded(name), {"index", "idx", "row", "node", "no.", "nr", "#"})) {
+    return Role::id;
+  }
+  return counts_rows(survey, rows) ? Role::counter : Role::numbers;
+}
+
+/// Whether there are so few values, and so many repeats, that even a small table shows categories.
+bool has_few_values(const ColumnSurvey& survey) {
+  return survey.distinct() <= std::clamp<std::size_t>(survey.present() / 2, 5, 100) &&
+         survey.distinct() < survey.present();
+}
+
+/// Whether the cells are sentences or phrases. Names are short, and their words have capitals.
+std::optional<Role> role_of_prose(std::string_view name, const ColumnSurvey& survey,
+                                  std::size_t rows) {
+  constexpr std::size_t long_cell = 60;
+  const std::string lower = folded(name);
+  const auto [words, plain] = survey.wording;
+  const bool long_cells = survey.bytes > long_cell * survey.words;
+  const bool occasional = 2 * survey.present() < rows && survey.bytes > 15 * survey.words &&
+                          2 * survey.with_spaces > survey.words;
+  // Remarks on a few rows were often written while labeling them.
+  if (occasional) return Role::free_text;
+  const bool as_text = is_among(lower, {"text", "message", "body", "subject", "description",
+                                        "review", "sentence", "question", "query", "tweet"});
+  const bool phrases = words >= 3 && 3 * plain >= words && !lower.ends_with("name");
+  const bool varied = !has_few_values(survey);
+  if ((words >= 6 || phrases) && (varied || long_cells)) return Role::text;
+  if (as_text && (varied || words >= 3)) return Role::text;
+  if (long_cells || is_among(lower, {"comment", "comments", "notes", "remark", "remarks"})) {
+    return Role::free_text;
+  }
+  return {};
+}
+
+/// Whether a few numbers and words form a scale, such as 2, 3, 4, 5more. A typo does not recur.
+bool is_scale(const ColumnSurvey& survey) {
+  return survey.distinct() <= 20 && survey.words >= 2 * survey.word_hashes.size() &&
+         50 * survey.words >= survey.present();
+}
+
+}  // namespace
+
+bool needs_numbers_listed(const ColumnSurvey& survey) {
+  // Among thousands of different words, a few numbers change nothing.
+  return !survey.list_numbers && survey.numbers > 0 && survey.words > 0 &&
+         survey.word_hashes.size() < 20 * survey.numbers + 100;
+}
+
+bool always_rises(const ColumnSurvey& survey, std::size_t rows) {
+  return rows >= 30 && survey.whole && survey.rises == rows - 1;
+}
+
+Role guess_role(std::string_view name, bool is_first, CellType type, const ColumnSurvey& survey,
+                std::size_t rows) {
+  if (survey.present() == 0) return Role::empty;
+  if (2 * survey.lists > survey.present()) {
+    const bool even =
+        survey.lists == survey.present() && survey.shortest_list == survey.longest_list;
+    return even ? Role::embedding : Role::uneven_lists;
+  }
+  const bool repeats = survey.distinct() < survey.present();
+  if (type == CellType::category && repeats) {
+    return survey.distinct() == 1 ? role_of_one_value(survey, rows) : Role::categories;
+  }
+  const bool as_id = named_as_id(name, is_first);
+  if (survey.words == 0) return role_of_numbers(name, as_id, survey, rows);
+
+  const bool few = has_few_values(survey);
+  const bool mostly_numbers = survey.numbers >= survey.words;
+  if (as_id) return Role::id;
+  if (!mostly_numbers && 2 * survey.dates > survey.words) return Role::dates;
+  if (const auto role = role_of_prose(name, survey, rows); role && !mostly_numbers) return *role;
+
+  const bool varied_words = survey.word_hashes.size() > 20 && 10 * survey.words > survey.present();
+  if (mostly_numbers && varied_words) return Role::mixed;
+  if (mostly_numbers || (!varied_words && 2 * survey.number_values.size() > survey.distinct())) {
+    if (type != CellType::number && is_scale(survey)) return Role::categories;
+    fail_not_number(survey.word, true);
+  }
+
+  if (survey.distinct() == 1) return role_of_one_value(survey, rows);
+  if (few) return Role::categories;
+  if (2 * survey.with_units > survey.words) return Role::mixed;
+  if (2 * survey.distinct() <= survey.present()) return Role::categories;
+  return !repeats && survey.present() == rows ? Role::names : Role::free_text;
+}
+
+Omission omission(Role role) {
+  switch (role) {
+    case Role::id:
+      return {"ids"};
+    case Role::names:
+      return {"ids or names; --text keeps a column", true};
+    case Role::counter:
+      return {"row numbers; --numeric keeps a column", true};
+    case Role::dates:
+      return {"dates or times; --numeric keeps a column", true};
+    case Role::free_text:
+      return {"free text; --text or --categorical keeps a column", true};
+    case Role::mixed:
+      return {"numbers mixed with text, such as units", true};
+    case Role::uneven_lists:
+      return {"lists of different lengths", true};
+    case Role::constant:
+      return {"constant"};
+    case Role::empty:
+      return {"empty"};
+    case Role::answers:
+      return {"the answers of an earlier run"};
+    default:
+      return {};
+  }
+}
+
+}  // namespace semisup

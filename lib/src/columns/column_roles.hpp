@@ -1,0 +1,54 @@
+#pragma once
+
+#include <string_view>
+
+#include "columns/column_survey.hpp"
+
+namespace semisup {
+
+/// What a column is for. Those up to `embedding` become features.
+enum class Role {
+  numbers,
+  categories,
+  text,
+  embedding,
+  /// Named like an id.
+  id,
+  /// Short text that never repeats.
+  names,
+  /// Whole numbers that only count the rows.
+  counter,
+  dates,
+  /// Occasional remarks, or text that is too varied for categories and too short for prose.
+  free_text,
+  /// Numbers with units, or as many numbers as words that are too varied to be slips.
+  mixed,
+  uneven_lists,
+  constant,
+  empty,
+  /// Written by an earlier run, with --append.
+  answers,
+  /// The label column, the caller's id or weight column, or one to ignore.
+  reserved,
+};
+
+/// Whether the guess needs another pass, in which the column's numbers are listed too.
+bool needs_numbers_listed(const ColumnSurvey& survey);
+
+/// Throws for a stray word among numbers. `name` is the header's own cell.
+Role guess_role(std::string_view name, bool is_first, CellType type, const ColumnSurvey& survey,
+                std::size_t rows);
+
+/// Whether whole numbers rise from each row to the next, as ids do and a sorted feature may.
+bool always_rises(const ColumnSurvey& survey, std::size_t rows);
+
+/// Why columns of a role are left out, as in "left out 'x' (constant)".
+struct Omission {
+  std::string_view reason{};
+  /// Whether they might have been features.
+  bool doubtful = false;
+};
+
+Omission omission(Role role);
+
+}  // namespace semisup

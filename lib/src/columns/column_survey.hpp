@@ -1,0 +1,86 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "table/cell_text.hpp"
+#include "table/table.hpp"
+#include "table/terms.hpp"
+
+namespace semisup {
+
+/// What one pass over a table finds in a column.
+struct ColumnSurvey {
+  /// Set before the pass: not to look at it, to tell its numbers apart too, and to read its dates.
+  bool skip = false;
+  bool list_numbers = false;
+  bool read_dates = false;
+
+  std::size_t numbers = 0;
+  /// Cells that hold anything else.
+  std::size_t words = 0;
+
+  /// Of the numbers: their range, and how they follow one another.
+  bool whole = true;
+  double least = std::numeric_limits<double>::infinity();
+  double most = -std::numeric_limits<double>::infinity();
+  double sum = 0;
+  double last = 0;
+  std::size_t rises = 0;
+  std::size_t steps_of_one = 0;
+
+  /// Of the words.
+  std::size_t dates = 0;
+  std::size_t with_units = 0;
+  std::size_t with_spaces = 0;
+  std::size_t bytes = 0;
+  std::size_t lists = 0;
+  std::size_t shortest_list = std::numeric_limits<std::size_t>::max();
+  std::size_t longest_list = 0;
+  /// The mean over the first few thousand.
+  WordCount wording{};
+
+  /// After the pass, one for each different word, and for each different number if they are listed.
+  std::vector<std::uint64_t> word_hashes{};
+  std::vector<double> number_values{};
+
+  /// The first cell of each kind, with its place; empty if there is none. 1.5 needs a decimal
+  /// point and 1,5 a comma, while 1.500 and 1,500 can be read with either.
+  std::string word{};
+  std::string needs_point{};
+  std::string needs_comma{};
+  std::string either_with_point{};
+  std::string either_with_comma{};
+  /// Likewise 31/1/2024, 1/31/2024 and 1/2/2024.
+  std::string needs_day_first{};
+  std::string needs_month_first{};
+  std::string either_order{};
+
+  std::size_t present() const { return numbers + words; }
+  std::size_t distinct() const { return word_hashes.size() + number_values.size(); }
+};
+
+struct RowCounts {
+  std::size_t all = 0;
+  /// Those that are not blank.
+  std::size_t filled = 0;
+};
+
+/// Fills in the surveys, one for each column.
+RowCounts survey_columns(Table& table, const Blanks& blanks, std::span<ColumnSurvey> surveys,
+                         bool with_last_blanks);
+
+/// The decimal mark of these columns. Throws if they disagree or leave it open.
+char decimal_mark(const std::vector<const ColumnSurvey*>& columns, char delimiter, Dataset& data);
+
+/// The order that the column's dates show, or else `usual`. Throws if that leaves it open.
+DateOrder date_order(const ColumnSurvey& survey, DateOrder usual);
+
+/// Throws for a cell, given with its place, that should be a number.
+[[noreturn]] void fail_not_number(const std::string& sighting, bool may_retype);
+
+}  // namespace semisup

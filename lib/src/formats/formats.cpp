@@ -1,0 +1,82 @@
+#include <algorithm>
+#include <array>
+
+#include "core/fail.hpp"
+#include "core/text.hpp"
+#include "formats/array_header.hpp"
+#include "formats/sources.hpp"
+#include "table/cell_text.hpp"
+
+namespace semisup {
+namespace {
+
+void refuse_foreign_formats(std::string_view start, const std::string& file) {
+  static constexpr std::array<std::pair<std::string_view, std::string_view>, 10> signatures{{
+      {"PK\x03\x04", "a workbook, .npz or other zip archive; save the data as CSV or .npy"},
+      {"\xD0\xCF\x11\xE0", "an Excel workbook; save the sheet as \"CSV UTF-8\""},
+      {"\xFF\xFE", "UTF-16 text; save it as \"CSV UTF-8\", or convert it with iconv -f UTF-16"},
+      {"\xFE\xFF", "UTF-16 text; save it as \"CSV UTF-8\", or convert it with iconv -f UTF-16"},
+      {"ARROW1", "an Arrow or Feather file; save it as Parquet or CSV"},
+      {"\x89HDF", "an HDF5 file; save it as CSV or .npy"},
+      {"BZh91AY", "compressed with bzip2; decompress it first"},
+      {"\xFD\x37zXZ", "compressed with xz; decompress it first"},
+      {"\x28\xB5\x2F\xFD", "compressed with zstd; decompress it first"},
+      {"semisup model ", "a model, not data"},
+  }};
+  for (const auto& [signature, what] : signatures) {
+    if (start.starts_with(signature)) fail("{} is {}", file, what);
+  }
+}
+
+std::string_view after_comments(std::string_view text, char mark) {
+  while (text = trim(text), text.starts_with(mark)) {
+    text.remove_prefix(std::min(text.find_first_of("\r\n"), text.size()));
+  }
+  return text;
+}
+
+/// Whether the first line that is no comment reads "label 3:0.5 …" or "label qid:1 …".
+bool starts_like_libsvm(std::string_view text) {
+  text = after_comments(text, '#');
+  const std::string_view line = text.substr(0, text.find_first_of("\r\n#"));
+  const std::size_t gap = line.find_first_of(" \t");
+  if (gap == std::string_view::npos || line.find_first_of(",;") != std::string_view::npos) {
+    return false;
+  }
+  const std::string_view label = line.substr(0, gap);
+  const std::string_view rest = trim(line.substr(gap));
+  const std::string_view index = rest.substr(0, rest.find(':'));
+  return (label == "?" || parse_number(label)) && index != rest &&
+         (index == "qid" || parse_number(index));
+}
+
+}  // namespace
+
+Format detect_format(InputFile& file) {
+  const std::string bytes = file.start(max_array_header_bytes);
+  std::string_view start = bytes;
+  refuse_foreign_formats(start, file.name());
+  if (start.starts_with("PAR1\x15")) return Format::parquet;
+  if (start.starts_with(npy_magic)) return Format::npy;
+  if (start.starts_with(std::string_view("\0\0", 2))) return Format::idx;
+
+  std::filesystem::path name = folded(file.name());
+  if (name.extension() == ".gz") name = name.stem();
+  const std::filesystem::path ending = name.extension();
+  if (ending == ".svm" || ending == ".libsvm" || ending == ".svmlight") return Format::libsvm;
+  if (ending == ".parquet") return Format::parquet;
+  drop_prefix(start, "\xEF\xBB\xBF");
+  if (ending == ".arff" || folded(after_comments(start, '%').substr(0, 9)) == "@relation") {
+    return Format::arff;
+  }
+  if (ending == ".csv" || ending == ".tsv") return Format::table;
+  return starts_like_libsvm(start) ? Format::libsvm : Format::table;
+}
+
+std::unique_ptr<Source> open_source(InputFile& file, Format format, const ReadOptions& options) {
+  if (format == Format::arff) return arff_source(file);
+  if (format == Format::parquet) return parquet_source(file);
+  return format == Format::table ? delimited_source(file, options) : nullptr;
+}
+
+}  // namespace semisup

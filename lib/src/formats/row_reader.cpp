@@ -1,0 +1,155 @@
+#include "formats/row_reader.hpp"
+
+#include <algorithm>
+
+#include "bytes/limits.hpp"
+#include "core/fail.hpp"
+
+namespace semisup {
+namespace {
+
+std::string_view strip_spaces(std::string_view cell) {
+  constexpr std::string_view no_break = "\u00A0";
+  const auto is_space = [](char letter) {
+    return letter == ' ' || letter == '\t' || letter == '\n';
+  };
+  while (!cell.empty()) {
+    if (is_space(cell.front())) {
+      cell.remove_prefix(1);
+    } else if (is_space(cell.back())) {
+      cell.remove_suffix(1);
+    } else if (cell.starts_with(no_break)) {
+      cell.remove_prefix(no_break.size());
+    } else if (cell.ends_with(no_break)) {
+      cell.remove_suffix(no_break.size());
+    } else {
+      break;
+    }
+  }
+  return cell;
+}
+
+/// Most cells start and end with visible ASCII, and need no closer look.
+inline std::string_view without_spaces(std::string_view cell) {
+  const auto is_visible = [](char letter) { return static_cast<signed char>(letter) > ' '; };
+  return !cell.empty() && is_visible(cell.front()) && is_visible(cell.back()) ? cell
+                                                                              : strip_spaces(cell);
+}
+
+}  // namespace
+
+RowReader::RowReader(InputFile& file, char delimiter, std::size_t first_line,
+                     std::string_view comment_marks)
+    : lines_(file), delimiter_(delimiter), comment_marks_(comment_marks) {
+  while (lines_.place().line + 1 < first_line && lines_.next()) {
+  }
+}
+
+Row* RowReader::next() {
+  std::optional<std::string_view> line = lines_.next();
+  while (line && line->substr(0, 1).find_first_of(comment_marks_) == 0) line = lines_.next();
+  if (!line) return nullptr;
+  constexpr std::size_t long_cell = 24;
+  const bool has_long_cells = line->size() > long_cell * row_.cells.size();
+  row_.cells.clear();
+  row_.place = lines_.place();
+  // A short line cannot pass a limit.
+  const bool is_short = line->size() < std::min(max_cell_bytes, max_table_columns);
+  if (!is_short || delimiter_ == ' ' || line->find('"') != std::string_view::npos) {
+    split_any(*line);
+  } else if (has_long_cells) {
+    split_long(*line);
+  } else {
+    split_plain(*line);
+  }
+  return &row_;
+}
+
+void RowReader::check_size(std::size_t cell, std::size_t bytes) const {
+  if (cell >= max_table_columns) {
+    fail("{} has more columns than the limit, {}", row_.place.text(), max_table_columns);
+  }
+  if (bytes > max_cell_bytes) {
+    fail("{}, column {}: the cell is longer than the limit, {} bytes; is a quote left open?",
+         row_.place.text(), cell + 1, max_cell_bytes);
+  }
+}
+
+void RowReader::split_long(std::string_view line) {
+  for (std::size_t end = 0; end != std::string_view::npos; line.remove_prefix(end + 1)) {
+    end = line.find(delimiter_);
+    row_.cells.push_back(without_spaces(line.substr(0, end)));
+  }
+}
+
+void RowReader::split_plain(std::string_view line) {
+  // Cells differ in length, so a branch on each byte would often be mispredicted.
+  if (ends_.size() <= line.size()) ends_.resize(line.size() + 1);
+  std::size_t* const ends = ends_.data();
+  const char delimiter = delimiter_;
+  std::size_t last = 0;
+  for (std::size_t i = 0; i < line.size(); ++i) {
+    ends[last] = i;
+    last += static_cast<std::size_t>(line[i] == delimiter);
+  }
+  ends[last] = line.size();
+  row_.cells.resize(last + 1);
+  for (std::size_t cell = 0, begin = 0; cell <= last; begin = ends[cell++] + 1) {
+    row_.cells[cell] = without_spaces({line.data() + begin, ends[cell] - begin});
+  }
+}
+
+std::string_view RowReader::skip_padding(std::string_view rest) const {
+  const std::size_t start = rest.find_first_not_of(delimiter_ == '\t' ? " " : " \t");
+  return rest.substr(std::min(start, rest.size()));
+}
+
+void RowReader::split_any(std::string_view line) {
+  unquoted_.clear();
+  ends_.assign(1, 0);
+  for (std::string_view rest = line;;) {
+    rest = skip_padding(rest);
+    const bool quoted = rest.starts_with('"');
+    if (quoted) rest = take_quoted(rest.substr(1));
+    const std::string_view text = rest.substr(0, rest.find(delimiter_));
+    if (quoted && !without_spaces(text).empty()) {
+      fail(
+          "{}, column {}: text follows a closing quote; put the whole cell in quotes, and double "
+          "those inside it",
+          row_.place.text(), ends_.size());
+    }
+    unquoted_ += text;
+    check_size(ends_.size() - 1, unquoted_.size() - ends_.back());
+    ends_.push_back(unquoted_.size());
+    if (text.size() == rest.size()) break;
+    rest.remove_prefix(text.size() + 1);
+  }
+  for (std::size_t i = 1; i < ends_.size(); ++i) {
+    row_.cells.push_back(
+        without_spaces({unquoted_.data() + ends_[i - 1], ends_[i] - ends_[i - 1]}));
+  }
+}
+
+std::string_view RowReader::take_quoted(std::string_view rest) {
+  while (true) {
+    const std::size_t quote = rest.find('"');
+    unquoted_ += rest.substr(0, quote);
+    check_size(ends_.size() - 1, unquoted_.size() - ends_.back());
+    if (quote != std::string_view::npos) {
+      rest.remove_prefix(quote + 1);
+      if (!rest.starts_with('"')) return rest;
+      rest.remove_prefix(1);
+      unquoted_ += '"';
+      continue;
+    }
+    const std::optional<std::string_view> line = lines_.next();
+    if (!line) fail("{}, column {}: a quote is never closed", row_.place.text(), ends_.size());
+    if (unquoted_.size() > max_line_bytes) {
+      fail("{}: the row is longer than the limit, {} bytes", row_.place.text(), max_line_bytes);
+    }
+    rest = *line;
+    unquoted_ += '\n';
+  }
+}
+
+}  // namespace semisup

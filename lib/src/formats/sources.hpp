@@ -1,0 +1,25 @@
+#pragma once
+
+#include <memory>
+#include <semisup/dataset.hpp>
+
+#include "bytes/input_file.hpp"
+#include "table/source.hpp"
+
+namespace semisup {
+
+/// Null unless the format is one of tables. The file must outlive the source.
+std::unique_ptr<Source> open_source(InputFile& file, Format format, const ReadOptions& options);
+
+/// Tells the format from the file's first bytes and its name. Throws for a known other format.
+Format detect_format(InputFile& file);
+
+/// The file must outlive the source. Lines that start with one of `comment_marks` are skipped.
+std::unique_ptr<Source> delimited_source(InputFile& file, const ReadOptions& options,
+                                         std::string_view comment_marks = {});
+std::unique_ptr<Source> arff_source(InputFile& file);
+std::unique_ptr<Source> parquet_source(InputFile& file);
+/// The same, but it holds only a few thousand rows at a time. The file must be a plain one.
+std::unique_ptr<Source> streamed_parquet_source(InputFile& file);
+
+}  // namespace semisup

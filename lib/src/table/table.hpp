@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "table/held_rows.hpp"
+
+namespace semisup {
+
+/// The rows of one or more sources, whose columns are joined by name.
+class Table {
+ public:
+  explicit Table(Sources sources);
+  explicit Table(std::unique_ptr<Source> source);
+
+  /// The same table with only these of its rows, which must outlive the result.
+  Table part(const HeldRows& rows) const;
+
+  /// The first source's.
+  const std::string& file() const { return sources_[0]->name(); }
+  const TableLayout& layout() const { return sources_[0]->layout(); }
+
+  /// All different: an unnamed column is "column 3", and a second "x" is "x.1".
+  const std::vector<std::string>& names() const { return names_; }
+  /// The header's own cells.
+  const std::vector<std::string>& header() const { return header_; }
+  CellType type(std::size_t column) const { return types_[column]; }
+
+  /// The column with this name, or else with this name in another letter case.
+  std::optional<std::size_t> find(std::string_view name) const;
+  /// Throws if there is none, naming the flag that asked for it.
+  std::size_t require(std::string_view name, std::string_view flag) const;
+  /// Throws if a source lacks the column. Its cells there are empty.
+  void require_in_all(std::size_t column) const;
+
+  /// As Source::for_each_row.
+  void for_each_row(const RowVisitor& visit, bool with_last_blanks = false);
+  double fraction_read() const;
+
+  /// "data.csv, line 7, column 'mass': 'heavy'".
+  std::string sighting(const Row& row, std::size_t column) const;
+
+ private:
+  void add(std::unique_ptr<Source> source);
+
+  std::vector<std::shared_ptr<Source>> sources_;
+  const HeldRows* held_ = nullptr;
+  /// For each source, the table's column for each of its own.
+  std::vector<std::vector<std::size_t>> places_;
+  std::vector<std::string> header_;
+  std::vector<std::string> names_;
+  std::vector<CellType> types_;
+  /// For each column, how many sources have it.
+  std::vector<std::size_t> holders_;
+  std::unordered_map<std::string, std::size_t> by_name_;
+  std::unordered_map<std::string, std::size_t> by_loose_name_;
+  std::size_t current_ = 0;
+};
+
+}  // namespace semisup
