@@ -41,11 +41,7 @@ def table_line(row: Row) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="./run bench", description=__doc__)
     parser.add_argument("topics", nargs="*", choices=TOPICS, help="default: all")
-    parser.add_argument("--beside", metavar="COMMIT", help="default: the release")
-    arguments = parser.parse_args()
-    if arguments.beside:
-        os.environ["SEMISUP_BESIDE"] = arguments.beside
-    topics = arguments.topics or TOPICS
+    topics = parser.parse_args().topics or TOPICS
     print(machine())
     for name in topics:
         topic = importlib.import_module(name)

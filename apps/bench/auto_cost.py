@@ -1,11 +1,10 @@
-"""What `auto` costs on one thread: on 200,000 × 50 beside another commit, and with many classes."""
+"""What `auto` costs on one thread: on 200,000 × 50, and with many classes."""
 
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 
-import beside
 from em import CLASSES, gaussians
 from harness import SEMISUP, Row, best_time, run
 from labeling import draw_per_class, label
@@ -18,20 +17,16 @@ def many_rows() -> list[Row]:
         np.save(rows, samples)
         np.save(labels, draw_per_class(np.arange(len(samples)) % CLASSES, 10, 0))
         np.save(new, samples[:1] + 0.1)
-
-        def costs(program: Path) -> tuple[float, ...]:
-            reading = (rows, "--label-file", labels, "--unlabeled=-1", "--threads", 1)
-            fit = run(program, "label", *reading, "--save", model, "--out", Path(folder, "out"))
-            answering = best_time(lambda: run(program, "predict", model, new, "--threads", 1))
-            return fit.seconds, fit.peak_bytes / 1e6, model.stat().st_size / 1e6, 1e3 * answering
-
-        ours, theirs = costs(SEMISUP), costs(beside.program())
+        reading = (rows, "--label-file", labels, "--unlabeled=-1", "--threads", 1)
+        fit = run(SEMISUP, "label", *reading, "--save", model, "--out", Path(folder, "out.csv"))
+        answering = best_time(lambda: run(SEMISUP, "predict", model, new, "--threads", 1))
+        size = model.stat().st_size
     note = f"the matrix is {samples.nbytes / 1e6:.0f} MB in double precision"
     return [
-        Row("From file to labels", "s", ours[0], beside.commit(), theirs[0]),
-        Row("Peak memory", "MB", ours[1], beside.commit(), theirs[1], note),
-        Row("The model file", "MB", ours[2], beside.commit(), theirs[2]),
-        Row("Loading it and predicting one row", "ms", ours[3], beside.commit(), theirs[3]),
+        Row("From file to labels", "s", fit.seconds),
+        Row("Peak memory", "MB", fit.peak_bytes / 1e6, note=note),
+        Row("The model file", "MB", size / 1e6),
+        Row("Loading it and predicting one row", "ms", 1e3 * answering),
     ]
 
 

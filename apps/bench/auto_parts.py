@@ -55,7 +55,6 @@ PARTS: list[tuple[str, str, Draw, int]] = [
     ("refinement", "Ten classes in 384 dimensions", embedding, 2),
     ("evidence", "Two rings", rings, 1),
     ("shares", "Overlapping classes of 90 and 10%", overlapping, 15),
-    ("racing", "Digits", digits, 10),
 ]
 
 

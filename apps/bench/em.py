@@ -18,10 +18,10 @@ LIKELIHOOD = "em:shrinkage=0,unlabeled-weight=1,fixed-priors=false"
 Matrix = NDArray[np.float64]
 
 
-def gaussians(rows: int, dimensions: int, classes: int = CLASSES, spread: float = 0.5) -> Matrix:
+def gaussians(rows: int, dimensions: int, classes: int = CLASSES) -> Matrix:
     """Overlapping classes; row i is of class i % classes."""
     random = np.random.default_rng(0)
-    means = spread * random.normal(size=(classes, dimensions))
+    means = 0.5 * random.normal(size=(classes, dimensions))
     return means[np.arange(rows) % classes] + random.normal(size=(rows, dimensions))
 
 

@@ -1,9 +1,14 @@
 import runpy
+from pathlib import Path
 
 import pytest
 
+ROOT = Path(__file__).parents[2]
+
 
 @pytest.mark.filterwarnings("ignore::semisup.DataWarning")
-@pytest.mark.parametrize("release", ["0.1.0", "0.2.0"])
-def test_a_script_for_a_release_still_runs(release):
-    assert runpy.run_path(f"tests/released/script-{release}.py")["model"].summary_["format"] >= 1
+def test_the_last_releases_manual_still_runs(tmp_path, monkeypatch):
+    (tmp_path / "datasets").symlink_to(ROOT / "datasets")
+    monkeypatch.chdir(tmp_path)
+    names = runpy.run_path(str(ROOT / "tests/released/manual/python.py"))
+    assert names["search"].best_score_ > 0.8

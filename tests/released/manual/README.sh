@@ -1,0 +1,1 @@
+semisup label datasets/tickets-few-labels.csv --append --out labeled.csv --report labeled.html
