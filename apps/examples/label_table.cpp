@@ -2,13 +2,11 @@
 #include <semisup/semisup.hpp>
 
 int main() {
-  const semisup::Dataset data = semisup::read_dataset("datasets/penguins-few-labels.csv");
-  const semisup::Fit fit = semisup::Pipeline{}.fit(data.problem);
-  for (const std::string& warning : fit.summary.warnings) std::cerr << warning << '\n';
-  semisup::write_predictions("-", semisup::decide(fit, data.problem.labels), data);
+  const semisup::Labeling result = semisup::label("datasets/penguins-few-labels.csv");
+  for (const semisup::Remark& warning : result.warnings()) std::cerr << warning << '\n';
+  std::cerr << result.describe() << "\nLabel row " << result.suggest(1).at(0).row << " next.\n";
+  result.write({.predictions = "-"});
 
-  const std::string bytes = semisup::encode_model({fit.model, data.schema, fit.summary.method});
-  const semisup::SavedModel saved = semisup::decode_model(bytes);
-  const semisup::Dataset rows = semisup::read_new_rows({"datasets/penguins.csv"}, saved.schema);
-  semisup::write_predictions("-", semisup::predict(*saved.model, rows.problem.features), rows);
+  const semisup::Answers answers = semisup::predict(result.model(), "datasets/penguins.csv");
+  std::cerr << answers.tally()->right << " of " << answers.tally()->hidden << " are right.\n";
 }

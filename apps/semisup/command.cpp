@@ -2,18 +2,22 @@
 
 #include <algorithm>
 #include <boost/program_options.hpp>
-#include <semisup/outputs.hpp>
+#include <map>
 #include <semisup/version.hpp>
+#include <set>
+#include <span>
 #include <sstream>
 
 #include "launch.hpp"
 #include "terminal.hpp"
-#include "words.hpp"
 
 namespace semisup::cli {
 namespace {
 
 namespace po = boost::program_options;
+
+/// Those of the running command.
+std::set<std::string> known_flags;
 
 template <class Value>
 Value choose(const char* flag, const std::string& word,
@@ -23,7 +27,7 @@ Value choose(const char* flag, const std::string& word,
     if (name == word) return value;
     words.push_back(name);
   }
-  refuse_unknown(flag, word, words);
+  fail_unknown(flag, word, words);
 }
 
 char mark_named(const char* flag, const std::string& word,
@@ -43,18 +47,21 @@ void check_value_is_no_flag(const po::option& flag, const po::options_descriptio
   }
 }
 
-bool same_file(const std::filesystem::path& a, const std::filesystem::path& b) {
-  std::error_code absent;
-  if (std::filesystem::exists(a, absent)) {
-    return std::filesystem::is_regular_file(a) && std::filesystem::equivalent(a, b, absent);
-  }
-  const auto resolved = [&](const std::filesystem::path& path) {
-    return std::filesystem::weakly_canonical(std::filesystem::absolute(path), absent);
-  };
-  return resolved(a) == resolved(b);
-}
-
 }  // namespace
+
+std::string as_flag(const Setting& setting) {
+  static const std::map<std::string, std::string> flags{
+      {"label_files", "label-file"}, {"shares", "share"}, {"keep_cells", "append"},
+      {"predictions", "out"},        {"model", "save"},   {"header", "no-header"}};
+  std::string name = flags.contains(setting.option) ? flags.at(setting.option) : setting.option;
+  std::ranges::replace(name, '_', '-');
+  const auto has_option = [&](const MethodInfo& method) {
+    return std::ranges::count(method.options, name, &OptionInfo::name) > 0;
+  };
+  const bool in_spec = !known_flags.contains(name) && std::ranges::any_of(methods(), has_option);
+  const bool bare = setting.value.empty() || setting.option == "header";
+  return fmt::format("{}{}{}", in_spec ? "" : "--", name, bare ? "" : "=" + setting.value);
+}
 
 CommandLine::CommandLine(std::string usage, std::string about)
     : usage_(std::move(usage)), about_(std::move(about)) {}
@@ -78,15 +85,30 @@ void CommandLine::add(const char* name, const char* value_name, const char* help
       name, po::value<Arguments>()->value_name(value_name)->notifier(take_all), help);
 }
 
-void CommandLine::add_preparation(PipelineOptions& options) {
+void CommandLine::add_preparation(Scale& scale, std::string& represent, bool& calibrate) {
   section("Preparing the features");
-  add("scale", "HOW", "auto (the default), none or standard", [&options](const std::string& word) {
-    options.scale = choose<Scale>(
+  add("scale", "HOW", "auto (the default), none or standard", [&scale](const std::string& word) {
+    scale = choose<Scale>(
         "--scale", word,
         {{"auto", Scale::automatic}, {"none", Scale::none}, {"standard", Scale::standard}});
   });
-  add("represent", "SPEC", options.represent, "Learn features from all rows first, such as pca");
-  add("calibrate", options.calibrate, "Match the probabilities to held-out accuracy");
+  add("represent", "SPEC", represent, "Learn features from all rows first, such as pca");
+  add("calibrate", calibrate, "Match the probabilities to held-out accuracy");
+}
+
+void CommandLine::add_predictions(Outputs& outputs, double& min_confidence) {
+  outputs.predictions = "-";
+  section("Predictions");
+  add("out", "FILE", outputs.predictions,
+      "Where they go: CSV, .tsv or .parquet (default: standard output)");
+  add("append", outputs.append, "Start each line with all the input's columns");
+  add("explain", outputs.explain, "Add the column reason, and rank the input's columns");
+  add("min-confidence", "P", min_confidence, "Give no class to rows that are less sure than this");
+  add_force(outputs.force);
+}
+
+void CommandLine::add_force(bool& force) {
+  add("force", force, "Replace a file even if it is not semisup's own untouched output");
 }
 
 void CommandLine::add_reading(ReadOptions& options) {
@@ -141,9 +163,12 @@ Arguments CommandLine::parse(const Arguments& arguments, std::size_t least, std:
   add("seed", "N", context_.seed, "The seed of all random choices (default: 0)");
   add("threads", "N", context_.threads, "Default: one for each core; results do not depend on it");
   add("quiet", quiet_, "Print only warnings and errors");
+  add("verbose", verbose_, "Print the tables too, and all that the fit decided");
   sections_.back().add_options()("help,h", "Show this text")("version", "Show the version");
   po::options_description all(100, 60);
   for (const po::options_description& flags : sections_) all.add(flags);
+
+  for (const auto& flag : all.options()) known_flags.insert(flag->long_name());
 
   Arguments operands;
   try {
@@ -177,6 +202,7 @@ Arguments CommandLine::parse(const Arguments& arguments, std::size_t least, std:
     refuse("unexpected argument '{}'; usage: semisup {}", operands[most], usage_);
   }
   if (context_.threads == 0) refuse("--threads must be at least 1");
+  if (quiet_ && verbose_) refuse("--quiet cannot go with --verbose");
   quiet_ = quiet_ || !leads_team();
   context_.stop = stop_on_signal();
   if (!quiet_) context_.progress = show_progress;
@@ -184,11 +210,31 @@ Arguments CommandLine::parse(const Arguments& arguments, std::size_t least, std:
 }
 
 void CommandLine::say(std::string_view line) const {
-  if (!quiet_) print_message(line);
+  if (!quiet_ && !line.empty()) print_message(line);
 }
 
-void CommandLine::warn(std::string_view line) const {
-  if (leads_team()) print_message(fmt::format("warning: {}", line));
+void CommandLine::warn(const Remark& warning) const {
+  if (leads_team()) print_message("warning: " + warning.text(as_flag));
+}
+
+Host CommandLine::host() const {
+  return {.team = &team(), .spelling = as_flag, .after_reading = [this](const Input& input) {
+            tell(input);
+          }};
+}
+
+void CommandLine::tell(const Input& input) const {
+  say(describe(input, as_flag));
+  for (const Remark& warning : input.data.warnings) warn(warning);
+}
+
+void CommandLine::tell(const Answers& answers, const std::string& advice) const {
+  say(answers.describe(verbose_));
+  const Remarks warnings = answers.warnings();
+  for (const Remark& warning : std::span(warnings).subspan(answers.input().data.warnings.size()))
+    warn(warning);
+  if (leads_team() && !advice.empty()) print_message(advice);
+  if (answers.cut_short()) raise_pipe_signal();
 }
 
 void CommandLine::read(const char* /*name*/, const std::string& text, std::string& value) {
@@ -201,36 +247,15 @@ void CommandLine::read(const char* name, const std::string& text, std::filesyste
 }
 
 void CommandLine::read(const char* name, const std::string& text, std::size_t& value) {
-  const std::optional<std::size_t> count = to_count(text);
+  const std::optional<std::size_t> count = parse_count(text);
   if (!count) refuse("--{} takes a whole number that is not negative, not '{}'", name, text);
   value = *count;
 }
 
 void CommandLine::read(const char* name, const std::string& text, double& value) {
-  const std::optional<double> number = to_number(text);
+  const std::optional<double> number = parse_number(text);
   if (!number) refuse("--{} takes a number, not '{}'", name, text);
   value = *number;
-}
-
-void check_outputs(const std::vector<std::filesystem::path>& outputs,
-                   std::vector<std::filesystem::path> inputs) {
-  if (std::ranges::count(outputs, "-") > 1) {
-    refuse("only one file can go to standard output; name the others, as with --out");
-  }
-  std::ranges::replace(inputs, std::filesystem::path("-"), std::filesystem::path("/dev/stdin"));
-  std::erase(inputs, "");
-  for (const std::filesystem::path& output : outputs) {
-    if (output.empty() || output == "-") continue;
-    for (const std::filesystem::path& other : inputs) {
-      if (!same_file(output, other)) continue;
-      refuse(
-          "writing {} would replace a file that this run reads or writes; choose "
-          "another name",
-          output.string());
-    }
-    check_output(output);
-    inputs.push_back(output);
-  }
 }
 
 }  // namespace semisup::cli

@@ -1,13 +1,13 @@
 #pragma once
 
+#include <fmt/format.h>
 #include <boost/program_options/options_description.hpp>
 #include <boost/program_options/variables_map.hpp>
 #include <filesystem>
 #include <functional>
 #include <optional>
-#include <semisup/context.hpp>
-#include <semisup/dataset.hpp>
-#include <semisup/pipeline.hpp>
+#include <semisup/job.hpp>
+#include <semisup/words.hpp>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -19,6 +19,15 @@ using Arguments = std::vector<std::string>;
 
 /// Thrown once --help or --version has been answered.
 struct Answered {};
+
+/// For a command that is wrong whatever the data.
+template <class... Values>
+[[noreturn]] void refuse(fmt::format_string<Values...> message, Values&&... values) {
+  throw OptionError(fmt::format(message, std::forward<Values>(values)...));
+}
+
+/// A setting as a flag, or else as an option in a method's spec.
+std::string as_flag(const Setting& setting);
 
 /// One command's flags. Each is bound to a variable, which keeps its value if the flag is absent.
 /// Every mistake throws OptionError.
@@ -46,14 +55,17 @@ class CommandLine {
   }
 
   /// --scale, --represent and --calibrate.
-  void add_preparation(PipelineOptions& options);
+  void add_preparation(Scale& scale, std::string& represent, bool& calibrate);
+  /// --out, --force, and the flags that shape the predictions.
+  void add_predictions(Outputs& outputs, double& min_confidence);
+  void add_force(bool& force);
   /// --label, --ignore, --graph and the other flags that say what a file's contents mean.
   void add_reading(ReadOptions& options);
   /// Only --id, --missing and the flags that say how a file is written. Part of add_reading().
   void add_file_form(ReadOptions& options);
 
-  /// Adds --seed, --threads, --quiet, --help and --version, sets the variables, and returns the
-  /// arguments that belong to no flag: at least `least` and at most `most`.
+  /// Adds --seed, --threads, --quiet, --verbose, --help and --version, sets the variables, and
+  /// returns the arguments that belong to no flag: at least `least` and at most `most`.
   Arguments parse(const Arguments& arguments, std::size_t least, std::size_t most);
 
   bool has(const char* name) const { return given_.contains(name); }
@@ -63,7 +75,14 @@ class CommandLine {
 
   /// A line on standard error. --quiet silences say(), but not warn().
   void say(std::string_view line) const;
-  void warn(std::string_view line) const;
+  void warn(const Remark& warning) const;
+
+  /// For a job that speaks in flags, works with mpirun's team, and tells what it has read.
+  Host host() const;
+  /// What was read, with the reader's notes and warnings.
+  void tell(const Input& input) const;
+  /// What came of the job. Advice was asked for, so --quiet does not silence it.
+  void tell(const Answers& answers, const std::string& advice = {}) const;
 
  private:
   static void read(const char* name, const std::string& text, std::string& value);
@@ -81,19 +100,13 @@ class CommandLine {
   boost::program_options::variables_map given_;
   Context context_;
   bool quiet_ = false;
+  bool verbose_ = false;
 };
-
-/// Says what was read, with the reader's notes and warnings.
-void tell(const CommandLine& command, const Dataset& data);
-
-/// Refuses, before any work, an output that cannot be written or that would replace an input or
-/// another output. Empty paths are skipped.
-void check_outputs(const std::vector<std::filesystem::path>& outputs,
-                   std::vector<std::filesystem::path> inputs);
 
 // The commands, one file each. main.cpp lists them.
 void label_command(const Arguments& arguments);
 void predict_command(const Arguments& arguments);
+void info_command(const Arguments& arguments);
 void generate_command(const Arguments& arguments);
 void methods_command(const Arguments& arguments);
 void compare_command(const Arguments& arguments);

@@ -2,7 +2,6 @@
 #include <boost/algorithm/string.hpp>
 
 #include "comparison.hpp"
-#include "words.hpp"
 
 namespace semisup::cli {
 namespace {
@@ -12,7 +11,7 @@ void add_counts(CommandLine& command, const char* name, std::vector<std::size_t>
   command.add(name, "N,N,...", help, [name, &counts](const std::string& list) {
     std::vector<std::string> words;
     for (const std::string& word : boost::split(words, list, boost::is_any_of(","))) {
-      const std::optional<std::size_t> count = to_count(boost::trim_copy(word));
+      const std::optional<std::size_t> count = parse_count(boost::trim_copy(word));
       if (!count) refuse("--{} takes whole numbers such as 1,2,5, not '{}'", name, list);
       counts.push_back(*count);
     }
@@ -46,7 +45,8 @@ void compare_command(const Arguments& arguments) {
              "Give a fit only this many unlabeled rows");
   command.add("repeats", "N", experiment.repeats, "Draws of each budget (default: 10)");
   command.add("test-fraction", "F", experiment.test_fraction, "Score on rows that no fit sees");
-  command.add_preparation(experiment.preparation);
+  command.add_preparation(experiment.preparation.scale, experiment.preparation.represent,
+                          experiment.preparation.calibrate);
   command.add_reading(source.reading);
   const Arguments files = command.parse(arguments, 1, arguments.size());
 

@@ -7,7 +7,6 @@
 
 #include "launch.hpp"
 #include "terminal.hpp"
-#include "words.hpp"
 
 namespace semisup::cli {
 namespace {
@@ -57,7 +56,7 @@ void conduct(const CommandLine& command, Experiment experiment,
   const bool speaks = leads_team();
   for (DataSource& source : experiment.data) {
     source.dataset = source.load(command.context());
-    if (speaks) tell(command, *source.dataset);
+    command.tell(Input{*source.dataset});
   }
   keep_freed_memory();
   const Comparison comparison = run_experiment(experiment, folder, with_time_left(command), team());

@@ -1,15 +1,15 @@
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <semisup/generate.hpp>
 
 #include "command.hpp"
-#include "words.hpp"
 
 namespace semisup::cli {
 
 void generate_command(const Arguments& arguments) {
   GenerateOptions options;
   std::filesystem::path out = "-";
+  bool force = false;
   CommandLine command(
       "generate NAME [--rows N] [--labels-per-class N] [--out FILE]",
       fmt::format("Writes artificial data as CSV. NAME is one of {}.", fmt::join(shapes(), ", ")));
@@ -19,10 +19,11 @@ void generate_command(const Arguments& arguments) {
   command.add("dimensions", "N", options.dimensions,
               "Default: 2; a flat shape gets noise in the rest");
   command.add("classes", "N", options.classes, "For gaussians only");
-  command.add("out", "FILE", out, "Default: standard output");
+  command.add("out", "FILE", out, "CSV or .tsv (default: standard output)");
+  command.add_force(force);
   const Arguments operands = command.parse(arguments, 1, 1);
   options.seed = command.context().seed;
-  check_outputs({out}, {});
+  check_output(out, Output::table, force);
 
   const Problem problem = generate(operands[0], options);
   write_table(out, problem, command.context());

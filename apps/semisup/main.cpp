@@ -7,7 +7,6 @@
 #include "command.hpp"
 #include "launch.hpp"
 #include "terminal.hpp"
-#include "words.hpp"
 
 namespace semisup::cli {
 namespace {
@@ -21,6 +20,7 @@ struct Command {
 constexpr std::array commands{
     Command{"label", "Give every row of partly labeled data a class", label_command},
     Command{"predict", "Classify new rows with a saved model", predict_command},
+    Command{"info", "Say what a saved model holds, and how right it is", info_command},
     Command{"compare", "Compare methods on the same splits of labeled data", compare_command},
     Command{"run", "Run the comparison in an experiment file", run_command},
     Command{"report", "Write the report of a results folder again", report_command},
@@ -51,12 +51,12 @@ void dispatch(const Arguments& arguments) {
     if (name == command.name) return command.run({arguments.begin() + 1, arguments.end()});
     names.emplace_back(command.name);
   }
-  refuse_unknown("command", name, names);
+  fail_unknown("command", name, names);
 }
 
 int exit_status(const Arguments& arguments) {
   const auto failure = [](std::string_view message, int status) {
-    if (pipe_was_closed()) raise_stop_signal();
+    if (pipe_was_closed()) raise_pipe_signal();
     const std::string member = team().size() > 1 ? fmt::format(" (rank {})", team().rank()) : "";
     print_message(fmt::format("semisup{}: {}", member, message));
     return status;

@@ -8,6 +8,7 @@
 #include <csignal>
 #include <cstdio>
 #include <semisup/error.hpp>
+#include <semisup/outputs.hpp>
 #include <system_error>
 #include <utility>
 
@@ -16,13 +17,23 @@ namespace {
 
 std::stop_source stop_source;
 volatile std::sig_atomic_t stop_signal = SIGINT;
+volatile std::sig_atomic_t pipe_closed = 0;
 bool progress_shown = false;
 const auto start_time = std::chrono::steady_clock::now();
 
+void end_by(int signal) {
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
+}
+
 void on_signal(int signal) {
+  // A closing terminal may send SIGHUP twice.
+  if (stop_source.stop_requested() && signal != SIGHUP && abandon_outputs()) end_by(signal);
   stop_signal = signal;
   stop_source.request_stop();  // Only sets an atomic flag, since nothing registers a callback.
 }
+
+void on_closed_pipe(int /*signal*/) { pipe_closed = 1; }
 
 }  // namespace
 
@@ -36,11 +47,15 @@ void print_output(std::string_view text) {
   }
 }
 
+std::string harmless(std::string_view lines) {
+  std::string text(lines);
+  std::ranges::replace_if(text, [](unsigned char c) { return c < ' ' && c != '\n'; }, ' ');
+  return text;
+}
+
 void print_message(std::string_view line) {
   clear_progress();
-  std::string text(line);
-  std::ranges::replace_if(text, [](unsigned char c) { return c < ' ' && c != '\n'; }, ' ');
-  std::fputs((text + '\n').c_str(), stderr);
+  std::fputs((harmless(line) + '\n').c_str(), stderr);
 }
 
 void show_progress(const Progress& progress) {
@@ -61,23 +76,18 @@ void clear_progress() {
 std::stop_token stop_on_signal() {
   struct sigaction action{};
   action.sa_handler = on_signal;
-  // A closing terminal may send SIGHUP twice, and nohup wants it ignored.
-  for (const int signal : {SIGHUP, SIGPIPE}) {
-    if (std::signal(signal, SIG_IGN) != SIG_IGN) sigaction(signal, &action, nullptr);
-  }
-  action.sa_flags = SA_RESETHAND;
   for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
+  // nohup wants it ignored.
+  if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN) sigaction(SIGHUP, &action, nullptr);
+  std::signal(SIGPIPE, on_closed_pipe);
   // Past a file size limit, let the write fail as it does on a full disk.
   std::signal(SIGXFSZ, SIG_IGN);
   return stop_source.get_token();
 }
 
-void raise_stop_signal() {
-  std::signal(stop_signal, SIG_DFL);
-  std::raise(stop_signal);
-}
-
-bool pipe_was_closed() { return stop_signal == SIGPIPE; }
+void raise_stop_signal() { end_by(stop_signal); }
+bool pipe_was_closed() { return pipe_closed != 0; }
+void raise_pipe_signal() { end_by(SIGPIPE); }
 
 std::string wrapped(std::string_view text, std::size_t indent) {
   const std::size_t width = 100 - indent;

@@ -2,6 +2,7 @@
 #include <semisup/pipeline.hpp>
 #include <semisup/predictions.hpp>
 
+#include <semisup/model_file.hpp>
 #include "advice/clumps.hpp"
 #include "support/checks.hpp"
 
@@ -9,9 +10,7 @@ namespace semisup::testing {
 namespace {
 
 Fit marked_fit(const Problem& problem, double precision = 0) {
-  Fit fit = Pipeline({.method = make_learner("lda"), .precision = precision}).fit(problem);
-  mark_unfamiliar(problem, fit);
-  return fit;
+  return Pipeline({.method = make_learner("lda"), .precision = precision}).fit(problem);
 }
 
 }  // namespace
@@ -26,6 +25,10 @@ BOOST_AUTO_TEST_CASE(a_far_group_is_marked_warned_of_and_suggested_first) {
   BOOST_TEST(arma::accu(fit.unfamiliar < 200) == 0);
   BOOST_TEST(fit.summary.warnings.back().text().starts_with("a group of 8 rows"));
   BOOST_TEST(suggest(problem, fit, 3).at(0).row == fit.typical_unfamiliar(0));
+  Fit bare = make_learner("lda")->fit(problem);
+  BOOST_TEST(bare.unfamiliar.empty());
+  mark_unfamiliar(problem, bare);
+  BOOST_TEST(arma::all(bare.unfamiliar == fit.unfamiliar));
   const Predictions answers = decide(fit, problem.labels);
   BOOST_TEST((answers.status[200] == Status::unfamiliar && answers.predicted[200].has_value()));
 }
@@ -44,6 +47,25 @@ BOOST_AUTO_TEST_CASE(a_class_beside_the_others_is_found_by_its_lack_of_labels) {
   const double accepted = std::ranges::count(answers.status, Status::inferred);
   BOOST_TEST(accepted > 1000);
   BOOST_TEST(fit.summary.assessment->accepted->share == accepted / (3000 - 61));
+}
+
+BOOST_AUTO_TEST_CASE(a_saved_model_withholds_the_rows_that_its_fit_did) {
+  const Clumps clumps(5 * arma::eye(20, 3), {600, 600, 300});
+  const Problem problem = clumps.labeled(Random(1).sample(1200, 120));
+  const Fit fit = marked_fit(problem, 0.95);
+  const Predictions fitted = decide(fit, problem.labels);
+  const Predictions again =
+      predict(*decode_model(encode_model({fit.model})).model, problem.features);
+  BOOST_TEST(arma::accu(fit.unfamiliar >= 1200) > 270);
+  std::size_t differing = 0;
+  for (const std::size_t row : problem.labels.unlabeled_rows()) {
+    differing +=
+        fitted.status[row] != again.status[row] || fitted.predicted[row] != again.predicted[row]
+            ? 1
+            : 0;
+  }
+  BOOST_TEST(differing == 0);
+  BOOST_TEST(std::ranges::count(again.status, Status::inferred) > 1000);
 }
 
 BOOST_AUTO_TEST_CASE(with_a_label_in_every_class_warnings_are_rare) {
@@ -68,8 +90,7 @@ BOOST_AUTO_TEST_CASE(auto_gives_the_rest_class_to_rows_that_would_be_unfamiliar)
   for (const std::size_t row : problem.labels.labeled_rows()) labels[row] = problem.labels[row];
   problem.labels = Labels(labels, 3);
   problem.rest = true;
-  Fit fit = Pipeline{}.fit(problem);
-  mark_unfamiliar(problem, fit);
+  const Fit fit = Pipeline{}.fit(problem);
   BOOST_TEST(fit.unfamiliar.empty());
   BOOST_TEST(winners(fit.probabilities) == clumps.truth);
 }

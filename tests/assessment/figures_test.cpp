@@ -21,9 +21,9 @@ WeightedTrials two_class_trials(const arma::rowvec& scores, const arma::uvec& cl
           .calibrated = probabilities,
           .weights = weights,
           .open = probabilities,
-          .open_confidence = confidences_of(probabilities),
-          .open_weights = weights,
-          .open_size = arma::datum::inf};
+          .unlabeled_confidence = confidences_of(probabilities),
+          .unlabeled_weights = weights,
+          .unlabeled_size = arma::datum::inf};
 }
 
 /// Rows of class 0 and 1 in turn, in groups of `size`. The first `labeled` have their labels.

@@ -40,7 +40,7 @@ Problem raced_problem() { return generate("gaussians", {.rows = 200, .labels_per
 
 Fit blend_of(const std::vector<CandidateSpec>& specs, const Problem& problem = raced_problem(),
              const AutoOptions& options = {}) {
-  return blend(race(specs, problem, options, {.threads = 1}), problem, options).fit;
+  return blend(race(specs, problem, options, {.threads = 1}), problem, options);
 }
 
 std::vector<std::string> names_for(std::vector<ColumnSpan> columns, AutoPart without = {}) {

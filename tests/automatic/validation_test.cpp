@@ -2,8 +2,8 @@
 #include <semisup/pipeline.hpp>
 
 #include "core/random.hpp"
-#include "model/blend_model.hpp"
 #include "model/kinds.hpp"
+#include "model/tempered_model.hpp"
 #include "support/checks.hpp"
 #include "validation/calibration.hpp"
 #include "validation/weighting.hpp"

@@ -35,12 +35,12 @@ BOOST_AUTO_TEST_CASE(label_predict_and_the_library_agree) {
                  .ended(0));
   BOOST_TEST(text(".err").empty());
   const Dataset data = read_dataset("datasets/penguins-few-labels.csv");
-  const Fit fit = Pipeline({.method = make_learner("em")}).fit(data.problem);
+  const Fit fit = Pipeline({.method = make_learner("em"), .calibrate = true}).fit(data.problem);
   BOOST_TEST(distance(read_numbers(path("a.csv"), 4, 3), fit.probabilities) < 1e-11);
   BOOST_TEST(distance(read_numbers(path("b.csv"), 4, 3), fit.probabilities) < 1e-9);
 }
 
-BOOST_AUTO_TEST_CASE(a_fit_needs_no_predictions_and_says_if_it_streams) {
+BOOST_AUTO_TEST_CASE(a_fit_needs_no_predictions) {
   put("x.npy", npy_file("|u1", "(6, 1)", "abcxyz"));
   put("y.txt", "A\nA\n?\n?\nB\nB\n");
   for (const std::string method : {"em", "logistic"}) {
@@ -50,9 +50,7 @@ BOOST_AUTO_TEST_CASE(a_fit_needs_no_predictions_and_says_if_it_streams) {
         method));
     BOOST_TEST(done.ended(0));
     BOOST_TEST(nlohmann::json::accept(done.out));
-    BOOST_TEST((done.err.find("are streamed") != std::string::npos) == (method == "em"));
-    BOOST_TEST((done.out.find("are streamed") != std::string::npos) == (method == "em"));
-    BOOST_TEST(run(fmt::format("semisup predict {}.model x.npy", method)).ended(0, "are streamed"));
+    BOOST_TEST(run(fmt::format("semisup predict {}.model x.npy", method)).ended(0));
     BOOST_TEST(column(".out", 1) == (Names{"A", "A", "A", "B", "B", "B"}));
   }
 }
@@ -61,19 +59,63 @@ BOOST_AUTO_TEST_CASE(a_distant_new_row_is_unfamiliar) {
   put("fit.csv", "x,label\n0,A\n.1,?\n1,B\n1.1,?\n");
   put("new.csv", "note,x\nfar,100\nnear,0.05\nbetween,0.54\n");
   const Outcome done =
-      run("semisup label fit.csv --method logistic --save model --out a.csv && "
+      run("semisup label fit.csv --method logistic --no-calibrate --save model --out a.csv && "
           "semisup predict model new.csv --append --min-confidence 0.55");
-  BOOST_TEST(done.ended(0, "1 row is far from all training rows"));
+  BOOST_TEST(done.ended(0, "1 row is unlike"));
   BOOST_TEST(column(".out", 0) == (Names{"far", "near", "between"}));
   BOOST_TEST(column(".out", 2) == (Names{"B", "A", ""}));
   BOOST_TEST(column(".out", 4) == (Names{"unfamiliar", "inferred", "unsure"}));
+}
+
+BOOST_AUTO_TEST_CASE(a_run_fits_a_screen_and_the_tables_are_for_those_who_ask) {
+  const Outcome brief = run("semisup label datasets/penguins-few-labels.csv --out a.csv");
+  BOOST_TEST(std::ranges::count(brief.err, '\n') <= 10, brief.err);
+  for (const char* words : {"Read 342", "Labeled 333", "Estimated accuracy", "Next: --suggest"}) {
+    BOOST_TEST(brief.ended(0, words));
+  }
+  BOOST_TEST(!brief.ended(0, "Brier"));
+  BOOST_TEST(run("semisup label datasets/penguins-few-labels.csv --out a.csv --verbose")
+                 .ended(0, "Brier"));
+}
+
+BOOST_AUTO_TEST_CASE(a_model_tells_its_estimates_and_is_scored_on_labels) {
+  const Outcome fit =
+      run("semisup label datasets/penguins-few-labels.csv --save model --out a.csv");
+  const std::size_t at = fit.err.find("Estimated accuracy");
+  const std::string info = run("semisup info model").out;
+  BOOST_TEST(mentions({info}, fit.err.substr(at, fit.err.find('\n', at) - at)), info);
+  BOOST_TEST(mentions({info}, "fitted on 342 rows, 9 of them labeled"), info);
+
+  const Outcome scored = run("semisup predict model datasets/penguins.csv");
+  const Names predicted = column(".out", 1);
+  const Names truth = column("datasets/penguins.csv", 4);
+  std::size_t right = 0;
+  for (std::size_t row = 0; row < truth.size(); ++row) right += predicted.at(row) == truth[row];
+  BOOST_TEST(scored.ended(0, fmt::format("Right on {} of the 342 labels", right)));
+}
+
+BOOST_AUTO_TEST_CASE(a_row_with_nothing_to_go_by_gets_no_class) {
+  put("new.csv", "message\nzzqx vvkj wwpf\nI was charged twice on my invoice\n");
+  BOOST_TEST(
+      run("printf 'message,label\\n' >fit.csv; for i in 1 2 3 4; do "
+          "printf 'I was charged twice on my invoice %s,pay\\nthe app will not start at all "
+          "%s,bug\\n' $i $i; "
+          "done >>fit.csv; semisup label fit.csv --text message --method logistic --save model "
+          "--out a.csv && semisup predict model new.csv")
+          .ended(0, "Left 1 row without a class"));
+  BOOST_TEST(column(".out", 1) == (Names{"", "pay"}));
+  BOOST_TEST(column(".out", 3) == (Names{"blank", "inferred"}));
+
+  put("gap.csv", "x,y,label\n0,0,A\n.1,.2,\n,,\n1,1,B\n1.1,.9,\n");
+  BOOST_TEST(run("semisup label gap.csv --method lda").ended(0));
+  BOOST_TEST(column(".out", 1) == (Names{"A", "A", "", "B", "B"}));
 }
 
 BOOST_AUTO_TEST_CASE(a_graph_needs_no_features) {
   put("nodes.csv", "name,label\na,A\nb,\nc,B\nd,\ne,\n");
   put("edges.csv", "source,target,weight\na,b,1\nb,c,3\nd,e,1\n");
   BOOST_TEST(run("semisup label nodes.csv --graph edges.csv --id name --save model "
-                 "--method harmonic:class-mass=off")
+                 "--method harmonic:class-mass=off --no-calibrate")
                  .ended(0, "warning: 2 rows"));
   BOOST_TEST(column(".out", 2) == (Names{"A", "B", "B", "", ""}));
   BOOST_TEST(column(".out", 4) == (Names{"given", "inferred", "given", "unreached", "unreached"}));

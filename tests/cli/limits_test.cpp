@@ -58,15 +58,36 @@ BOOST_AUTO_TEST_CASE(work_past_the_memory_limit) {
   // The files have holes in place of their later rows, so that they take no room.
   put("x.npy", npy_file("|u1", "(3000000, 100)", ""));
   std::filesystem::resize_file(path("x.npy"), 301'000'000);
-  // --suspects needs all rows in memory.
-  BOOST_TEST(label("x.npy --label-file x.npy --suspects").ended(1, "needs 2.6 GB of memory"));
+  // A trial needs all rows in memory.
+  BOOST_TEST(
+      label("x.npy --label-file x.npy --labels-per-class 1").ended(1, "needs 2.6 GB of memory"));
   put("x.csv", "a,b,c,label\n" + repeated("1,2,3,\n", 1'000'000));
   std::filesystem::resize_file(path("x.csv"), 1'000'000'000);
-  BOOST_TEST(label("x.csv --suspects").ended(1, "fit on a sample"));
+  BOOST_TEST(label("x.csv --labels-per-class 1").ended(1, "fit on a sample"));
   std::filesystem::resize_file(path("x.csv"), 20'000'000'000);
   BOOST_TEST(label("x.csv").ended(1, "more rows than the limit"));
   put("x.svm", "1 50000000:1\n2 1:1\n");
   BOOST_TEST(label("x.svm").ended(1, "of memory"));
+}
+
+BOOST_AUTO_TEST_CASE(categories_that_would_fill_the_memory_are_sampled_and_streamed) {
+  if (!can_cap_memory) return;
+  // A file of 3 MB, and 320 MB once encoded.
+  std::string table = "a,b,c,d,label\n";
+  for (std::size_t row = 0; row < 200'000; ++row) {
+    table +=
+        fmt::format("a{},b{},c{},d{},{}\n", row % 50, row / 7 % 50, row / 11 % 50, row / 13 % 50,
+                    row >= 100     ? ""
+                    : row % 2 == 0 ? "even"
+                                   : "odd");
+  }
+  put("x.csv", table);
+  BOOST_TEST(run("ulimit -v 400000; semisup label x.csv --method logistic --save model --out a.csv "
+                 "&& semisup predict model x.csv --out b.csv")
+                 .ended(0, "320 MB once encoded"));
+  const Names predicted = column("b.csv", 1);
+  BOOST_TEST(std::ranges::count(predicted, "even") == 100'000);
+  BOOST_TEST((predicted == column("a.csv", 1)));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -22,7 +22,7 @@ BOOST_FIXTURE_TEST_SUITE(safety, EarlierRun)
 
 BOOST_AUTO_TEST_CASE(bad_data_writes_nothing) {
   put("data.csv", "x,label\n1,A\n2,B\n\033[2Jtwo,\n");
-  const Outcome done = run("semisup label data.csv --out out.csv");
+  const Outcome done = run("semisup label data.csv --out out.csv --force");
   BOOST_TEST(done.ended(1, "data.csv, line 4, column 'x'"));
   BOOST_TEST(done.err.find('\033') == std::string::npos);
   BOOST_TEST(is_whole());
@@ -42,6 +42,66 @@ BOOST_AUTO_TEST_CASE(an_output_never_replaces_an_input) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(only_force_replaces_what_a_run_cannot_make_again) {
+  const std::string label = "semisup label datasets/penguins-few-labels.csv --method lda ";
+  for (const std::string& command :
+       {label + "--out", label + "--save", label + "--summary", label + "--report",
+        label + "--suggest 1 --sheet", std::string("semisup generate circles --out")}) {
+    put("out.csv", "earlier");
+    BOOST_TEST(run(command + " out.csv").ended(1, "--force"), command);
+    BOOST_TEST(is_whole());
+    BOOST_TEST(run(command + " out.csv --force").ended(0), command);
+    BOOST_TEST(run(command + " out.csv --seed 1").ended(0), command);
+    put("out.csv", "");
+    BOOST_TEST(run(command + " out.csv").ended(0), command);
+  }
+  // Own output of another kind is lost just the same.
+  BOOST_TEST(run(label + "--save model && " + label + "--out model").ended(1, "--force"));
+}
+
+BOOST_AUTO_TEST_CASE(labels_that_were_typed_into_an_output_are_kept) {
+  const std::string label =
+      "semisup label datasets/penguins-few-labels.csv --method lda --out x.csv";
+  BOOST_TEST(run(label + " --append && " + label + " --append").ended(0));
+  BOOST_TEST(run("sed -i '0,/,,/s//,Gentoo,/' x.csv").ended(0));
+  const std::string typed = text("x.csv");
+  BOOST_TEST(run(label + " --append").ended(1, "--force"));
+  BOOST_TEST(text("x.csv") == typed);
+
+  // A copy of plain predictions shows by itself whether it was corrected.
+  BOOST_TEST(run(label + " --force && cp x.csv y.csv && cp y.csv x.csv && " + label).ended(0));
+  BOOST_TEST(run("sed -i '3s/,Adelie,/,Gentoo,/' x.csv; " + label).ended(1, "--force"));
+}
+
+BOOST_AUTO_TEST_CASE(a_file_has_the_format_of_its_name) {
+  const std::string label = "semisup label datasets/iris.csv --method lda --out ";
+  BOOST_TEST(run(label + "a.tsv && semisup generate circles --out g.tsv").ended(0));
+  BOOST_TEST(text("a.tsv").starts_with("row\tpredicted\tconfidence\tstatus\tp_"));
+  BOOST_TEST(text("a.tsv").find(',') == std::string::npos);
+  BOOST_TEST(text("g.tsv").starts_with("x1\tx2\tlabel\n"));
+  for (const std::string& command : {label + "a.json", label + "a.npy", label + "a.XLSX.gz",
+                                     std::string("semisup generate circles --out g.parquet")}) {
+    BOOST_TEST(run(command).ended(2, "the format of its name"), command);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(messages_that_nobody_reads_stop_nothing) {
+  run("semisup label datasets/digits.csv --method lda --out a.csv --save a.model 2>&1 | true");
+  BOOST_TEST(column("a.csv", 1).size() == 1797);
+  BOOST_TEST(run("semisup info a.model").ended(0));
+}
+
+BOOST_AUTO_TEST_CASE(a_second_signal_leaves_no_draft) {
+  // It is stopped meanwhile, so that both signals arrive before it can clean up.
+  const Outcome done = run(R"sh(set -m
+    env --default-signal semisup generate gaussians --rows 2000000 --force --out out.csv &
+    until [ -n "$(find . -name '*.tmp' -size +1)" ] || ! kill -0 $!; do sleep 0.01; done
+    set +m; kill -STOP $!; kill -INT $!; kill -TERM $!; kill -CONT $!
+    while kill -0 $! 2>/dev/null; do sleep 0.01; done)sh");
+  BOOST_TEST(!done.ended(0, "stopped\n"));
+  BOOST_TEST(is_whole());
+}
+
 BOOST_AUTO_TEST_CASE(an_unwritable_output_is_refused_before_the_work) {
   const Outcome done = run("semisup label datasets/iris.csv --out absent/out.csv");
   BOOST_TEST(done.ended(1, "cannot write absent/out.csv"));
@@ -49,8 +109,9 @@ BOOST_AUTO_TEST_CASE(an_unwritable_output_is_refused_before_the_work) {
 }
 
 BOOST_AUTO_TEST_CASE(running_out_of_space_leaves_the_earlier_file) {
-  BOOST_TEST(run("ulimit -f 4; semisup label datasets/digits.csv --method lda --out out.csv")
-                 .ended(1, "cannot write out.csv"));
+  BOOST_TEST(
+      run("ulimit -f 4; semisup label datasets/digits.csv --method lda --out out.csv --force")
+          .ended(1, "cannot write out.csv"));
   BOOST_TEST(is_whole());
   BOOST_TEST(run("semisup label datasets/iris.csv --method lda >/dev/full").ended(1, "No space"));
 }
@@ -58,7 +119,8 @@ BOOST_AUTO_TEST_CASE(running_out_of_space_leaves_the_earlier_file) {
 BOOST_AUTO_TEST_CASE(all_outputs_change_or_none) {
   for (const char* flag :
        {"--save", "--summary", "--report", "--suggest 1 --sheet new.csv --save"}) {
-    const std::string command = "semisup label datasets/iris.csv --method lda --out /dev/full";
+    const std::string command =
+        "semisup label datasets/iris.csv --method lda --force --out /dev/full";
     BOOST_TEST(run(fmt::format("{} {} out.csv", command, flag)).ended(1, "No space"), flag);
     BOOST_TEST(is_whole());
     BOOST_TEST(!std::filesystem::exists(path("new.csv")));
@@ -76,7 +138,7 @@ BOOST_AUTO_TEST_CASE(a_signal_while_writing_leaves_the_earlier_file) {
   for (const int signal : {SIGINT, SIGHUP}) {
     // Job control gives the background job its own Ctrl-C.
     const Outcome done = run(fmt::format(R"sh(set -m
-      env --default-signal semisup generate gaussians --rows 2000000 --out out.csv &
+      env --default-signal semisup generate gaussians --rows 2000000 --force --out out.csv &
       until [ -n "$(find . -name '*.tmp' -size +1)" ] || ! kill -0 $!; do sleep 0.01; done
       kill -{} $!; wait $!; echo $?)sh",
                                          signal));

@@ -94,7 +94,7 @@ BOOST_AUTO_TEST_CASE(any_cut_or_changed_byte_is_refused) {
   }
   BOOST_TEST(fails_with([&] { decode_model(whole.substr(0, 500)); }, "damaged or cut off"));
   BOOST_TEST(
-      fails_with([&] { decode_model("semisup model 3" + whole.substr(15)); }, "a newer one"));
+      fails_with([&] { decode_model("semisup model 4" + whole.substr(15)); }, "a newer one"));
   BOOST_TEST(fails_with([] { read_model("datasets/iris.csv"); }, "iris.csv: this is not a model"));
 }
 

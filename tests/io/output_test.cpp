@@ -4,6 +4,7 @@
 #include <semisup/summary_file.hpp>
 
 #include "bytes/output_file.hpp"
+#include "files/prediction_writer.hpp"
 #include "formats/csv_cell.hpp"
 #include "io/reading.hpp"
 
@@ -63,9 +64,9 @@ BOOST_AUTO_TEST_CASE(blocks_give_the_same_file_as_one_write) {
                   Labels(std::vector<Label>(share.n_elem), 2));
   };
   const Scratch scratch;
-  PredictionWriter writer(scratch.path("out.csv"), data, {.threads = 2});
-  writer.write(part(0, 6));
-  writer.write(part(7, 29'999));
+  PredictionWriter writer(scratch.path("out.csv"), data, {}, {.threads = 2});
+  writer.write(part(0, 6), data);
+  writer.write(part(7, 29'999), {.row_numbers = arma::regspace<arma::uvec>(7, 29'999)});
   BOOST_TEST(!std::filesystem::exists(scratch.path("out.csv")));
   writer.commit();
   BOOST_TEST((scratch.text("out.csv") == written(part(0, 29'999), data)));

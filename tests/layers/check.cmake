@@ -2,7 +2,7 @@
 cmake_minimum_required(VERSION 3.22)
 
 # Each folder of src uses only itself and those before it.
-set(order core numeric data graph model validation assessment learners advice bytes table explanation formats columns joins reading files stream experiment report)
+set(order core numeric data graph model validation assessment learners advice bytes table explanation formats columns joins reading files stream experiment report job)
 
 # Fails for each #include in the files that match `pattern` whose operand `allowed` does not match.
 function(check_includes pattern allowed rule)

@@ -1,6 +1,6 @@
 #include <barrier>
 #include <future>
-#include <semisup/shards.hpp>
+#include <semisup/job.hpp>
 
 #include "stream/sharded.hpp"
 #include "support/checks.hpp"
@@ -59,17 +59,19 @@ class UnlikeMember final : public Team {
 }  // namespace
 
 BOOST_FIXTURE_TEST_CASE(members_that_round_differently_stop_together, Sharded) {
-  const Pipeline pipeline{
-      {.method = make_learner("em:unlabeled-weight=1,tolerance=1e-8,accelerate=false"),
-       .scale = Scale::none}};
+  const LearnerPtr em = make_learner("em:unlabeled-weight=1,tolerance=1e-8,accelerate=false");
   const arma::mat rows = generate("gaussians", {.rows = 6000, .dimensions = 5}).features.dense();
   const std::filesystem::path file = put("rows.npy", npy_of(rows));
   Meeting meeting;
   const auto fit = [&](std::size_t rank) {
     const UnlikeMember member(meeting, rank);
-    const Context context{.threads = 1};
-    return Shards({file}, {.label_files = {labels}}, context, member)
-        .fit(pipeline, context, member);
+    return label(file,
+                 {.method = em,
+                  .scale = Scale::none,
+                  .reading = {.label_files = {labels}},
+                  .host = {.team = &member}},
+                 {.threads = 1})
+        .fit();
   };
   auto second = std::async(std::launch::async, fit, 1);
   const Summary first = fit(0).summary;

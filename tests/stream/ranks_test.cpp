@@ -28,7 +28,7 @@ BOOST_FIXTURE_TEST_SUITE(ranks, Ranks)
 
 BOOST_AUTO_TEST_CASE(fits_agree_although_only_one_rank_holds_labels) {
   const Problem problem = read_datasets(files, {.label_files = {labels}}).problem;
-  const Fit whole = Pipeline{{.method = make_learner("em")}}.fit(problem);
+  const Fit whole = Pipeline{{.method = make_learner("em"), .calibrate = true}}.fit(problem);
   for (const int count : {2, 3}) {
     BOOST_REQUIRE_MESSAGE(launch(count, label + " --method em --save model") == 0, text("said"));
     BOOST_TEST(distance(read_model(path("model")).model->predict(problem.features),
@@ -78,7 +78,7 @@ BOOST_AUTO_TEST_CASE(a_failing_rank_ends_the_job_with_its_message) {
 
 BOOST_AUTO_TEST_CASE(work_that_cannot_be_shared_is_refused) {
   BOOST_TEST(launch(2, label + " --method logistic") == 2);
-  BOOST_TEST(text("said").find("only em or lda") != std::string::npos, text("said"));
+  BOOST_TEST(text("said").find("fit only em or lda") != std::string::npos, text("said"));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

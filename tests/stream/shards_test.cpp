@@ -1,5 +1,5 @@
 #include <boost/test/data/test_case.hpp>
-#include <semisup/shards.hpp>
+#include <semisup/job.hpp>
 
 #include "stream/array_rows.hpp"
 #include "stream/sharded.hpp"
@@ -8,15 +8,8 @@
 namespace semisup::testing {
 namespace {
 
-Predictions collected(const Shards& shards, const Model& model) {
-  Predictions all;
-  shards.predict(model, [&](const Predictions& block) {
-    all.probabilities = arma::join_rows(all.probabilities, block.probabilities);
-    all.predicted.insert(all.predicted.end(), block.predicted.begin(), block.predicted.end());
-    all.status.insert(all.status.end(), block.status.begin(), block.status.end());
-  });
-  return all;
-}
+/// Too little for all rows, and enough for blocks of about a hundred.
+const Host cramped{.memory = 1e6};
 
 const std::vector<std::string> streamed_specs{
     "em", "lda", "em:covariance=per-class", "em:components=2,unlabeled-weight=1,max-iterations=30"};
@@ -26,42 +19,45 @@ const std::vector<std::string> streamed_specs{
 BOOST_FIXTURE_TEST_SUITE(streamed, Sharded)
 
 BOOST_DATA_TEST_CASE(a_fit_agrees_with_the_one_in_memory, streamed_specs, spec) {
-  const Dataset data = read_datasets(files, {.label_files = {labels}});
-  const Shards shards(files, {.label_files = {labels}});
   for (const Scale scale : {Scale::automatic, Scale::none}) {
-    const Pipeline pipeline{{.method = make_learner(spec), .scale = scale}};
-    BOOST_TEST(Shards::can_fit(files, pipeline));
-    const Fit whole = pipeline.fit(data.problem);
-    const Fit fit = shards.fit(pipeline);
-    const Predictions answers = collected(shards, *fit.model);
-    BOOST_TEST(distance(answers.probabilities, whole.probabilities) < 1e-9);
-    BOOST_TEST((answers.status == decide(whole, data.problem.labels).status));
-    BOOST_TEST(fit.summary.method == whole.summary.method);
-    BOOST_TEST(fit.summary.iterations == whole.summary.iterations);
+    LabelOptions options{.method = make_learner(spec),
+                         .scale = scale,
+                         .calibrate = spec == "lda",
+                         .reading = {.label_files = {labels}}};
+    const Labeling whole = label_files(files, options);
+    options.host = cramped;
+    const Labeling streamed = label_files(files, options);
+    BOOST_TEST((whole.input().road == Road::memory && streamed.input().road == Road::stream));
+    const Predictions answers = streamed.predictions();
+    BOOST_TEST(distance(answers.probabilities, whole.fit().probabilities) < 1e-9);
+    BOOST_TEST((answers.status == whole.predictions().status));
+    BOOST_TEST(streamed.fit().summary.method == whole.fit().summary.method);
+    BOOST_TEST(streamed.fit().summary.iterations == whole.fit().summary.iterations);
   }
 }
 
 BOOST_AUTO_TEST_CASE(new_rows_are_judged_as_in_memory_across_blocks) {
-  const Shards shards(files, {.label_files = {labels}});
-  const ModelPtr model = shards.fit(Pipeline{{.method = make_learner("em")}}).model;
-  arma::mat rows =
-      arma::repmat(read_dataset(files[0], {.label_files = {put("few", std::string(1500, '\n'))}})
-                       .problem.features.dense(),
-                   1, 170);
+  const SavedModel saved =
+      label_files(files, {.method = make_learner("lda"), .reading = {.label_files = {labels}}})
+          .model();
+  arma::mat rows = ArrayRows(files).samples({0, 1500});
   rows(0, rows.n_cols - 1) = 1e4;
-  const Predictions expected = predict(*model, rows);
-  const Predictions answers = collected(
-      Shards::of_new_rows({put("new.npy", npy_of(rows))}, shards.description().schema), *model);
+  const Predictions expected = predict(*saved.model, rows);
+  const Answers streamed = predict(saved, put("new.npy", npy_of(rows)), {.host = cramped});
+  const Predictions answers = streamed.predictions();
+  BOOST_TEST((streamed.input().road == Road::stream));
   BOOST_TEST(distance(answers.probabilities, expected.probabilities) < 1e-12);
   BOOST_TEST((answers.status == expected.status));
   BOOST_TEST((answers.status.back() == Status::unfamiliar));
 }
 
 BOOST_AUTO_TEST_CASE(a_file_that_is_cut_short_during_a_run_is_named) {
-  const Shards shards(files, {.label_files = {labels}});
-  std::filesystem::resize_file(path("c.npy"), 1000);
-  BOOST_TEST(fails_with([&] { shards.fit(Pipeline{{.method = make_learner("em")}}); },
-                        "c.npy was cut short"));
+  LabelOptions options{
+      .method = make_learner("em"), .reading = {.label_files = {labels}}, .host = cramped};
+  options.host.after_reading = [&](const Input&) {
+    std::filesystem::resize_file(path("c.npy"), 1000);
+  };
+  BOOST_TEST(fails_with([&] { label_files(files, options); }, "c.npy was cut short"));
 }
 
 BOOST_AUTO_TEST_CASE(kept_rows_are_those_of_the_files_and_need_them_no_more) {
@@ -93,21 +89,20 @@ BOOST_AUTO_TEST_CASE(many_rows_are_not_kept) {
   BOOST_TEST(all.for_passes_over({0, 1000}).stored({0, 10}).has_value());
 }
 
-BOOST_AUTO_TEST_CASE(what_cannot_be_streamed_is_refused) {
-  const ReadOptions options{.label_files = {labels}};
-  const Pipeline logistic{{.method = make_learner("logistic")}};
-  BOOST_TEST(!Shards::can_fit(files, logistic));
-  BOOST_TEST(
-      fails_with<OptionError>([&] { Shards(files, options).fit(logistic); }, "only em and lda"));
-  BOOST_TEST(!Shards::can_read({files[0], put("table.csv", "x,label\n1,a\n")}));
-  BOOST_TEST(fails_with([&] { Shards({files[0], labels}, options).rows(); }, "1 value in a row"));
-  BOOST_TEST(fails_with([&] { Shards(files, {}).rows(); }, "--label-file"));
-  BOOST_TEST(fails_with([&] { Shards({files[0], files[2]}, options).rows(); }, "6000 labels"));
+BOOST_AUTO_TEST_CASE(arrays_that_do_not_agree_are_refused) {
+  const auto refused = [&](const std::vector<std::filesystem::path>& some, std::string_view words) {
+    const LabelOptions options{
+        .method = make_learner("lda"), .reading = {.label_files = {labels}}, .host = cramped};
+    return fails_with([&] { label_files(some, options); }, words);
+  };
+  BOOST_TEST(refused({files[0], labels}, "1 value in a row"));
+  BOOST_TEST(refused({files[0], files[2]}, "6000 labels"));
+  BOOST_TEST(fails_with([&] { label_files(files, {.host = cramped}); }, "holds no labels"));
   const std::string bytes = text("a.npy");
   put("a.npy", bytes + "more");
-  BOOST_TEST(fails_with([&] { Shards(files, options).rows(); }, "more than its header"));
+  BOOST_TEST(refused(files, "more than its header"));
   put("a.npy", bytes.substr(0, 5000));
-  BOOST_TEST(fails_with([&] { Shards(files, options).rows(); }, "cut off"));
+  BOOST_TEST(refused(files, "cut off"));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -31,8 +31,7 @@ SEMISUP_API arma::uvec draw_audit(const Problem& problem, std::size_t count,
                                   const Context& context = {});
 
 /// Finds the rows that are unlike all labeled ones, as those of a class without a label are. Sets
-/// Fit::unfamiliar, warns of each clear group, and takes the rows out of Assessment::accepted. It
-/// finds none if the problem has a graph or a rest class, which answer for such rows themselves.
+/// Fit::unfamiliar, and warns of each clear group. A Pipeline has already done so.
 SEMISUP_API void mark_unfamiliar(const Problem& problem, Fit& fit, const Context& context = {});
 
 /// How the accuracy on the unlabeled rows grows with the labels.

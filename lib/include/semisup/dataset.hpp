@@ -151,6 +151,12 @@ struct Dataset {
   /// The rows that have nothing to go by, ascending: each of their cells is empty, or holds only
   /// words and categories that the schema lacks. There are none if there is a graph.
   arma::uvec blank{};
+  /// Of a sample or a block: each row's number among all rows of the files. Otherwise empty.
+  arma::uvec row_numbers{};
+
+  std::size_t row_number(std::size_t row) const {
+    return row_numbers.empty() ? row : row_numbers[row];
+  }
 };
 
 /// Reads a table (delimited text, ARFF or Parquet), LIBSVM text, .npy or IDX, gzipped or not; "-"

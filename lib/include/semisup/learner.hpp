@@ -26,9 +26,13 @@ struct Fit {
   ModelPtr model{};
   Summary summary{};
   /// The rows that are unlike all labeled ones, ascending, and a typical row of each group of them,
-  /// the largest group first. mark_unfamiliar() in advice.hpp fills both.
+  /// the largest group first. A Pipeline finds them.
   arma::uvec unfamiliar{};
   arma::uvec typical_unfamiliar{};
+  /// What the assessment compares with: a supervised fit's answers, laid out as `held_out`, and the
+  /// members of a blend.
+  arma::mat baseline{};
+  std::vector<Candidate> candidates{};
 
   /// The model as its own type, such as GaussianModel, or PipelineModel after a Pipeline. Throws
   /// Error if it is of another.
@@ -49,8 +53,12 @@ struct Traits {
   bool wants_raw_features = false;
   /// It follows Problem::shares itself. Any other learner's probabilities are scaled to match them.
   bool uses_shares = false;
-  /// It can fit a problem with Problem::rest, as every built-in method can.
+  /// It follows Problem::rest itself. Any other learner is fitted to the labeled classes alone.
   bool accepts_rest = false;
+  /// It only prepares the features for another learner, so it takes the problem as it is.
+  bool prepares = false;
+  /// It gives Fit::held_out to be assessed, and its probabilities need no further calibration.
+  bool assessed = false;
 };
 
 class SEMISUP_API Learner;
@@ -67,7 +75,8 @@ class SEMISUP_API Learner {
   virtual ~Learner() = default;
 
   /// Throws DataError for a problem that cannot be fitted. A class with no labeled row gets
-  /// probability 0, and a warning.
+  /// probability 0, and a warning. The result is finished: a Pipeline's has its unfamiliar rows,
+  /// and Summary::assessment is filled in if the learner gave held-out answers for it.
   Fit fit(const Problem& problem, const Context& context = {}) const;
 
   /// The name and all settings. For a built-in method, make_learner() reads it back.

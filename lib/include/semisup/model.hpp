@@ -22,8 +22,8 @@ class SEMISUP_API Model {
   /// sparse, whichever the model was fitted on.
   arma::mat predict(const Features& features, const Context& context = {}) const;
 
-  /// The rows that lie far from all training rows, ascending. Only a model fitted by a Pipeline
-  /// keeps what is needed to tell; any other returns none.
+  /// The rows that are unlike all labeled ones, ascending, by the same test for fitted rows and
+  /// new ones. Only a Pipeline's model keeps what is needed to tell; any other returns none.
   arma::uvec unfamiliar(const Features& features, const Context& context = {}) const;
 
   /// This model as its own type, such as GaussianModel. Throws Error if it is of another.
@@ -38,6 +38,9 @@ class SEMISUP_API Model {
   /// The confidence that a new row needs for predict() in predictions.hpp to give it a class. It is
   /// 0 unless the fit was asked for a precision, and infinite if none could be promised.
   virtual double min_confidence() const { return 0; }
+
+  /// How many single training rows it keeps the features of.
+  virtual std::size_t kept_rows() const { return 0; }
 
   /// Whether features may hold NaN.
   virtual bool accepts_missing() const { return false; }

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <semisup/dataset.hpp>
 #include <semisup/explanation.hpp>
 #include <semisup/export.hpp>
 #include <semisup/model.hpp>
+#include <semisup/summary.hpp>
 #include <string>
 #include <string_view>
 
@@ -24,6 +26,11 @@ struct SavedModel {
   std::string method{};
   /// For explain() on new rows. May be empty.
   Examples examples{};
+  /// What it was fitted on: all rows, and the labeled ones of each class. Formats 1 and 2 have
+  /// neither these nor the assessment.
+  std::size_t rows = 0;
+  arma::uvec label_counts{};
+  std::optional<Assessment> assessment{};
 };
 
 /// Writes the file whole or not at all. Every number is kept exactly.

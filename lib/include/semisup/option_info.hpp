@@ -22,8 +22,4 @@ struct OptionInfo {
   std::vector<std::string> words{};
 };
 
-/// For a mistyped name: the choice with the least edit distance from it.
-SEMISUP_API std::string nearest_name(std::string_view word,
-                                     const std::vector<std::string>& choices);
-
 }  // namespace semisup

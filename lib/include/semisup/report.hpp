@@ -6,6 +6,7 @@
 #include <semisup/dataset.hpp>
 #include <semisup/explanation.hpp>
 #include <semisup/export.hpp>
+#include <semisup/model_file.hpp>
 #include <string>
 #include <vector>
 
@@ -22,11 +23,12 @@ struct FitReportOptions {
   /// Each is shown if it is given.
   std::optional<LearningCurve> learning_curve{};
   std::vector<Importance> importance{};
+  Spelling spelling{};
 };
 
 /// Writes one self-contained HTML page on a fit of `data.problem`: its assessment, if it has one, a
 /// map of the rows, their confidence, the classes' sizes, rows to label next, doubtful labels, and
-/// then the verdict and `auto`'s candidates.
+/// then the verdict and `auto`'s candidates. It names rows by their numbers alone.
 SEMISUP_API void write_fit_report(const std::filesystem::path& file, const Dataset& data,
                                   const Fit& fit, const FitReportOptions& options = {},
                                   const Context& context = {});
@@ -39,11 +41,9 @@ SEMISUP_API std::string fit_report_html(const Dataset& data, const Fit& fit,
 
 /// How right the fit's answers are, overall and for each class. Empty unless it was assessed.
 SEMISUP_API std::string describe(const Dataset& data, const Fit& fit);
-/// What the last labels gained, and what more would.
-SEMISUP_API std::string describe(const LearningCurve& curve);
-/// Which columns matter most.
-SEMISUP_API std::string describe(const std::vector<Importance>& importance);
-/// Why the row was picked. `fit` is as for suggest().
-SEMISUP_API std::string describe(const Suggestion& suggestion, const Fit& fit);
+/// What a model was fitted on, what it holds, and how right it was estimated to be.
+SEMISUP_API std::string describe(const SavedModel& saved);
+/// The last of those alone, with each class's figures.
+SEMISUP_API std::string describe(const Assessment& assessment, const Schema& schema);
 
 }  // namespace semisup

@@ -16,11 +16,11 @@
 #include <semisup/gaussian.hpp>
 #include <semisup/generate.hpp>
 #include <semisup/graph.hpp>
+#include <semisup/job.hpp>
 #include <semisup/kernel_logistic.hpp>
 #include <semisup/knn.hpp>
 #include <semisup/known_classes.hpp>
 #include <semisup/labels.hpp>
-#include <semisup/large_data.hpp>
 #include <semisup/learner.hpp>
 #include <semisup/logistic.hpp>
 #include <semisup/method.hpp>
@@ -40,10 +40,10 @@
 #include <semisup/s3vm.hpp>
 #include <semisup/score.hpp>
 #include <semisup/self_training.hpp>
-#include <semisup/shards.hpp>
 #include <semisup/sheet.hpp>
 #include <semisup/summary.hpp>
 #include <semisup/summary_file.hpp>
 #include <semisup/svm.hpp>
 #include <semisup/team.hpp>
 #include <semisup/version.hpp>
+#include <semisup/words.hpp>

@@ -10,14 +10,9 @@ namespace semisup {
 
 /// Writes rows to label as a CSV table to fill in, which ReadOptions::label_files reads back.
 /// `audit` is from draw_audit(), and `fit` may be empty, as for suggest(). A table must have been
-/// read with ReadOptions::keep_cells. Throws DataError rather than replace a file that holds
-/// labels.
+/// read with ReadOptions::keep_cells. `force` is as for check_output().
 SEMISUP_API void write_sheet(const std::filesystem::path& file, const Dataset& data, const Fit& fit,
                              const std::vector<Suggestion>& suggestions,
-                             const arma::uvec& audit = {});
-
-/// That check alone, for use before a long fit: a file that exists must be a table whose label
-/// column is empty.
-SEMISUP_API void check_holds_no_labels(const std::filesystem::path& file);
+                             const arma::uvec& audit = {}, bool force = false);
 
 }  // namespace semisup

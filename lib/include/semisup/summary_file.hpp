@@ -16,7 +16,7 @@ namespace semisup {
 /// What a run found besides the fit itself.
 struct SummaryExtras {
   double read_seconds = 0;
-  /// For Shards, whose description holds no rows.
+  /// Of all the data, if the fit is of a sample.
   std::optional<std::size_t> rows{};
   std::optional<std::size_t> labeled_rows{};
   std::vector<Suggestion> suggestions{};
@@ -24,6 +24,7 @@ struct SummaryExtras {
   arma::uvec audit{};
   std::optional<LearningCurve> learning_curve{};
   std::vector<Importance> importance{};
+  Spelling spelling{};
 };
 
 /// The summary of a fit of `data` as JSON, with the reader's notes and warnings before the fit's.

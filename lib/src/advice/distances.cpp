@@ -1,9 +1,9 @@
 #include "advice/distances.hpp"
 
-#include "advice/row_space.hpp"
 #include "core/memory.hpp"
 #include "core/parallel.hpp"
 #include "data/products.hpp"
+#include "model/row_space.hpp"
 #include "numeric/view.hpp"
 
 namespace semisup {
@@ -42,7 +42,7 @@ Distances distances_among(const Problem& problem, const arma::uvec& rows, const 
     });
     return distances;
   }
-  const RowSpace space(problem, arma::join_cols(rows, labeled), context);
+  const RowSpace space = RowSpace::of(problem, arma::join_cols(rows, labeled), context);
   const Features chosen = space(problem.features.select(rows), context);
   const Features labels =
       labeled.empty() ? Features() : space(problem.features.select(labeled), context);

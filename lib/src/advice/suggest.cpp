@@ -12,6 +12,7 @@
 #include "core/parallel.hpp"
 #include "core/progress.hpp"
 #include "core/random.hpp"
+#include "data/targets.hpp"
 #include "model/problem_checks.hpp"
 
 namespace semisup {
@@ -60,15 +61,15 @@ std::vector<Suggestion> suggest(const Problem& problem, const Fit& fit, std::siz
     fail("the fit is not of this problem");
   }
   check_rows(problem);
-  const arma::uvec open = labels.unlabeled_rows();
-  count = std::min<std::size_t>(count, open.n_elem);
+  const arma::uvec eligible = counted_rows(problem, labels.unlabeled_rows());
+  count = std::min<std::size_t>(count, eligible.n_elem);
   if (count == 0) return {};
   const SerialBlas serial_blas;
   const std::size_t sampled = std::max<std::size_t>(4000, 2 * count);
   const arma::uvec first =
       fit.typical_unfamiliar.head(std::min<std::size_t>(count, fit.typical_unfamiliar.n_elem));
-  const arma::uvec rows = arma::unique(
-      arma::join_cols(first, open(Random(context.seed, "suggest").sample(open.n_elem, sampled))));
+  const arma::uvec rows = arma::unique(arma::join_cols(
+      first, eligible(Random(context.seed, "suggest").sample(eligible.n_elem, sampled))));
   arma::vec uncertainty(rows.n_elem, arma::fill::ones);
   if (!cold) uncertainty -= arma::max(fit.probabilities.cols(rows), 0).t();
 
@@ -84,7 +85,8 @@ std::vector<Suggestion> suggest(const Problem& problem, const Fit& fit, std::siz
        greedy_cover(distances, arma::conv_to<arma::fvec>::from(weights), places, count, context)) {
     const arma::fvec distance = distances.between.col(place);
     const std::size_t nearest = arma::accu(distance == distances.to_label && distance < before);
-    suggestions.push_back({rows[place], uncertainty[place], nearest * open.n_elem / rows.n_elem});
+    suggestions.push_back(
+        {rows[place], uncertainty[place], nearest * eligible.n_elem / rows.n_elem});
   }
   return suggestions;
 }

@@ -2,7 +2,7 @@
 #include <semisup/advice.hpp>
 
 #include "core/fail.hpp"
-#include "model/blend_model.hpp"
+#include "model/tempered_model.hpp"
 #include "validation/calibration.hpp"
 #include "validation/held_out.hpp"
 

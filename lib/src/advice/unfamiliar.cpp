@@ -1,18 +1,22 @@
 // A row is unfamiliar if it lies far from every label, or in a part of the data that has far fewer
 // labels than chance explains. The first finds a distant group even from few labels, and the second
-// a class that touches the others. Both are judged on a sample, and then carried to all rows.
+// a class that touches the others. Both are judged on a sample. The model keeps a summary of
+// that, which alone decides for every row, fitted or new.
 
 #include <algorithm>
 #include <semisup/advice.hpp>
 
 #include "advice/label_deserts.hpp"
-#include "advice/row_space.hpp"
+#include "advice/unfamiliar.hpp"
 #include "core/fail.hpp"
 #include "core/parallel.hpp"
 #include "core/random.hpp"
 #include "core/text.hpp"
 #include "data/content_order.hpp"
+#include "data/drawn_rows.hpp"
+#include "data/targets.hpp"
 #include "graph/neighbors.hpp"
+#include "model/prepared_model.hpp"
 
 namespace semisup {
 namespace {
@@ -25,9 +29,9 @@ constexpr GraphOptions plain_search{.metric = Metric::euclidean, .connect = fals
 
 arma::uvec rows_to_judge(const Problem& problem, std::uint64_t seed) {
   Random random(seed, "unfamiliar");
-  const arma::uvec open = problem.labels.unlabeled_rows();
+  const arma::uvec others = problem.labels.unlabeled_rows();
   const arma::uvec labeled = problem.labels.labeled_rows();
-  const arma::uvec rows = arma::join_cols(open(random.sample(open.n_elem, 2000)),
+  const arma::uvec rows = arma::join_cols(others(random.sample(others.n_elem, 2000)),
                                           labeled(random.sample(labeled.n_elem, 1000)));
   return in_content_order(problem.features, arma::sort(rows));
 }
@@ -48,10 +52,8 @@ arma::uvec label_strata(const Labels& labels, const arma::mat& probabilities) {
 
 /// What is found in the sample.
 struct Strangers {
-  /// Rows farther than this from every label are unfamiliar.
-  double radius = 0;
-  /// For each row: 1 if it is in a desert.
-  arma::uvec deserted{};
+  /// 1 for each unlabeled row that is far from the labels, or in a desert.
+  arma::uvec marks;
   /// Those that deserve a warning.
   std::vector<arma::uvec> groups{};
 };
@@ -59,26 +61,28 @@ struct Strangers {
 Strangers find_strangers(const Problem& sample, const Features& labeled_points,
                          const arma::uvec& strata, const Context& context) {
   const arma::uvec labeled = sample.labels.labeled_rows();
-  const arma::uvec open = sample.labels.unlabeled_rows();
+  const arma::uvec others = sample.labels.unlabeled_rows();
   const arma::mat nearest = NeighborIndex(labeled_points, plain_search)
                                 .nearest(sample.features, 2, context)
                                 .distances.t();
   const arma::vec to_label = nearest.col(0);
-  const double usual = arma::median(to_label(open));
+  const double usual = arma::median(to_label(others));
   const double widest_gap = nearest.col(1).eval()(labeled).max();
-  Strangers found{3 * std::max(usual, widest_gap), arma::uvec(to_label.n_elem)};
+  const double radius = 3 * std::max(usual, widest_gap);
+  const arma::uvec far = to_label > (radius > 0 ? radius : arma::datum::inf);
+  Strangers found{far};
 
   arma::uvec clear(to_label.n_elem);
   for (const auto& [nodes, p_value] : label_deserts(sample, strata, context)) {
     // A tight cluster needs few labels, and suggest() gives it few.
     if (p_value > marking_level || arma::median(to_label(nodes)) <= usual) continue;
-    found.deserted(nodes).ones();
+    found.marks(nodes).ones();
     if (p_value <= warning_level) clear(nodes).ones();
   }
-  const arma::uvec far = to_label > found.radius;
+  found.marks(labeled).zeros();
   // Fewer are stray rows, as any table has.
-  const std::size_t least_group = std::max<std::size_t>(5, open.n_elem / 100);
-  for (const arma::uvec& part : connected_parts(*sample.graph, arma::find(found.deserted + far))) {
+  const std::size_t least_group = std::max<std::size_t>(5, others.n_elem / 100);
+  for (const arma::uvec& part : connected_parts(*sample.graph, arma::find(found.marks))) {
     if (arma::any(clear(part)) || arma::accu(far(part)) >= least_group)
       found.groups.push_back(part);
   }
@@ -91,74 +95,68 @@ std::size_t most_typical(const Features& points, const Context& context) {
   return NeighborIndex(points, plain_search).nearest(mean, 1, context).rows[0];
 }
 
-void leave_out_of_acceptance(const Problem& problem, Fit& fit) {
-  std::optional<Assessment>& assessment = fit.summary.assessment;
-  if (!assessment || !assessment->accepted || !assessment->accepted->threshold) return;
-  arma::vec confidence = arma::max(fit.probabilities, 0).t();
-  confidence(fit.unfamiliar).fill(-1);
-  const arma::uvec open = problem.labels.unlabeled_rows();
-  assessment->accepted->share =
-      1.0 * arma::accu(confidence(open) >= *assessment->accepted->threshold) / open.n_elem;
+/// Warns of each group, the largest first, and names a typical row of it. The `points` are those of
+/// the `rows`, and each stands for `scale` unlabeled rows.
+void tell_groups(std::vector<arma::uvec> groups, const Features& points, const arma::uvec& rows,
+                 double scale, Fit& fit, const Context& context) {
+  std::ranges::stable_sort(groups, std::greater{}, &arma::uvec::size);
+  fit.typical_unfamiliar.set_size(groups.size());
+  for (std::size_t i = 0; const arma::uvec& group : groups) {
+    const std::size_t typical = rows[group[most_typical(points.select(group), context)]];
+    fit.typical_unfamiliar[i++] = typical;
+    fit.summary.warnings.push_back(remark(
+        Topic::unfamiliar,
+        "a group of {}{} is unlike all labeled rows, and may be a class that has no label; row {} "
+        "is typical of it, so label that next",
+        scale > 1 ? "about " : "", count_of(std::lround(scale * group.n_elem), "row"),
+        row_number(typical)));
+  }
 }
 
 }  // namespace
+
+void find_unfamiliar(const Problem& problem, double unlabeled_rows, Fit& fit,
+                     const Context& context) {
+  const SerialBlas serial_blas;
+  Context own = context;
+  own.cache = {};  // the sample depends on the labels
+  const arma::uvec drawn = counted_rows(problem, judging_rows(problem.labels, own.seed));
+  const Problem judged = problem.select(drawn);
+  const arma::uvec places = rows_to_judge(judged, own.seed);
+  const RowSpace space = RowSpace::of(judged, places, own);
+  Problem sample = judged.select(places);
+  sample = sample.with_features(space(sample.features, own));
+
+  Strangers found{arma::uvec(places.n_elem)};
+  const std::size_t others = sample.labels.unlabeled_rows().n_elem;
+  // Links and a rest class answer for rows that are unlike the labeled ones.
+  if (!problem.graph && !problem.rest && others > 0) {
+    sample.graph = build_graph(sample.features, plain_search, own);
+    found = find_strangers(sample, space(judged.features.select(judged.labels.labeled_rows()), own),
+                           label_strata(sample.labels, fit.probabilities.cols(drawn(places))), own);
+    tell_groups(found.groups, sample.features, drawn(places), unlabeled_rows / others, fit, own);
+  }
+  const auto familiarity =
+      std::make_shared<Familiarity>(Familiarity::fit(space, sample.features, found.marks, own));
+  arma::uvec marks(problem.labels.rows());
+  marks(familiarity->unfamiliar(problem.features, own)).ones();
+  marks(problem.labels.labeled_rows()).zeros();
+  fit.unfamiliar = arma::find(marks);
+  if (const auto* pipeline = dynamic_cast<const PreparedModel*>(fit.model.get())) {
+    PreparedModel::Steps steps = pipeline->steps();
+    steps.familiarity = familiarity;
+    fit.model = std::make_shared<PreparedModel>(std::move(steps));
+  }
+}
 
 void mark_unfamiliar(const Problem& problem, Fit& fit, const Context& context) {
   const Labels& labels = problem.labels;
   if (arma::size(fit.probabilities) != arma::size(labels.classes(), labels.rows())) {
     fail("the fit is not of this problem");
   }
-  const arma::uvec open = labels.unlabeled_rows();
-  if (problem.graph || problem.rest || open.empty()) return;
-  const SerialBlas serial_blas;
-  Context own = context;
-  own.cache = {};  // the sample depends on the labels
-  const arma::uvec rows = rows_to_judge(problem, own.seed);
-  const RowSpace space(problem, rows, own);
-  Problem sample = problem.select(rows);
-  sample = sample.with_features(space(sample.features, own));
-  sample.graph = build_graph(sample.features, plain_search, own);
-  const Features labeled_points = space(problem.features.select(labels.labeled_rows()), own);
-  const Strangers found = find_strangers(
-      sample, labeled_points, label_strata(sample.labels, fit.probabilities.cols(rows)), own);
-
-  // A row shares the fate of its nearest in the sample.
-  const Familiarity near_labels(labeled_points, found.radius);
-  const NeighborIndex index(sample.features, plain_search);
-  const bool looks_up = arma::any(found.deserted) || !found.groups.empty();
-  arma::uvec marked(labels.rows());
-  arma::vec followers(rows.n_elem);
-  const Blocks blocks{open.n_elem, 16'384};
-  for (std::size_t b = 0; b < blocks.count(); ++b) {
-    const arma::uvec some = open.subvec(blocks[b].begin, blocks[b].last());
-    const Features points = space(problem.features.select(some), own);
-    if (found.radius > 0) marked(some(near_labels.unfamiliar(points, own))).ones();
-    if (!looks_up) continue;
-    const arma::umat nearest = index.nearest(points, 1, own).rows;
-    for (std::size_t i = 0; i < some.n_elem; ++i) {
-      marked[some[i]] |= found.deserted[nearest[i]];
-      followers[nearest[i]] += marked[some[i]];
-    }
-  }
-  fit.unfamiliar = arma::find(marked);
-
-  std::vector<std::pair<std::size_t, arma::uword>> groups;
-  groups.reserve(found.groups.size());
-  for (const arma::uvec& group : found.groups) {
-    groups.emplace_back(arma::accu(followers(group)),
-                        rows[group[most_typical(sample.features.select(group), own)]]);
-  }
-  std::ranges::sort(groups, std::greater{});
-  fit.typical_unfamiliar.set_size(groups.size());
-  for (std::size_t i = 0; const auto& [size, typical] : groups) {
-    fit.typical_unfamiliar[i++] = typical;
-    fit.summary.warnings.push_back(remark(
-        Topic::unfamiliar,
-        "a group of {} is unlike all labeled rows, and may be a class that has no label; row {} "
-        "is typical of it, so label that next",
-        count_of(size, "row"), typical));
-  }
-  leave_out_of_acceptance(problem, fit);
+  const auto* pipeline = dynamic_cast<const PreparedModel*>(fit.model.get());
+  if (problem.features.dimensions() == 0 || (pipeline && pipeline->steps().familiarity)) return;
+  find_unfamiliar(problem, labels.unlabeled_rows().n_elem, fit, context);
 }
 
 }  // namespace semisup

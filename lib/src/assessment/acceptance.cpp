@@ -71,7 +71,7 @@ std::optional<double> accepting_threshold(const WeightedTrials& evidence, double
 
 std::optional<double> labels_to_accept(const WeightedTrials& evidence, double precision) {
   constexpr double most_trials = 1e6;
-  const arma::vec doubts = arma::sort(1 - confidences_of(evidence.open));
+  const arma::vec doubts = arma::sort(1 - confidences_of(evidence.unlabeled));
   std::optional<double> fewest;
   for (int tenths = 1; tenths <= 10; ++tenths) {
     const double error_rate = arma::mean(doubts.head((doubts.n_elem * tenths + 9) / 10));

@@ -12,15 +12,13 @@
 namespace semisup {
 namespace {
 
-bool has_trials(const Fit& fit) { return !fit.held_out.is_zero() && !fit.held_out.empty(); }
-
 /// Of the unlabeled rows; with an interval only if the class has a trial.
-Estimate open_share(const WeightedTrials& evidence, std::size_t k) {
+Estimate unlabeled_share(const WeightedTrials& evidence, std::size_t k) {
   if (!evidence.shares.empty() &&
       (evidence.sampling == Sampling::by_class || evidence.share_variances.max() == 0)) {
     return evidence.shares[k];
   }
-  const double expected = arma::dot(evidence.open.row(k), evidence.open_weights);
+  const double expected = arma::dot(evidence.unlabeled.row(k), evidence.unlabeled_weights);
   const arma::vec own = indicator(evidence.trials.classes, k);
   if (own.max() == 0) return {.value = expected};
   return powered_estimate(evidence, own, evidence.calibrated.row(k).t(), expected);
@@ -29,23 +27,23 @@ Estimate open_share(const WeightedTrials& evidence, std::size_t k) {
 void assess_classes(const WeightedTrials& evidence, const Problem& problem,
                     Assessment& assessment) {
   const arma::vec given = label_weights(problem) / arma::accu(problem.row_weights());
-  const double open = std::max(0.0, 1 - arma::accu(given));
+  const double others = std::max(0.0, 1 - arma::accu(given));
   const arma::uvec answers = arma::index_max(evidence.trials.probabilities, 0).t();
-  const arma::uvec open_answers = arma::index_max(evidence.open, 0).t();
+  const arma::uvec unlabeled_answers = arma::index_max(evidence.unlabeled, 0).t();
   const arma::vec hits = evidence.trials.hits();
   assessment.classes.resize(given.n_elem);
   for (std::size_t k = 0; k < given.n_elem; ++k) {
     ClassAssessment& own = assessment.classes[k];
-    const auto [value, low, high] = open_share(evidence, k);
+    const auto [value, low, high] = unlabeled_share(evidence, k);
     assessment.guessing = std::max(assessment.guessing.value_or(0), value);
     if (!std::isnan(low)) {
-      own.share = {given[k] + open * value, given[k] + open * low, given[k] + open * high};
+      own.share = {given[k] + others * value, given[k] + others * low, given[k] + others * high};
     }
-    const double answered = arma::dot(evidence.open_weights, indicator(open_answers, k));
+    const double answered = arma::dot(evidence.unlabeled_weights, indicator(unlabeled_answers, k));
     own.recall = rate_estimate(evidence, hits, indicator(evidence.trials.classes, k),
-                               value * evidence.open_size);
+                               value * evidence.unlabeled_size);
     own.precision =
-        rate_estimate(evidence, hits, indicator(answers, k), answered * evidence.open_size);
+        rate_estimate(evidence, hits, indicator(answers, k), answered * evidence.unlabeled_size);
     own.auc = auc_estimate(evidence, k);
   }
 }
@@ -73,21 +71,7 @@ std::string shortfall_warning(double precision, std::optional<double> needed, do
          fmt::format("about {:.0f} more, drawn at random, might", step * std::ceil(more / step));
 }
 
-}  // namespace
-
-void assess(Fit& fit, const Problem& problem, const arma::mat& baseline) {
-  Summary& summary = fit.summary;
-  Assessment& assessment = summary.assessment ? *summary.assessment : summary.assessment.emplace();
-  assessment.classes.resize(problem.labels.classes());
-  if (!has_trials(fit)) return;
-  const WeightedTrials evidence = weigh_trials(problem, fit);
-  assessment.accuracy =
-      powered_estimate(evidence, evidence.trials.hits(), confidences_of(evidence.calibrated),
-                       arma::dot(confidences_of(evidence.open), evidence.open_weights));
-  assessment.beats_guessing = ranks_beat_chance(evidence);
-  assess_classes(evidence, problem, assessment);
-  judge_gain(evidence, problem, baseline, assessment);
-
+void remark_on_sampling(const WeightedTrials& evidence, const Problem& problem, Summary& summary) {
   if (evidence.sampling == Sampling::audit) {
     summary.notes.push_back(remark(Topic::estimates,
                                    "the estimates rest on the {} audited rows alone",
@@ -105,27 +89,43 @@ void assess(Fit& fit, const Problem& problem, const arma::mat& baseline) {
   }
 }
 
-void assess_gain(Fit& fit, const Problem& problem, const arma::mat& baseline) {
-  if (!has_trials(fit)) return;
-  judge_gain(weigh_trials(problem, fit), problem, baseline, *fit.summary.assessment);
+/// `evidence` is unset if no label could be held out.
+Acceptance acceptance(const std::optional<WeightedTrials>& evidence, const Problem& problem,
+                      double precision, Fit& fit) {
+  const auto threshold = evidence ? accepting_threshold(*evidence, precision) : std::nullopt;
+  if (!threshold) {
+    const std::optional<double> needed =
+        evidence ? labels_to_accept(*evidence, precision) : std::log(0.1) / std::log(precision);
+    fit.summary.warnings.emplace_back(
+        Topic::acceptance,
+        shortfall_warning(precision, needed, arma::accu(problem.labels.counts())));
+    return {};
+  }
+  arma::uvec accepted = confidences_of(fit.probabilities) >= *threshold;
+  accepted(fit.unfamiliar).zeros();
+  const arma::uvec rows = problem.labels.unlabeled_rows();
+  return {threshold, arma::accu(accepted(rows)) / std::max<double>(1, rows.n_elem),
+          precision_above(*evidence, *threshold)};
 }
 
-void assess_precision(Fit& fit, const Problem& problem, double precision) {
-  Acceptance& accepted = fit.summary.assessment->accepted.emplace();
-  std::optional<double> needed = std::log(0.1) / std::log(precision);
-  if (has_trials(fit)) {
-    const WeightedTrials evidence = weigh_trials(problem, fit);
-    accepted.threshold = accepting_threshold(evidence, precision);
-    if (accepted.threshold) {
-      const arma::vec open = confidences_of(fit.probabilities)(problem.labels.unlabeled_rows());
-      accepted.share = arma::accu(open >= *accepted.threshold) / std::max<double>(1, open.n_elem);
-      accepted.precision = precision_above(evidence, *accepted.threshold);
-      return;
-    }
-    needed = labels_to_accept(evidence, precision);
+}  // namespace
+
+void assess(Fit& fit, const Problem& problem, double precision) {
+  Assessment assessment{.candidates = fit.candidates};
+  assessment.classes.resize(problem.labels.classes());
+  std::optional<WeightedTrials> weighed;
+  if (!fit.held_out.empty() && !fit.held_out.is_zero()) {
+    const WeightedTrials& evidence = weighed.emplace(weigh_trials(problem, fit));
+    assessment.accuracy =
+        powered_estimate(evidence, evidence.trials.hits(), confidences_of(evidence.calibrated),
+                         arma::dot(confidences_of(evidence.unlabeled), evidence.unlabeled_weights));
+    assessment.beats_guessing = ranks_beat_chance(evidence);
+    assess_classes(evidence, problem, assessment);
+    judge_gain(evidence, problem, fit.baseline, assessment);
+    remark_on_sampling(evidence, problem, fit.summary);
   }
-  fit.summary.warnings.emplace_back(
-      Topic::acceptance, shortfall_warning(precision, needed, arma::accu(problem.labels.counts())));
+  if (precision > 0) assessment.accepted = acceptance(weighed, problem, precision, fit);
+  fit.summary.assessment = std::move(assessment);
 }
 
 }  // namespace semisup

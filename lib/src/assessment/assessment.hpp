@@ -6,14 +6,8 @@
 
 namespace semisup {
 
-/// Fills in the figures of Summary::assessment, and adds a note or warning where they call for one.
-/// `baseline` holds a supervised fit's held-out answers for the same rows, or is empty.
-void assess(Fit& fit, const Problem& problem, const arma::mat& baseline);
-
-/// Replaces the gain and the verdict of an assessed fit.
-void assess_gain(Fit& fit, const Problem& problem, const arma::mat& baseline);
-
-/// Fills in Assessment::accepted, with a warning if no row can be accepted.
-void assess_precision(Fit& fit, const Problem& problem, double precision);
+/// Fills in Summary::assessment, and adds a note or warning where it calls for one. A `precision`
+/// above 0 asks for Assessment::accepted too.
+void assess(Fit& fit, const Problem& problem, double precision = 0);
 
 }  // namespace semisup

@@ -101,7 +101,8 @@ Estimate powered_estimate(const WeightedTrials& evidence, const arma::vec& outco
   const double unexplained = variance(errors) / variance(outcomes);
   const double from_shares =
       variance_from_shares(evidence, errors) / (value * (1 - value) + 0.25 / size);
-  return binomial_estimate(value, 1 / (unexplained / size + 1 / evidence.open_size + from_shares));
+  return binomial_estimate(value,
+                           1 / (unexplained / size + 1 / evidence.unlabeled_size + from_shares));
 }
 
 std::optional<Estimate> auc_estimate(const WeightedTrials& evidence, std::size_t k) {
@@ -119,7 +120,7 @@ bool ranks_beat_chance(const WeightedTrials& evidence) {
   const arma::vec equal(evidence.trials.size(), arma::fill::ones);
   double sum = 0;
   double classes = 0;
-  for (std::size_t k = 0; k < evidence.open.n_rows; ++k) {
+  for (std::size_t k = 0; k < evidence.unlabeled.n_rows; ++k) {
     if (const std::optional<RocArea> ranking = roc_area_of(evidence, k, equal)) {
       const auto [area, own, others] = *ranking;
       sum += (area - 0.5) / std::sqrt((own + others + 1) / (12 * own * others));

@@ -27,15 +27,15 @@ MeanScore mean_score(const WeightedTrials& evidence, const arma::vec& scores, ar
 
 /// The probabilistic adjusted count (Bella et al. 2010): if the class has the share π, the mean of
 /// its probability is π · own + (1 − π) · others. The prior of the shares is Jeffreys'.
-std::pair<Estimate, double> share_posterior(MeanScore open, MeanScore own, MeanScore others,
+std::pair<Estimate, double> share_posterior(MeanScore unlabeled_rows, MeanScore own, MeanScore others,
                                             std::size_t classes) {
   // Equal steps in arcsin √π, in which the prior has no pole.
   constexpr std::size_t steps = 400;
   const arma::vec angles = (arma::regspace(0, steps - 1) + 0.5) * (arma::datum::pi / 2 / steps);
   const arma::vec shares = arma::square(arma::sin(angles));
-  const arma::vec variances = open.variance + own.variance * arma::square(shares) +
+  const arma::vec variances = unlabeled_rows.variance + own.variance * arma::square(shares) +
                               others.variance * arma::square(1 - shares) + 1e-12;
-  const arma::vec misses = own.mean * shares + others.mean * (1 - shares) - open.mean;
+  const arma::vec misses = own.mean * shares + others.mean * (1 - shares) - unlabeled_rows.mean;
   const arma::vec posterior =
       softmax((classes - 2.0) * arma::log(arma::cos(angles)) -
               (arma::log(variances) + arma::square(misses) / variances) / 2);
@@ -64,9 +64,9 @@ void estimate_shares(WeightedTrials& evidence, const Problem& problem) {
   const arma::uvec& truth = evidence.trials.classes;
   arma::vec tried(classes);
   for (std::size_t i = 0; i < truth.n_elem; ++i) tried[truth[i]] += evidence.weights[i];
-  const arma::vec open_means = evidence.open * evidence.open_weights;
+  const arma::vec open_means = evidence.unlabeled * evidence.unlabeled_weights;
   const arma::vec open_spreads = arma::clamp(
-      arma::square(evidence.open) * evidence.open_weights - arma::square(open_means), 0, 1);
+      arma::square(evidence.unlabeled) * evidence.unlabeled_weights - arma::square(open_means), 0, 1);
   arma::vec shares = open_means;
   // What the other classes score depends on their shares, so a second round uses the first's.
   for (int round = 0; round < 2; ++round) {
@@ -79,7 +79,7 @@ void estimate_shares(WeightedTrials& evidence, const Problem& problem) {
       }
       const arma::vec scores = evidence.calibrated.row(k).t();
       std::tie(evidence.shares[k], evidence.share_variances[k]) = share_posterior(
-          {open_means[k], open_spreads[k] / evidence.open_size},
+          {open_means[k], open_spreads[k] / evidence.unlabeled_size},
           mean_score(evidence, scores, mixed % own, open_spreads[k]),
           mean_score(evidence, scores, mixed % (1 - own), open_spreads[k]), classes);
       shares[k] = evidence.shares[k].value;

@@ -7,7 +7,7 @@
 #include "assessment/quantification.hpp"
 #include "core/random.hpp"
 #include "data/targets.hpp"
-#include "model/blend_model.hpp"
+#include "model/tempered_model.hpp"
 #include "validation/calibration.hpp"
 
 namespace semisup {
@@ -22,7 +22,7 @@ double critical_deviation(double tests) {
 
 /// For each trial, the share of the unlabeled rows that are less sure; ties count half.
 arma::vec confidence_ranks(const WeightedTrials& evidence) {
-  const arma::vec sorted = arma::sort(evidence.open_confidence);
+  const arma::vec sorted = arma::sort(evidence.unlabeled_confidence);
   arma::vec ranks = confidences_of(evidence.trials.probabilities);
   return ranks.transform([&](double confidence) {
     const auto [first, last] = std::equal_range(sorted.begin(), sorted.end(), confidence);
@@ -31,7 +31,7 @@ arma::vec confidence_ranks(const WeightedTrials& evidence) {
 }
 
 double pooled_size(const WeightedTrials& evidence, const arma::vec& weights) {
-  return 1 / (1 / evidence.effective_size(weights) + 1 / evidence.open_size);
+  return 1 / (1 / evidence.effective_size(weights) + 1 / evidence.unlabeled_size);
 }
 
 bool confidences_differ(const WeightedTrials& evidence, const arma::vec& weights) {
@@ -40,14 +40,14 @@ bool confidences_differ(const WeightedTrials& evidence, const arma::vec& weights
 }
 
 bool classes_differ(const WeightedTrials& evidence) {
-  const arma::vec open = evidence.open * evidence.open_weights;
+  const arma::vec others = evidence.unlabeled * evidence.unlabeled_weights;
   const arma::vec tried = evidence.calibrated * evidence.weights;
   const arma::vec variances =
-      arma::square(evidence.open) * evidence.open_weights - arma::square(open) +
+      arma::square(evidence.unlabeled) * evidence.unlabeled_weights - arma::square(others) +
       arma::square(evidence.calibrated) * evidence.weights - arma::square(tried);
   const arma::vec errors =
       arma::sqrt((variances / 2 + 1e-6) / pooled_size(evidence, evidence.weights));
-  return arma::any(arma::abs(tried - open) > critical_deviation(open.n_elem) * errors);
+  return arma::any(arma::abs(tried - others) > critical_deviation(others.n_elem) * errors);
 }
 
 /// Gives each class's trials the class's share of the weight.
@@ -73,12 +73,12 @@ arma::vec weights_by_confidence(const WeightedTrials& evidence) {
   weights /= strata * sums(stratum);
 
   const arma::uvec answers = arma::index_max(evidence.calibrated, 0).t();
-  const arma::uvec open_answers = arma::index_max(evidence.open, 0).t();
+  const arma::uvec unlabeled_answers = arma::index_max(evidence.unlabeled, 0).t();
   const double one_trial = 1 / evidence.effective_size(weights);
-  arma::vec wanted(evidence.open.n_rows, arma::fill::value(one_trial));
+  arma::vec wanted(evidence.unlabeled.n_rows, arma::fill::value(one_trial));
   arma::vec held = wanted;
-  for (std::size_t i = 0; i < open_answers.n_elem; ++i) {
-    wanted[open_answers[i]] += evidence.open_weights[i];
+  for (std::size_t i = 0; i < unlabeled_answers.n_elem; ++i) {
+    wanted[unlabeled_answers[i]] += evidence.unlabeled_weights[i];
   }
   for (std::size_t i = 0; i < n; ++i) held[answers[i]] += weights[i];
   return arma::accu(weights) * arma::normalise(weights % wanted(answers) / held(answers), 1);
@@ -137,24 +137,25 @@ WeightedTrials weigh_trials(const Problem& problem, const Fit& fit) {
   Calibration calibration = cross_calibration(evidence.trials, loose_temperature_prior);
   evidence.calibrated = std::move(calibration.probabilities);
 
-  arma::uvec open = labels.unlabeled_rows();
-  open = open(arma::find(row_weights(open))).eval();
-  if (open.empty()) {
+  arma::uvec others = labels.unlabeled_rows();
+  others = others(arma::find(row_weights(others))).eval();
+  if (others.empty()) {
     // The figures are then for new rows like the labeled ones.
-    evidence.open = evidence.calibrated;
-    evidence.open_confidence = confidences_of(evidence.trials.probabilities);
-    evidence.open_weights = evidence.weights;
-    evidence.open_size = arma::datum::inf;
+    evidence.unlabeled = evidence.calibrated;
+    evidence.unlabeled_confidence = confidences_of(evidence.trials.probabilities);
+    evidence.unlabeled_weights = evidence.weights;
+    evidence.unlabeled_size = arma::datum::inf;
     return evidence;
   }
   const std::size_t enough = std::max<std::size_t>(5000, 500'000 / labels.classes());
-  open = open(Random(0, "assessed rows").sample(open.n_elem, enough)).eval();
-  const arma::mat probabilities = fit.probabilities.cols(open);
-  evidence.open = tempered(probabilities, calibration.inverse_temperature);
-  evidence.open_confidence = confidences_of(probabilities);
-  evidence.open_weights = arma::normalise(row_weights(open), 1);
-  evidence.open_size =
-      std::min(design.units.unlabeled, 1 / arma::dot(evidence.open_weights, evidence.open_weights));
+  others = others(Random(0, "assessed rows").sample(others.n_elem, enough)).eval();
+  const arma::mat probabilities = fit.probabilities.cols(others);
+  evidence.unlabeled = tempered(probabilities, calibration.inverse_temperature);
+  evidence.unlabeled_confidence = confidences_of(probabilities);
+  evidence.unlabeled_weights = arma::normalise(row_weights(others), 1);
+  evidence.unlabeled_size =
+      std::min(design.units.unlabeled,
+               1 / arma::dot(evidence.unlabeled_weights, evidence.unlabeled_weights));
   if (!audit) reweight(evidence, problem);
   return evidence;
 }

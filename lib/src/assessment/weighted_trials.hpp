@@ -19,11 +19,11 @@ struct WeightedTrials {
 
   /// The unlabeled rows or a sample of them: their calibrated probabilities, the confidence that
   /// the fit gave them, and their weights, which sum to 1.
-  arma::mat open;
-  arma::vec open_confidence;
-  arma::vec open_weights;
+  arma::mat unlabeled;
+  arma::vec unlabeled_confidence;
+  arma::vec unlabeled_weights;
   /// How many independent observations they are worth.
-  double open_size = 0;
+  double unlabeled_size = 0;
 
   Sampling sampling = Sampling::random;
   /// Under sampling by class: each class's share of the unlabeled rows, and its variance.

@@ -7,10 +7,9 @@
 
 #include <algorithm>
 #include <numeric>
-#include <random>
 #include <system_error>
 
-#include "bytes/output_group.hpp"
+#include "bytes/stamp.hpp"
 #include "core/agreement.hpp"
 #include "core/fail.hpp"
 
@@ -21,28 +20,27 @@ constexpr std::size_t part_chunk = 1 << 22;
 
 }  // namespace
 
-OutputFile::Draft::~Draft() {
-  if (descriptor >= 0) close(descriptor);
-  if (!path.empty()) unlink(path.c_str());
+OutputFile::Descriptor::~Descriptor() {
+  if (number >= 0) close(number);
 }
 
-OutputFile::OutputFile(std::filesystem::path path) : OutputFile(std::move(path), Team{}) {}
-
-OutputFile::OutputFile(std::filesystem::path path, const Team& team)
-    : path_(std::move(path)), team_(team.size() > 1 ? &team : nullptr), stream_(nullptr, gzclose) {
+OutputFile::OutputFile(std::filesystem::path path, Output kind, const Team& team)
+    : path_(std::move(path)),
+      kind_(kind),
+      team_(team.size() > 1 ? &team : nullptr),
+      stream_(nullptr, gzclose) {
   if (team.rank() == 0) start(open());
   if (team_ == nullptr) return;
-  shared_draft_ =
-      team.gather(draft_.path.empty() ? "" : std::filesystem::absolute(draft_.path).string())[0];
+  shared_draft_ = team.gather(draft_ ? std::filesystem::absolute(draft_->path()).string() : "")[0];
   if (!holds_for_all(team, access(shared_draft_.c_str(), W_OK) == 0)) shared_draft_.clear();
   if (team.rank() > 0) start(open_part());
 }
 
 void OutputFile::start(int descriptor) {
-  draft_.descriptor = descriptor;
+  descriptor_.number = descriptor;
   if (descriptor < 0) fail_to_write();
   // zlib closes its own descriptor; ours stays open for fsync. "T" writes without compressing.
-  stream_.reset(gzdopen(dup(draft_.descriptor), path_.extension() == ".gz" ? "w" : "wT"));
+  stream_.reset(gzdopen(dup(descriptor_.number), path_.extension() == ".gz" ? "w" : "wT"));
   if (!stream_) fail_to_write();
 }
 
@@ -54,12 +52,10 @@ int OutputFile::open() {
   if (exists && access(path_.c_str(), W_OK) != 0) return -1;
 
   // Replace what a symbolic link points to, not the link.
-  target_ = exists ? std::filesystem::canonical(path_) : path_;
-  const std::filesystem::path draft =
-      target_.parent_path() / fmt::format(".semisup-{:08x}.tmp", std::random_device{}());
-  const int descriptor = ::open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+  draft_ = std::make_unique<Draft>(exists ? std::filesystem::canonical(path_) : path_);
+  const int descriptor =
+      ::open(draft_->path().c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
   if (descriptor < 0) return -1;
-  draft_.path = draft;
   if (exists) fchmod(descriptor, earlier.st_mode & 0777);
   return descriptor;
 }
@@ -77,20 +73,20 @@ int OutputFile::open_part() const {
 /// Gzip streams may simply follow one another.
 void OutputFile::join_parts() {
   const off_t own =
-      shared_draft_.empty() && team_->rank() == 0 ? 0 : lseek(draft_.descriptor, 0, SEEK_END);
+      shared_draft_.empty() && team_->rank() == 0 ? 0 : lseek(descriptor_.number, 0, SEEK_END);
   if (own < 0) fail_to_write();
   std::vector<std::size_t> sizes;
   for (const std::string& size : team_->gather(std::to_string(own)))
     sizes.push_back(std::stoul(size));
   if (shared_draft_.empty()) return relay_parts(sizes);
   if (team_->rank() > 0) {
-    const Draft shared{::open(shared_draft_.c_str(), O_WRONLY | O_CLOEXEC), {}};
+    const Descriptor shared{::open(shared_draft_.c_str(), O_WRONLY | O_CLOEXEC)};
     const std::size_t start = std::reduce(sizes.data(), sizes.data() + team_->rank());
-    if (lseek(shared.descriptor, static_cast<off_t>(start), SEEK_SET) < 0) fail_to_write();
+    if (lseek(shared.number, static_cast<off_t>(start), SEEK_SET) < 0) fail_to_write();
     for (std::size_t at = 0; at < sizes[team_->rank()]; at += part_chunk) {
-      put(shared.descriptor, part_bytes(at));
+      put(shared.number, part_bytes(at));
     }
-    if (fsync(shared.descriptor) != 0) fail_to_write();
+    if (fsync(shared.number) != 0) fail_to_write();
   }
   team_->gather("");  // waits for all
 }
@@ -101,16 +97,16 @@ void OutputFile::relay_parts(const std::vector<std::size_t>& sizes) const {
     for (std::size_t at = 0; at < sizes[member]; at += part_chunk) {
       const std::string bytes =
           team_->gather(member == team_->rank() ? part_bytes(at) : "")[member];
-      if (team_->rank() == 0) put(draft_.descriptor, bytes);
+      if (team_->rank() == 0) put(descriptor_.number, bytes);
     }
   }
 }
 
 std::string OutputFile::part_bytes(std::size_t offset) const {
-  const off_t left = lseek(draft_.descriptor, 0, SEEK_END) - static_cast<off_t>(offset);
+  const off_t left = lseek(descriptor_.number, 0, SEEK_END) - static_cast<off_t>(offset);
   std::string bytes(std::clamp<off_t>(left, 0, part_chunk), '\0');
   const ssize_t got =
-      pread(draft_.descriptor, bytes.data(), bytes.size(), static_cast<off_t>(offset));
+      pread(descriptor_.number, bytes.data(), bytes.size(), static_cast<off_t>(offset));
   if (got <= 0 || std::cmp_not_equal(got, bytes.size())) fail_to_write();
   return bytes;
 }
@@ -130,19 +126,23 @@ void OutputFile::write(std::string_view bytes) {
 void OutputFile::commit() {
   if (gzclose(stream_.release()) != Z_OK) fail_to_write();
   if (team_ != nullptr) join_parts();
-  if (draft_.path.empty()) return;
-  if (fsync(draft_.descriptor) != 0) fail_to_write();
-  put_in_place(draft_.path, target_);
-  draft_.path.clear();
+  if (!draft_) return;
+  if (fsync(descriptor_.number) != 0) fail_to_write();
+  stamp(descriptor_.number, kind_);
+  put_in_place(std::move(draft_));
 }
 
 void OutputFile::fail_to_write() const {
-  const std::string cause = std::generic_category().message(errno);
-  fail("cannot write {}: {}", path_ == "-" ? "standard output" : path_.string(), cause);
+  const int cause = errno;
+  const std::string message =
+      fmt::format("cannot write {}: {}", path_ == "-" ? "standard output" : path_.string(),
+                  std::generic_category().message(cause));
+  if (cause == EPIPE) throw ClosedPipe(message);
+  throw DataError(message);
 }
 
-void write_file(const std::filesystem::path& path, std::string_view bytes) {
-  OutputFile file(path);
+void write_file(const std::filesystem::path& path, std::string_view bytes, Output kind) {
+  OutputFile file(path, kind);
   file.write(bytes);
   file.commit();
 }

@@ -8,7 +8,7 @@
 #include "core/fail.hpp"
 #include "core/text.hpp"
 #include "data/limits.hpp"
-#include "files/sheet.hpp"
+#include "files/recognition.hpp"
 #include "joins/class_names.hpp"
 #include "reading/readers.hpp"
 #include "table/dates.hpp"

@@ -14,15 +14,20 @@ double memory_limit() {
                    address_space_limit(), host_limits().bytes});
 }
 
-namespace {
+double usable_memory() {
+  // As in map_buffers(), further threads get a quarter of a limit that has room for one of them.
+  constexpr double program = 220e6;
+  constexpr double first_thread_from = 840e6;
+  const double addresses = address_space_limit();
+  const double left = std::max(std::min(addresses, first_thread_from), 0.75 * addresses) - program;
+  return std::min(memory_limit(), std::max(left, addresses / 16));
+}
 
 std::string size_in_words(double bytes) {
   if (bytes >= 1e12) return fmt::format("{:.1f} TB", bytes / 1e12);
   if (bytes >= 1e9) return fmt::format("{:.1f} GB", bytes / 1e9);
   return fmt::format("{:.0f} MB", bytes / 1e6);
 }
-
-}  // namespace
 
 void require_memory(double bytes, std::string_view work, std::string_view alternative) {
   static const double limit = memory_limit();

@@ -40,6 +40,12 @@ std::optional<double> parse_number(std::string_view text) {
   return value;
 }
 
+std::optional<std::size_t> parse_count(std::string_view text) {
+  std::size_t count = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), count);
+  return error == std::errc{} && end == text.end() ? std::optional(count) : std::nullopt;
+}
+
 std::string count_of(std::size_t count, std::string_view singular, std::string_view plural) {
   if (count == 1) return fmt::format("1 {}", singular);
   return plural.empty() ? fmt::format("{} {}s", count, singular)

@@ -18,6 +18,10 @@ arma::vec label_shares(const Labels& labels) {
   return arma::normalise(arma::conv_to<arma::vec>::from(labels.counts()), 1);
 }
 
+arma::uvec counted_rows(const Problem& problem, const arma::uvec& rows) {
+  return problem.weights.empty() ? rows : arma::uvec(rows(arma::find(problem.weights(rows))));
+}
+
 arma::vec label_weights(const Problem& problem) {
   arma::vec sums(problem.labels.classes());
   for (const std::size_t row : problem.labels.labeled_rows()) {

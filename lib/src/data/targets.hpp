@@ -13,6 +13,9 @@ arma::uvec given_classes(const Labels& labels);
 /// Each class's fraction of the labeled rows.
 arma::vec label_shares(const Labels& labels);
 
+/// Those of the rows whose weight is not 0.
+arma::uvec counted_rows(const Problem& problem, const arma::uvec& rows);
+
 /// The summed weight of each class's labeled rows.
 arma::vec label_weights(const Problem& problem);
 

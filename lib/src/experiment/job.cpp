@@ -7,6 +7,8 @@
 #include "core/hash.hpp"
 #include "core/progress.hpp"
 #include "experiment/plane.hpp"
+#include "model/inner_fit.hpp"
+#include "model/problem_checks.hpp"
 #include "table/encoder.hpp"
 #include "table/encoding.hpp"
 
@@ -73,7 +75,10 @@ void fit_and_score(Run& run, const Plan& plan, const Context& context) {
   const Split split = plan.protocols[job.data].split(job.setting, job.split);
   const Problem truth =
       as_learned_from(*plan.experiment.data[job.data].dataset, split.seen, context);
-  const Fit fit = plan.learners[job.method]->fit(problem_of(truth, split), context);
+  // The split's hidden labels do the judging, so the fit needs no assessment of its own.
+  const Problem problem = problem_of(truth, split);
+  Fit fit = fit_inner(*plan.learners[job.method], problem, context);
+  remark_on_labels(problem, fit.summary);
   const Summary& summary = fit.summary;
   run.spec = summary.method;
   run.converged = summary.converged;

@@ -10,6 +10,7 @@
 #include "core/text.hpp"
 #include "data/feature_storage.hpp"
 #include "data/scaling.hpp"
+#include "data/targets.hpp"
 #include "explanation/cells.hpp"
 #include "graph/neighbors.hpp"
 #include "table/cell_text.hpp"
@@ -19,7 +20,7 @@ namespace {
 
 std::string example_name(const Dataset& data, std::size_t row) {
   const bool has_id = !data.ids.empty() && !data.ids[row].empty();
-  return has_id ? data.ids[row] : fmt::format("row {}", row);
+  return has_id ? data.ids[row] : fmt::format("row {}", data.row_number(row));
 }
 
 }  // namespace
@@ -28,7 +29,7 @@ Examples examples_of(const Dataset& data) {
   constexpr std::size_t most = 500;
   const Labels& labels = data.problem.labels;
   if (data.problem.features.dimensions() == 0) return {};
-  arma::uvec rows = labels.labeled_rows();
+  arma::uvec rows = counted_rows(data.problem, labels.labeled_rows());
   rows = rows(Random(0, "examples").permutation(rows.n_elem)).eval();
   // The first of every class, then the second of every class, and so on.
   arma::uvec seen(labels.classes());

@@ -226,6 +226,7 @@ Explanation explain(const Model& model, const Dataset& data, const Predictions& 
     const std::string last = status == Status::unfamiliar ? "unlike all labeled rows" : likes[row];
     reason += (reason.empty() || last.empty() ? "" : "; ") + last;
     if (status == Status::unreached) reason = "no path leads to a label";
+    if (status == Status::blank) reason = "nothing to go by";
   }
   return result;
 }

@@ -8,18 +8,19 @@
 #include "bytes/output_file.hpp"
 #include "core/hash.hpp"
 #include "explanation/examples.hpp"
+#include "files/assessment_record.hpp"
 #include "files/record_bytes.hpp"
 #include "files/schema_record.hpp"
 #include "model/kinds.hpp"
 #include "table/cell_text.hpp"
 
-// A model file is the line "semisup model 2", one record, and a checksum of both.
+// A model file is the line "semisup model 3", one record, and a checksum of both.
 
 namespace semisup {
 namespace {
 
 constexpr std::string_view model_signature = "semisup model ";
-constexpr unsigned model_format = 2;
+constexpr unsigned model_format = 3;
 
 std::string model_checksum(std::string_view bytes) {
   const auto sum = std::bit_cast<std::array<char, 8>>(hash(bytes));
@@ -70,6 +71,8 @@ std::string encode_model(const SavedModel& saved) {
       .set_child("model", to_record(*saved.model));
   check_examples(saved.examples, *saved.model);
   if (!saved.examples.names.empty()) record.set_child("examples", examples_record(saved.examples));
+  record.set("rows", static_cast<double>(saved.rows)).set("labels", arma::umat(saved.label_counts));
+  if (saved.assessment) record.set_child("assessment", assessment_record(*saved.assessment));
   std::string bytes = fmt::format("{}{}\n", model_signature, model_format);
   encode_record(record, bytes);
   return bytes += model_checksum(bytes);
@@ -83,12 +86,21 @@ SavedModel decode_model(std::string_view bytes) {
   }
   const Record record = decode_record(covered.substr(start));
   const ModelPtr model = load_model(record.child("model"));
-  return {model, schema_for(*model, load_schema(record.child("schema"))), record.text("method"),
-          record.has("examples") ? load_examples(record.child("examples"), *model) : Examples{}};
+  SavedModel saved{
+      model, schema_for(*model, load_schema(record.child("schema"))), record.text("method"),
+      record.has("examples") ? load_examples(record.child("examples"), *model) : Examples{}};
+  if (record.has("rows")) {
+    saved.rows = record.count("rows");
+    saved.label_counts = record.indices("labels", saved.rows + 1);
+    require_consistent(saved.label_counts.empty() || saved.label_counts.n_elem == model->classes(),
+                       "saved");
+  }
+  if (record.has("assessment")) saved.assessment = load_assessment(record.child("assessment"));
+  return saved;
 }
 
 void write_model(const std::filesystem::path& file, const SavedModel& saved) {
-  write_file(file, encode_model(saved));
+  write_file(file, encode_model(saved), Output::model);
 }
 
 SavedModel read_model(const std::filesystem::path& file) {
@@ -97,7 +109,7 @@ SavedModel read_model(const std::filesystem::path& file) {
     try {
       return read(bytes);
     } catch (const DataError& error) {
-      fail("{}: {}", input.name(), error.what());
+      throw DataError(error.message().after(input.name() + ": "));
     }
   };
   // Another kind of file may be huge, so look before reading it all.

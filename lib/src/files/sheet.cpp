@@ -3,35 +3,16 @@
 #include <algorithm>
 #include <semisup/sheet.hpp>
 
-#include "bytes/output_file.hpp"
+#include <semisup/outputs.hpp>
 #include "core/fail.hpp"
 #include "core/text.hpp"
 #include "formats/csv_cell.hpp"
-#include "formats/sources.hpp"
 #include "joins/class_names.hpp"
 #include "joins/row_check.hpp"
 #include "joins/sheet_columns.hpp"
 
 namespace semisup {
 namespace {
-
-/// Whether `test` holds for the table in the file; unset if there is none to read.
-std::optional<bool> test_table(const std::filesystem::path& file,
-                               const std::function<bool(Table&)>& test) {
-  try {
-    InputFile input(file);
-    Table table(delimited_source(input, {}));
-    return test(table);
-  } catch (const DataError&) {
-    return {};
-  }
-}
-
-bool has_contents(const std::filesystem::path& file) {
-  std::error_code error;
-  return file != "-" && std::filesystem::is_regular_file(file, error) &&
-         std::filesystem::file_size(file, error) > 0;
-}
 
 class SheetWriter {
  public:
@@ -47,7 +28,7 @@ class SheetWriter {
 
   void add(std::size_t row, std::string_view guess, std::string_view why) {
     if (row >= data_.problem.labels.rows()) fail("the data has no row {}", row);
-    text_ += std::to_string(row);
+    text_ += std::to_string(data_.row_number(row));
     if (data_.schema.id) add_cell(data_.ids.at(row));
     for (const std::size_t j : shown_) add_cell(data_.cells.at(row)[j]);
     add_cell(RowCheck(data_, row).text());
@@ -86,33 +67,11 @@ std::string why_suggested(const Suggestion& suggestion, const Fit& fit) {
                      rows);
 }
 
-bool is_sheet(const std::filesystem::path& file) {
-  return has_contents(file) && test_table(file, [](Table& table) {
-                                 return SheetColumns::of(table).has_value();
-                               }).value_or(false);
-}
-
-bool may_be_sheet(const std::filesystem::path& file) {
-  return !has_contents(file) || is_sheet(file);
-}
-
-void check_holds_no_labels(const std::filesystem::path& file) {
-  const auto is_unfilled = [](Table& table) {
-    const std::optional<std::size_t> label = table.find("label");
-    bool unfilled = label.has_value();
-    table.for_each_row([&](const Row& row) { unfilled = unfilled && row.cells[*label].empty(); });
-    return unfilled;
-  };
-  if (!has_contents(file) || test_table(file, is_unfilled).value_or(false)) return;
-  fail("{} may hold labels, so it is not overwritten; choose another name", file.string());
-}
-
 void write_sheet(const std::filesystem::path& file, const Dataset& data, const Fit& fit,
-                 const std::vector<Suggestion>& suggestions, const arma::uvec& audit) {
+                 const std::vector<Suggestion>& suggestions, const arma::uvec& audit, bool force) {
   if (!data.schema.columns.empty() && data.header.empty()) {
     fail<Error>("a sheet shows the table's cells, so read it with ReadOptions::keep_cells");
   }
-  check_holds_no_labels(file);
   SheetWriter sheet(data);
   for (const Suggestion& suggestion : suggestions) {
     const std::size_t row = suggestion.row;
@@ -123,7 +82,7 @@ void write_sheet(const std::filesystem::path& file, const Dataset& data, const F
   }
   // A guess would sway the one who labels, and so flatter the estimate.
   for (const std::size_t row : audit) sheet.add(row, "", audit_mark);
-  write_file(file, sheet.text());
+  write_output(file, Output::sheet, sheet.text(), force);
 }
 
 }  // namespace semisup

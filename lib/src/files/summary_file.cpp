@@ -53,7 +53,7 @@ void add_assessment(nlohmann::ordered_json& json, const Assessment& assessment,
 void add_advice(nlohmann::ordered_json& json, const Dataset& data, const SummaryExtras& extras) {
   const auto add_row = [&](const char* list, std::size_t row) -> nlohmann::ordered_json& {
     nlohmann::ordered_json& entry = json[list].emplace_back();
-    entry["row"] = row;
+    entry["row"] = data.row_number(row);
     if (!data.ids.empty()) entry["id"] = data.ids.at(row);
     return entry;
   };
@@ -118,8 +118,10 @@ std::string summary_json(const Summary& summary, const Dataset& data, const Summ
       {"iterations", summary.iterations},
       {"objective", summary.objective},
       {"figures", summary.figures},
-      {"notes", one_after_other(texts_of(data.notes), texts_of(summary.notes))},
-      {"warnings", one_after_other(texts_of(data.warnings), texts_of(summary.warnings))},
+      {"notes", one_after_other(texts_of(data.notes, extras.spelling),
+                                texts_of(summary.notes, extras.spelling))},
+      {"warnings", one_after_other(texts_of(data.warnings, extras.spelling),
+                                   texts_of(summary.warnings, extras.spelling))},
       {"seconds",
        {{"read", extras.read_seconds},
         {"graph", summary.graph_seconds},
@@ -136,7 +138,7 @@ std::string summary_json(const Summary& summary, const Dataset& data, const Summ
 
 void write_summary(const std::filesystem::path& file, const Summary& summary, const Dataset& data,
                    const SummaryExtras& extras) {
-  write_file(file, summary_json(summary, data, extras));
+  write_file(file, summary_json(summary, data, extras), Output::summary);
 }
 
 }  // namespace semisup

@@ -27,10 +27,11 @@ struct GivenLabels {
             std::ranges::lower_bound(entries, block.end, {}, &Entry::row)};
   }
 
-  Labels of(Block block) const {
+  /// There may be more `classes` than have a label.
+  Labels of(Block block, std::size_t classes = 0) const {
     std::vector<Label> labels(block.size());
     for (const auto& [row, label] : within(block)) labels[row - block.begin] = label;
-    return {std::move(labels), counts.n_elem};
+    return {std::move(labels), std::max<std::size_t>(classes, counts.n_elem)};
   }
 
   Labels all() const { return of({0, rows}); }

@@ -4,7 +4,6 @@
 
 #include "core/option_table.hpp"
 #include "learners/entry.hpp"
-#include "learners/generative/rest.hpp"
 #include "model/inner_fit.hpp"
 
 // A built-in learner is a public header with an options struct and an `extern template` line for
@@ -29,7 +28,7 @@ struct Definition {
   /// Null for a supervised learner.
   LearnerPtr (*counterpart)(const Options& options) = nullptr;
   Traits (*traits)(const Options& options) = nullptr;
-  /// Set if it only prepares the data for another method.
+  /// What messages call it, if not by its own name.
   std::string (*inner_name)(const Options& options) = nullptr;
 };
 
@@ -72,19 +71,16 @@ LearnerPtr Method<Options>::counterpart() const {
 template <class Options>
 Traits Method<Options>::traits() const {
   const auto get = definition(options_).traits;
-  Traits traits = get ? get(options_) : Traits{};
-  traits.accepts_rest = true;
-  return traits;
+  return get ? get(options_) : Traits{};
 }
 
 template <class Options>
 Fit Method<Options>::do_fit(const Problem& problem, const Context& context) const {
   Options resolved = options_;
   const Definition<Options>& defined = definition(options_);
-  if (problem.rest && !defined.inner_name) return fit_with_rest(*this, problem, context);
   const auto fit_to = [&](const Problem& inner) { return defined.fit(resolved, inner, context); };
   // A pipeline leaves the unused features out itself, as a step of its own model.
-  Fit fit = defined.inner_name ? fit_to(problem) : fit_used_features(problem, fit_to, context);
+  Fit fit = traits().prepares ? fit_to(problem) : fit_used_features(problem, fit_to, context);
   fit.summary.method = to_string(table_of(resolved).spec());
   return fit;
 }

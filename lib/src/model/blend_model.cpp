@@ -5,28 +5,19 @@
 #include "core/parallel.hpp"
 #include "data/products.hpp"
 #include "model/kinds.hpp"
-#include "numeric/softmax.hpp"
+#include "model/tempered_model.hpp"
 
 namespace semisup {
 
-arma::mat tempered(const arma::mat& probabilities, double power) {
-  // The floor lets a power below 1 soften even a method that only ever says 0 or 1.
-  arma::mat result = softmax(power * arma::log(probabilities + 1e-30));
-  result.cols(arma::find(arma::sum(probabilities, 0) == 0)).zeros();
-  return result;
-}
-
-BlendModel::BlendModel(std::vector<ModelPtr> members, arma::vec weights, double power)
+BlendModel::BlendModel(std::vector<ModelPtr> members, arma::vec weights)
     : Model(members.at(0)->dimensions(), members.at(0)->classes()),
       members_(std::move(members)),
-      weights_(std::move(weights)),
-      power_(power) {
+      weights_(std::move(weights)) {
   const auto fits = [this](const ModelPtr& member) {
     return member->dimensions() == dimensions() && member->classes() == classes();
   };
   require_consistent(std::ranges::all_of(members_, fits) && weights_.n_elem == members_.size() &&
-                         weights_.min() > 0 && std::abs(arma::accu(weights_) - 1) < 1e-9 &&
-                         power_ > 0 && power_ < 1e6,
+                         weights_.min() > 0 && std::abs(arma::accu(weights_) - 1) < 1e-9,
                      kind);
 }
 
@@ -34,17 +25,15 @@ ModelPtr BlendModel::load(const Record& record) {
   std::vector<ModelPtr> members;
   for (const Record& member : record.children("members")) members.push_back(load_model(member));
   require_consistent(!members.empty(), kind);
-  return std::make_shared<BlendModel>(members, record.vector("weights"), record.number("power"));
+  return TemperedModel::around(std::make_shared<BlendModel>(members, record.vector("weights")),
+                               record);
 }
 
 Record BlendModel::record() const {
   std::vector<Record> members;
   members.reserve(members_.size());
   for (const ModelPtr& member : members_) members.push_back(to_record(*member));
-  return Record(kind)
-      .set("members", std::move(members))
-      .set("weights", weights_)
-      .set("power", power_);
+  return Record(kind).set("members", std::move(members)).set("weights", weights_);
 }
 
 bool BlendModel::accepts_missing() const {
@@ -62,7 +51,7 @@ arma::mat BlendModel::do_predict(const Features& features, const Context& contex
     for (std::size_t i = 0; i < members_.size(); ++i) {
       mean += weights_[i] * members_[i]->predict(rows, context);
     }
-    probabilities.cols(parts[p].begin, parts[p].last()) = tempered(mean, power_);
+    probabilities.cols(parts[p].begin, parts[p].last()) = mean;
   }
   return probabilities;
 }

@@ -9,7 +9,7 @@
 
 namespace semisup {
 
-/// Learner::fit without its remarks on the labels, which here are not the user's own.
+/// Learner::fit without its finish: no remarks on the labels, no unfamiliar rows, no assessment.
 Fit fit_inner(const Learner& learner, const Problem& problem, const Context& context);
 
 /// Calls `fit` without the sparse features that no row uses, if those are most.

@@ -31,13 +31,10 @@ Fit fit_present_classes(const Problem& problem, const Fitter& fitter) {
   Fit fit = fitter(inner);
   const auto model = std::make_shared<SubsetModel>(fit.model, present, counts.n_elem);
   fit.probabilities = model->widen(fit.probabilities);
-  if (!fit.held_out.empty()) fit.held_out = model->widen(fit.held_out);
-  fit.model = model;
-  if (auto& assessment = fit.summary.assessment; assessment && !assessment->classes.empty()) {
-    std::vector<ClassAssessment> all(counts.n_elem);
-    for (std::size_t k = 0; k < present.n_elem; ++k) all[present[k]] = assessment->classes.at(k);
-    assessment->classes = std::move(all);
+  for (arma::mat* answers : {&fit.held_out, &fit.baseline}) {
+    if (!answers->empty()) *answers = model->widen(*answers);
   }
+  fit.model = model;
   return fit;
 }
 
@@ -45,26 +42,27 @@ Fit fit_present_classes(const Problem& problem, const Fitter& fitter) {
 /// by its links alone, so there such a row stays, with no label and next to no weight.
 Fit fit_counted_rows(const Problem& problem, const Fitter& fitter, const Context& context) {
   const arma::uvec idle = arma::find(problem.weights == 0);
-  if (idle.empty()) return fit_present_classes(problem, fitter);
+  if (idle.empty()) return fitter(problem);
   const arma::uvec counted = arma::find(problem.weights);
   Fit fit;
   if (problem.graph) {
     Problem inner = problem.with_labels(problem.labels.keep(counted));
     inner.weights(idle).fill(1e-6 * problem.weights(counted).min());
-    fit = fit_present_classes(inner, fitter);
+    fit = fitter(inner);
   } else {
-    fit = fit_present_classes(problem.select(counted), fitter);
+    fit = fitter(problem.select(counted));
     arma::mat all(fit.probabilities.n_rows, problem.labels.rows());
     all.cols(counted) = fit.probabilities;
     all.cols(idle) = fit.model->predict(problem.features.select(idle), context);
     fit.probabilities = std::move(all);
     fit.unreached = counted(fit.unreached).eval();
   }
-  if (!fit.held_out.empty()) {
-    const arma::vec weights = problem.weights(problem.labels.labeled_rows());
-    arma::mat all(fit.held_out.n_rows, weights.n_elem);
-    all.cols(arma::find(weights)) = fit.held_out;
-    fit.held_out = std::move(all);
+  const arma::vec weights = problem.weights(problem.labels.labeled_rows());
+  for (arma::mat* answers : {&fit.held_out, &fit.baseline}) {
+    if (answers->empty()) continue;
+    arma::mat all(answers->n_rows, weights.n_elem);
+    all.cols(arma::find(weights)) = *answers;
+    *answers = std::move(all);
   }
   return fit;
 }
@@ -90,21 +88,13 @@ Fit fit_inner(const Learner& learner, const Problem& problem, const Context& con
     if (!learner.traits().uses_shares && !inner.rest) match_shares(fit, inner);
     return fit;
   };
-  Fit fit = fit_counted_rows(problem, fitter, context);
+  const auto fit_counted = [&](const Problem& counted) {
+    return learner.traits().prepares ? fitter(counted) : fit_present_classes(counted, fitter);
+  };
+  Fit fit = fit_counted_rows(problem, fit_counted, context);
   Summary& summary = fit.summary;
   if (summary.method.empty()) summary.method = learner.spec();
   summary.fit_seconds = std::max(0.0, stopwatch.seconds() - summary.graph_seconds);
-  return fit;
-}
-
-Fit Learner::fit(const Problem& problem, const Context& context) const {
-  Fit fit = fit_inner(*this, problem, context);
-  const Labels& labels = problem.labels;
-  arma::uvec counts = labels.counts();
-  const arma::uvec idle = arma::find(problem.weights == 0);
-  counts -= labels.select(idle).counts();
-  if (problem.rest) counts.shed_row(counts.n_elem - 1);
-  remark_on_labels(counts, labels.rows() - idle.n_elem, fit.summary);
   return fit;
 }
 

@@ -9,6 +9,7 @@
 #include "model/rest_model.hpp"
 #include "model/share_model.hpp"
 #include "model/subset_model.hpp"
+#include "model/tempered_model.hpp"
 #include "model/transformed_model.hpp"
 
 namespace semisup {
@@ -21,7 +22,7 @@ Record to_record(const Model& model) {
 
 ModelPtr load_model(const Record& record) {
   return load_one_of<ModelPtr, BlendModel, ForestModel, GraphModel, KernelModel, LinearModel,
-                     MixtureModel, RestModel, ShareModel, PreparedModel, SubsetModel,
+                     MixtureModel, RestModel, ShareModel, PreparedModel, SubsetModel, TemperedModel,
                      TransformedModel>(record);
 }
 

@@ -109,10 +109,6 @@ Features Preparation::apply(const Features& features, const Context& context) co
                     : scaling->apply(clipped, context);
 }
 
-arma::uvec Preparation::unfamiliar(const Features& features, const Context& context) const {
-  return familiarity->unfamiliar(scaling->apply(features, context), context);
-}
-
 Preparation learn_preparation(const TrainingRows& rows, const std::vector<ColumnSpan>& columns,
                               Scale& scale, const Traits& method, const Context& context,
                               Summary& summary) {
@@ -150,10 +146,6 @@ Preparation learn_preparation(const TrainingRows& rows, const std::vector<Column
   result.scaling = scale == Scale::standard ? scaling_of(statistics, measured, !sample.is_sparse())
                                             : imputation(statistics);
 
-  statistics.variance %= arma::square(result.scaling->factor());
-  const auto filled = [&](const Features& raw) { return result.apply(raw, {.threads = 1}); };
-  result.familiarity =
-      std::make_shared<Familiarity>(Familiarity::fit(rows, filled, statistics.spread(), context));
   result.keeps_gaps = method.accepts_missing;
   return result;
 }

@@ -2,7 +2,6 @@
 
 #include <semisup/pipeline.hpp>
 
-#include "data/familiarity.hpp"
 #include "data/scaling.hpp"
 #include "data/training_rows.hpp"
 #include "data/wild_cells.hpp"
@@ -16,11 +15,8 @@ struct Preparation {
   std::shared_ptr<const Scaling> scaling{};
   /// Whether the method takes missing values as they are.
   bool keeps_gaps = false;
-  /// Judges rows that are scaled and filled, but not clipped.
-  std::shared_ptr<const Familiarity> familiarity{};
 
   Features apply(const Features& features, const Context& context) const;
-  arma::uvec unfamiliar(const Features& features, const Context& context) const;
 };
 
 /// Learns from the rows, without their labels. `columns` is as in Problem. It resolves an automatic

@@ -1,7 +1,7 @@
 #include "model/prepared_model.hpp"
 
-#include "model/blend_model.hpp"
 #include "model/kinds.hpp"
+#include "model/tempered_model.hpp"
 
 namespace semisup {
 
@@ -10,53 +10,58 @@ PreparedModel::PreparedModel(Steps steps)
           steps.selection ? steps.selection->inputs() : steps.preparation.scaling->inputs(),
           steps.inner->classes()),
       steps_(std::move(steps)) {
-  const auto& [selection, preparation, representation, inner, power, least] = steps_;
+  const auto& [selection, preparation, representation, inner, familiarity, least] = steps_;
   const std::size_t width = preparation.scaling->inputs();
   require_consistent(
       (!selection || selection->outputs() == width) &&
           (!preparation.clipping || preparation.clipping->inputs() == width) &&
-          preparation.familiarity->dimensions() == width &&
+          (!familiarity || familiarity->dimensions() == dimensions()) &&
           (!representation || representation->inputs() == width) &&
-          inner->dimensions() == (representation ? representation->outputs() : width) &&
-          least >= 0 && power.value_or(1) > 0 && power.value_or(1) < 1e6,
+          inner->dimensions() == (representation ? representation->outputs() : width) && least >= 0,
       kind);
 }
 
 ModelPtr PreparedModel::load(const Record& record) {
-  Steps steps{.inner = load_model(record.child("model"))};
+  Steps steps{.inner = TemperedModel::around(load_model(record.child("model")), record)};
   Preparation& preparation = steps.preparation;
   preparation.scaling = Scaling::load(record.child("transform"));
-  preparation.familiarity =
-      std::make_shared<Familiarity>(Familiarity::load(record.child("familiarity")));
   preparation.keeps_gaps = record.has("keeps-gaps");
   if (record.has("clipping")) preparation.clipping = Clipping::load(record.child("clipping"));
   if (record.has("selection")) steps.selection = Selection::load(record.child("selection"));
   if (record.has("representation")) {
     steps.representation = load_transform(record.child("representation"));
   }
-  if (record.has("power")) steps.power = record.number("power");
+  if (record.has("familiarity")) {
+    const Record& own = record.child("familiarity");
+    steps.familiarity = std::make_shared<Familiarity>(
+        own.kind() == Familiarity::kind
+            ? Familiarity::load(own)
+            : Familiarity::load_anchors(own, {steps.selection, preparation}));
+  }
   if (record.has("min-confidence")) steps.min_confidence = record.number("min-confidence");
   if (steps.min_confidence > 1) steps.min_confidence = arma::datum::inf;
   return std::make_shared<PreparedModel>(std::move(steps));
 }
 
 Record PreparedModel::record() const {
-  const auto& [selection, preparation, representation, inner, power, least] = steps_;
+  const auto& [selection, preparation, representation, inner, familiarity, least] = steps_;
   Record record(kind);
-  record.set_child("transform", preparation.scaling->record())
-      .set_child("familiarity", preparation.familiarity->record())
+  record
+      .set_child("transform", preparation.scaling->record())
+
       .set_child("model", to_record(*inner));
   if (preparation.keeps_gaps) record.set("keeps-gaps", 1.0);
   if (preparation.clipping) record.set_child("clipping", preparation.clipping->record());
   if (selection) record.set_child("selection", selection->record());
   if (representation) record.set_child("representation", representation->record());
-  if (power) record.set("power", *power);
+  if (familiarity) record.set_child("familiarity", familiarity->record());
   if (least > 0) record.set("min-confidence", std::min(least, 2.0));  // a record is finite
   return record;
 }
 
-Features PreparedModel::selected(const Features& features, const Context& context) const {
-  return steps_.selection ? steps_.selection->apply(features, context) : features;
+const Model& PreparedModel::inner() const {
+  const auto* calibrated = dynamic_cast<const TemperedModel*>(steps_.inner.get());
+  return calibrated != nullptr ? calibrated->inner() : *steps_.inner;
 }
 
 Features PreparedModel::transform(const Features& features, const Context& context) const {
@@ -65,7 +70,8 @@ Features PreparedModel::transform(const Features& features, const Context& conte
          features.dimensions());
   }
   const SerialBlas serial_blas;
-  const Features prepared = steps_.preparation.apply(selected(features, context), context);
+  const Features prepared = steps_.preparation.apply(
+      steps_.selection ? steps_.selection->apply(features, context) : features, context);
   return steps_.representation ? steps_.representation->apply(prepared, context) : prepared;
 }
 
@@ -84,12 +90,11 @@ arma::mat PreparedModel::inverse_transform(const arma::mat& points) const {
 }
 
 arma::mat PreparedModel::do_predict(const Features& features, const Context& context) const {
-  const arma::mat probabilities = inner().predict(transform(features, context), context);
-  return steps_.power ? tempered(probabilities, *steps_.power) : probabilities;
+  return steps_.inner->predict(transform(features, context), context);
 }
 
 arma::uvec PreparedModel::do_unfamiliar(const Features& features, const Context& context) const {
-  return steps_.preparation.unfamiliar(selected(features, context), context);
+  return steps_.familiarity ? steps_.familiarity->unfamiliar(features, context) : arma::uvec();
 }
 
 }  // namespace semisup

@@ -4,6 +4,7 @@
 #include <semisup/pipeline.hpp>
 
 #include "data/selection.hpp"
+#include "model/familiarity.hpp"
 #include "model/preparation.hpp"
 
 namespace semisup {
@@ -19,15 +20,16 @@ class PreparedModel final : public PipelineModel, public Recordable {
     Preparation preparation{};
     TransformPtr representation{};
     ModelPtr inner{};
-    /// To which calibration raises the probabilities.
-    std::optional<double> power{};
+    /// Null, like the least confidence 0, until the fit is finished.
+    std::shared_ptr<const Familiarity> familiarity{};
     double min_confidence = 0;
   };
 
   explicit PreparedModel(Steps steps);
   static ModelPtr load(const Record& record);
 
-  const Model& inner() const override { return *steps_.inner; }
+  const Steps& steps() const { return steps_; }
+  const Model& inner() const override;
   Features transform(const Features& features, const Context& context) const override;
   arma::mat inverse_transform(const arma::mat& points) const override;
 
@@ -36,7 +38,6 @@ class PreparedModel final : public PipelineModel, public Recordable {
   Record record() const override;
 
  private:
-  Features selected(const Features& features, const Context& context) const;
   arma::mat do_predict(const Features& features, const Context& context) const override;
   arma::uvec do_unfamiliar(const Features& features, const Context& context) const override;
 

@@ -77,8 +77,7 @@ void check_shares(const arma::vec& shares, std::size_t classes) {
 
 void check_rest(const Problem& problem, const Learner& learner) {
   const arma::uvec counts = problem.labels.counts();
-  if (!learner.traits().accepts_rest)
-    fail("{} cannot find a rest class; a built-in method can", learner.method_name());
+  if (!learner.traits().accepts_rest) fail("{} cannot find a rest class", learner.method_name());
   if (problem.features.dimensions() == 0)
     fail("a rest class needs features, and there is only a graph");
   if (arma::accu(counts) == 0)
@@ -125,12 +124,16 @@ void require_two_classes(const arma::uvec& counts) {
   if (classes == 1) fail("all labeled rows are of one class; label at least one row of each class");
 }
 
-void remark_on_labels(const arma::uvec& counts, std::size_t rows, Summary& summary) {
+void remark_on_labels(const Problem& problem, Summary& summary) {
+  const Labels& labels = problem.labels;
+  const arma::uvec idle = arma::find(problem.weights == 0);
+  arma::uvec counts = labels.counts() - labels.select(idle).counts();
+  if (problem.rest) counts.shed_row(counts.n_elem - 1);
   if (const std::size_t absent = arma::accu(counts == 0)) {
     summary.warnings.emplace_back(Topic::labels, count_of(absent, "class has", "classes have") +
                                                      " no labeled row, and cannot be predicted");
   }
-  if (arma::accu(counts) == rows) {
+  if (arma::accu(counts) == labels.rows() - idle.n_elem) {
     summary.notes.emplace_back(Topic::labels, "every row is labeled, so this is a supervised fit");
   }
 }

@@ -14,6 +14,6 @@ void check_problem(const Problem& problem, const Learner& learner);
 void require_two_classes(const arma::uvec& counts);
 
 /// Adds what a user should know of any fit to these labels, whatever the method.
-void remark_on_labels(const arma::uvec& counts, std::size_t rows, Summary& summary);
+void remark_on_labels(const Problem& problem, Summary& summary);
 
 }  // namespace semisup

@@ -1,6 +1,5 @@
 #include <semisup/dataset.hpp>
 
-#include "bytes/output_file.hpp"
 #include "core/fail.hpp"
 #include "core/progress.hpp"
 #include "data/feature_storage.hpp"
@@ -137,29 +136,6 @@ Dataset read_arrow(ArrowArrayStream& stream, const ReadOptions& options, const C
   return read_for_fit(options, context, [&](Purpose purpose, Dataset& data) {
     return read_stream(stream, options, purpose, context, data);
   });
-}
-
-void write_table(const std::filesystem::path& file, const Problem& problem,
-                 const Context& context) {
-  const arma::mat features = to_dense(problem.features);
-  if (features.n_rows > 0 && features.n_cols != problem.labels.rows()) {
-    fail("there are {} labels for {} rows", problem.labels.rows(), features.n_cols);
-  }
-  OutputFile output(file);
-  std::string line;
-  for (std::size_t j = 1; j <= features.n_rows; ++j) line += fmt::format("x{},", j);
-  output.write(line + "label\n");
-  for (std::size_t row = 0; row < problem.labels.rows(); ++row) {
-    check_stop(context);
-    line.clear();
-    for (std::size_t j = 0; j < features.n_rows; ++j) {
-      if (!std::isnan(features(j, row))) line += fmt::to_string(features(j, row));
-      line += ',';
-    }
-    if (const Label label = problem.labels[row]) line += std::to_string(*label);
-    output.write(line += '\n');
-  }
-  output.commit();
 }
 
 Labels keep_per_class(const Labels& labels, std::size_t count, std::uint64_t seed) {

@@ -34,7 +34,6 @@ std::string with_range(const std::optional<Estimate>& estimate) {
                   : "–";
 }
 
-/// A caller's own learner may give an accuracy and nothing more.
 bool has_details(const Assessment& assessment) {
   return assessment.accuracy && assessment.guessing && !assessment.classes.empty();
 }
@@ -110,7 +109,7 @@ struct SurestRows {
 
 std::vector<SurestRows> surest_rows(const WeightedTrials& evidence, const Estimate& accuracy,
                                     std::size_t steps) {
-  const arma::vec sorted = arma::sort(evidence.open_confidence, "descend");
+  const arma::vec sorted = arma::sort(evidence.unlabeled_confidence, "descend");
   std::vector<SurestRows> curve;
   for (std::size_t step = 1; step <= steps; ++step) {
     const double least = sorted[(sorted.n_elem * step - 1) / steps];
@@ -251,40 +250,44 @@ Html candidates_html(const Assessment& assessment) {
               bullets(skipped_candidates(assessment)));
 }
 
-std::string assessment_text(const Dataset& data, const Fit& fit) {
-  const Assessment& assessment = *fit.summary.assessment;
+std::string assessment_tables(const Assessment& assessment, const Schema& schema,
+                              const WeightedTrials* evidence) {
+  constexpr std::size_t most = 6;
   std::string text;
-  for (const std::string& line : accuracy_findings(assessment, data.schema)) text += line + '\n';
   const auto add = [&](const Table& table) {
     if (!table.rows.empty()) text += fmt::format("\n{}\n{}", table.title, table_text(table));
   };
-  if (has_details(assessment) && !fit.held_out.empty()) {
-    constexpr std::size_t most = 6;
-    const WeightedTrials evidence = weigh_trials(data.problem, fit);
-    const arma::umat counts = confusions_of(evidence.trials);
-    Table classes = classes_table(assessment, data.schema, most);
+  if (has_details(assessment)) {
+    Table classes = classes_table(assessment, schema, most);
     classes.title += ", in % with 90% intervals";
     add(classes);
-    add(counts.n_rows <= most ? confusion_table(counts, data.schema)
-                              : commonest_mistakes(counts, data.schema, most));
+  }
+  if (evidence != nullptr) {
+    const arma::umat counts = confusions_of(evidence->trials);
+    add(counts.n_rows <= most ? confusion_table(counts, schema)
+                              : commonest_mistakes(counts, schema, most));
     Table surest{.title = "Precision against rows accepted, the surest first",
                  .alignment = "r",
                  .header = {"Accepted, %", "Least confidence", "Right, %"}};
     for (const auto& [share, confidence, precision] :
-         surest_rows(evidence, *assessment.accuracy, 4)) {
+         surest_rows(*evidence, *assessment.accuracy, 4)) {
       surest.rows.push_back({rounded_percent(share), fixed(confidence, 3), with_range(precision)});
     }
     add(surest);
   }
-  if (assessment.gain || !assessment.candidates.empty()) {
-    text += '\n' + verdict_finding(assessment) + '\n';
-  }
-  Table blended = candidates_table(assessment);
-  std::erase_if(blended.rows, [](const auto& line) { return line[1].text == percent(0.0); });
+  Assessment members = assessment;
+  std::erase_if(members.candidates, [](const Candidate& it) { return it.weight == 0; });
+  Table blended = candidates_table(members);
   blended.title =
       fmt::format("The blend, from {}", count_of(assessment.candidates.size(), "candidate"));
   add(blended);
-  text.pop_back();
+  return text;
+}
+
+std::string assessment_text(const Assessment& assessment, const Schema& schema) {
+  std::string text;
+  for (const std::string& line : accuracy_findings(assessment, schema)) text += line + '\n';
+  if (assessment.gain) text += verdict_finding(assessment) + '\n';
   return text;
 }
 

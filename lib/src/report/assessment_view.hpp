@@ -3,6 +3,7 @@
 #include <semisup/dataset.hpp>
 #include <semisup/learner.hpp>
 
+#include "assessment/weighted_trials.hpp"
 #include "report/html.hpp"
 
 // An assessed fit in words, tables and figures: first what a user acts on, then how it came about.
@@ -19,7 +20,10 @@ std::string verdict_finding(const Assessment& assessment);
 Html assessment_html(const Dataset& data, const Fit& fit);
 Html candidates_html(const Assessment& assessment);
 
-/// All of that, for a terminal.
-std::string assessment_text(const Dataset& data, const Fit& fit);
+/// For a terminal: the findings, a line each, and the tables, each after an empty line. `evidence`
+/// is null if the held-out answers are not at hand.
+std::string assessment_text(const Assessment& assessment, const Schema& schema);
+std::string assessment_tables(const Assessment& assessment, const Schema& schema,
+                              const WeightedTrials* evidence);
 
 }  // namespace semisup::report

@@ -9,7 +9,7 @@
 #include "core/text.hpp"
 #include "report/advice_view.hpp"
 #include "report/assessment_view.hpp"
-#include "report/labeling.hpp"
+#include "report/shown_fit.hpp"
 #include "report/table.hpp"
 #include "report/words.hpp"
 #include "validation/metrics.hpp"
@@ -21,51 +21,48 @@ constexpr std::size_t usual_advice = 10;
 constexpr std::size_t max_advice = 100;
 
 /// The first is the headline.
-std::vector<std::string> fit_findings(const Labeling& labeling, const FitReportOptions& options) {
-  const std::optional<Assessment>& assessment = labeling.fit.summary.assessment;
-  const Predictions decided = decide(labeling.fit, labeling.labels());
-  const double open = labeling.labels().unlabeled_rows().n_elem;
-  const double inferred = open - std::ranges::count(decided.predicted, unlabeled);
-  std::vector<std::string> lines{
-      inferred == open
-          ? fmt::format("{} got a class.", counted(open, "row"))
-          : fmt::format("{} of {} got a class.", whole(inferred), counted(open, "unlabeled row"))};
+std::vector<std::string> fit_findings(const ShownFit& shown, const FitReportOptions& options) {
+  const std::optional<Assessment>& assessment = shown.fit.summary.assessment;
+  const Predictions decided = decide(shown.fit, shown.labels());
+  const double others = shown.labels().unlabeled_rows().n_elem;
+  const double inferred = others - std::ranges::count(decided.predicted, unlabeled);
+  std::vector<std::string> lines{inferred == others
+                                     ? fmt::format("{} got a class.", counted(others, "row"))
+                                     : fmt::format("{} of {} got a class.", whole(inferred),
+                                                   counted(others, "unlabeled row"))};
   if (assessment) {
-    std::ranges::move(accuracy_findings(*assessment, labeling.data.schema),
-                      std::back_inserter(lines));
+    std::ranges::move(accuracy_findings(*assessment, shown.data.schema), std::back_inserter(lines));
   } else {
     lines.emplace_back("This fit was not assessed, so there is no estimate of its accuracy.");
   }
   if (options.learning_curve) lines.push_back(learning_finding(*options.learning_curve));
   if (!options.importance.empty()) lines.push_back(importance_finding(options.importance));
-  if (const std::size_t count = labeling.fit.unfamiliar.n_elem) {
+  if (const std::size_t count = shown.fit.unfamiliar.n_elem) {
     lines.push_back(count_of(count, "row is", "rows are") + " unlike all labeled ones.");
   }
-  if (labeling.suspects && !labeling.suspects->empty()) {
+  if (shown.suspects && !shown.suspects->empty()) {
     lines.push_back(
         fmt::format("{} worth a second look.",
-                    count_of(labeling.suspects->size(), "given label is", "given labels are")));
+                    count_of(shown.suspects->size(), "given label is", "given labels are")));
   }
-  for (const auto* warnings : {&labeling.data.warnings, &labeling.fit.summary.warnings}) {
-    for (const Remark& warning : *warnings) lines.push_back("Warning: " + warning.text());
+  for (const auto* warnings : {&shown.data.warnings, &shown.fit.summary.warnings}) {
+    for (const Remark& warning : *warnings)
+      lines.push_back("Warning: " + warning.text(options.spelling));
   }
   return lines;
 }
 
-/// A table whose lines start by naming a row of the data.
+/// A table whose lines start with a row's number. An id would give away who has which class.
 class RowTable {
  public:
   RowTable(const Dataset& data, Table table) : data_(data), table_(std::move(table)) {
-    if (!data.ids.empty())
-      table_.header.insert(table_.header.begin(), data.schema.id.value_or("Id"));
     table_.header.insert(table_.header.begin(), {"", "Row"});
-    table_.alignment.insert(0, data.ids.empty() ? "rr" : "rrl");
+    table_.alignment.insert(0, "rr");
   }
 
   void add(std::size_t row, const std::vector<Table::Entry>& entries) {
     auto& line = table_.rows.emplace_back();
-    line = {{std::to_string(table_.rows.size()), true}, std::to_string(row)};
-    if (!data_.ids.empty()) line.emplace_back(data_.ids.at(row));
+    line = {{std::to_string(table_.rows.size()), true}, std::to_string(data_.row_number(row))};
     line.insert(line.end(), entries.begin(), entries.end());
   }
 
@@ -76,63 +73,63 @@ class RowTable {
   Table table_;
 };
 
-Html suggestions_html(const Labeling& labeling) {
+Html suggestions_html(const ShownFit& shown) {
   RowTable table(
-      labeling.data,
+      shown.data,
       {.title = "Rows to label next",
        .caption = "Each stands for many uncertain rows far from any label. Rows count from 0.",
        .header = {"Predicted", "Confidence, %", "Rows it stands for"}});
-  for (const auto& [row, uncertainty, covers] : labeling.suggestions) {
-    table.add(row, {labeling.class_name(labeling.answered(row)), percent(1 - uncertainty),
-                    whole(covers)});
+  for (const auto& [row, uncertainty, covers] : shown.suggestions) {
+    table.add(row,
+              {shown.class_name(shown.answered(row)), percent(1 - uncertainty), whole(covers)});
   }
   return table.html();
 }
 
-Html suspects_html(const Labeling& labeling) {
-  if (!labeling.suspects) return {};
-  if (labeling.suspects->empty()) {
+Html suspects_html(const ShownFit& shown) {
+  if (!shown.suspects) return {};
+  if (shown.suspects->empty()) {
     return Html(
         "<p>No given label was clearly contradicted when it was hidden from the fit.</p>\n");
   }
-  RowTable table(labeling.data,
+  RowTable table(shown.data,
                  {.title = "Doubtful labels",
                   .caption = "With its label hidden, the fit gives each of these rows another "
                              "class. The label may be wrong, or the row only unusual.",
                   .alignment = "lrlr",
                   .header = {"Given", "Its probability, %", "Likely", "Its probability, %"}});
-  for (const Suspect& suspect : *labeling.suspects) {
-    table.add(suspect.row,
-              {labeling.class_name(suspect.given), percent(suspect.given_probability),
-               labeling.class_name(suspect.likely), percent(suspect.likely_probability)});
+  for (const Suspect& suspect : *shown.suspects) {
+    table.add(suspect.row, {shown.class_name(suspect.given), percent(suspect.given_probability),
+                            shown.class_name(suspect.likely), percent(suspect.likely_probability)});
   }
   return table.html();
 }
 
-Html fit_body(const Labeling& labeling, const FitReportOptions& options, const Context& context) {
-  const Summary& summary = labeling.fit.summary;
+Html fit_body(const ShownFit& shown, const FitReportOptions& options, const Context& context) {
+  const Summary& summary = shown.fit.summary;
   const Assessment assessment = summary.assessment.value_or(Assessment{});
-  const Labels& labels = labeling.labels();
-  const std::vector<std::string> lines = fit_findings(labeling, options);
-  Html body(R"(<p class="aside">{}, {} of them labeled, in {} classes.</p>)"
+  const Labels& labels = shown.labels();
+  const std::vector<std::string> lines = fit_findings(shown, options);
+  Html body(R"(<p class="aside">{}{}, {} of them labeled, in {} classes.</p>)"
             R"(<div class="findings"><p>{}</p>{}</div>)",
-            counted(labels.rows(), "row"), whole(labels.labeled_rows().n_elem), labels.classes(),
-            lines.front(), bullets({lines.begin() + 1, lines.end()}));
-  if (summary.assessment) body += assessment_html(labeling.data, labeling.fit);
-  body += figure_html(map_figure(labeling, context));
-  body += figure_html(answers_figure(labeling));
-  body += importance_html(options.importance, labeling.data.schema);
+            shown.data.row_numbers.empty() ? "" : "A sample of ", counted(labels.rows(), "row"),
+            whole(labels.labeled_rows().n_elem), labels.classes(), lines.front(),
+            bullets({lines.begin() + 1, lines.end()}));
+  if (summary.assessment) body += assessment_html(shown.data, shown.fit);
+  body += figure_html(map_figure(shown, context));
+  body += figure_html(answers_figure(shown));
+  body += importance_html(options.importance, shown.data.schema);
   if (options.learning_curve) body += learning_html(*options.learning_curve);
-  body += suggestions_html(labeling);
-  body += suspects_html(labeling);
+  body += suggestions_html(shown);
+  body += suspects_html(shown);
   body += Html("<h2>How it was fitted</h2>\n");
   if (assessment.gain || !assessment.candidates.empty()) {
     body += Html(R"(<div class="findings {}"><p>{}</p></div>)", to_string(assessment.verdict),
                  verdict_finding(assessment));
   }
   body += Html("{}{}{}<p class=\"aside\"><code>{}</code></p>\n", candidates_html(assessment),
-               bullets(texts_of(labeling.data.notes)), bullets(texts_of(summary.notes)),
-               summary.method);
+               bullets(texts_of(shown.data.notes, options.spelling)),
+               bullets(texts_of(summary.notes, options.spelling)), summary.method);
   return body;
 }
 
@@ -151,7 +148,7 @@ namespace semisup {
 
 void write_fit_report(const std::filesystem::path& file, const Dataset& data, const Fit& fit,
                       const FitReportOptions& options, const Context& context) {
-  write_file(file, fit_report_html(data, fit, options, context));
+  write_file(file, fit_report_html(data, fit, options, context), Output::report);
 }
 
 std::string fit_report_html(const Dataset& data, const Fit& fit, const FitReportOptions& options,
@@ -163,20 +160,20 @@ std::string fit_report_html(const Dataset& data, const Fit& fit, const FitReport
       arma::size(fit.probabilities) != arma::size(labels.classes(), labels.rows())) {
     fail("the fit is not of this data");
   }
-  report::Labeling labeling{
-      .data = data,
-      .fit = fit,
-      .suggestions = options.suggestions ? *options.suggestions
-                                         : suggest(problem, fit, report::usual_advice, context),
-      .suspects = options.suspects,
-      .answered = answers(fit.probabilities, fit.unreached)};
+  report::ShownFit shown{.data = data,
+                         .fit = fit,
+                         .suggestions = options.suggestions
+                                            ? *options.suggestions
+                                            : suggest(problem, fit, report::usual_advice, context),
+                         .suspects = options.suspects,
+                         .answered = answers(fit.probabilities, fit.unreached)};
   if (!options.suspects && options.learner)
-    labeling.suspects = suspects(problem, fit, *options.learner, context);
-  for (const std::size_t row : labels.labeled_rows()) labeling.answered[row] = *labels[row];
-  report::trim_advice(labeling.suggestions, report::max_advice, labels.rows());
-  if (labeling.suspects) report::trim_advice(*labeling.suspects, report::max_advice, labels.rows());
+    shown.suspects = suspects(problem, fit, *options.learner, context);
+  for (const std::size_t row : labels.labeled_rows()) shown.answered[row] = *labels[row];
+  report::trim_advice(shown.suggestions, report::max_advice, labels.rows());
+  if (shown.suspects) report::trim_advice(*shown.suspects, report::max_advice, labels.rows());
   return report::page(options.title.empty() ? "Labels" : "Labels for " + options.title,
-                      report::fit_body(labeling, options, context));
+                      report::fit_body(shown, options, context));
 }
 
 }  // namespace semisup

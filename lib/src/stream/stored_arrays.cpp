@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "data/training_rows.hpp"
 #include "reading/readers.hpp"
 #include "stream/array_rows.hpp"
 #include "stream/stored_rows.hpp"
@@ -10,35 +11,39 @@ namespace {
 class StoredArrays final : public StoredRows {
  public:
   StoredArrays(const std::vector<std::filesystem::path>& files, ReadOptions options,
-               Context context)
+               const Team& team, Context context)
       : name_(files[0].string()),
         rows_(files),
         options_(std::move(options)),
+        team_(team),
         context_(std::move(context)) {}
 
   double expected_rows() const override { return rows_.rows(); }
   double row_bytes() const override { return sizeof(double) * rows_.dimensions(); }
+  const ArrayRows* arrays() const override { return &rows_; }
 
   GivenLabels read_labels(std::size_t /*at_once*/, Dataset& data) override {
     check_no_columns_named(name_, options_);
     check_array_has_labels(name_, options_);
-    return read_label_files(options_, rows_.rows(), context_, data);
+    if (options_.label_files.empty()) return {rows_.rows()};
+    return read_label_files(options_, rows_.rows(), context_, data, {}, {.team = &team_});
   }
 
-  void read_sample(const arma::uvec& rows, Dataset& data) override {
-    data.schema.dimensions = rows_.dimensions();
-    data.problem.features = rows_.select(rows);
+  Dataset read_sample(const arma::uvec& rows) override {
+    return {{rows_.select(rows)}, {.dimensions = rows_.dimensions()}};
   }
 
   void for_each_block(const Schema& schema, std::size_t at_once,
-                      const std::function<void(const Dataset&)>& visit) override {
+                      const std::function<void(Dataset&)>& visit) override {
     check_no_columns_named(name_, options_);
     Dataset block{.schema = schema};
     block.schema.id.reset();
     check_array_suits_model(name_, rows_.dimensions(), block);
-    const Blocks blocks{rows_.rows(), at_once};
+    const Block share = share_of(rows_.rows(), team_);
+    const Blocks blocks{share.size(), at_once};
     for (std::size_t i = 0; i < blocks.count(); ++i) {
-      block.problem.features = rows_.features(blocks[i]);
+      block.problem.features =
+          rows_.features({share.begin + blocks[i].begin, share.begin + blocks[i].end});
       visit(block);
     }
   }
@@ -47,16 +52,18 @@ class StoredArrays final : public StoredRows {
   std::string name_;
   ArrayRows rows_;
   ReadOptions options_;
+  const Team& team_;
   Context context_;
 };
 
 }  // namespace
 
 std::unique_ptr<StoredRows> stored_arrays(const std::vector<std::filesystem::path>& files,
-                                          const ReadOptions& options, const Context& context) {
+                                          const ReadOptions& options, const Team& team,
+                                          const Context& context) {
   if (!may_be_array(options.format) || !std::ranges::all_of(files, ArrayRows::can_read))
     return nullptr;
-  return std::make_unique<StoredArrays>(files, options, context);
+  return std::make_unique<StoredArrays>(files, options, team, context);
 }
 
 }  // namespace semisup

@@ -4,9 +4,9 @@
 #include "core/memory.hpp"
 #include "core/progress.hpp"
 #include "core/random.hpp"
+#include "files/recognition.hpp"
 #include "joins/class_names.hpp"
 #include "reading/readers.hpp"
-#include "files/sheet.hpp"
 #include "stream/stored_rows.hpp"
 
 namespace semisup {
@@ -68,6 +68,7 @@ class StoredTables final : public StoredRows {
     Dataset unused;
     const std::optional<std::size_t> label = find_label_column(table_, options_, unused);
     if (options_.label_files.empty()) {
+      if (!label) return {for_each_row([](const Row&) {})};
       ClassNames classes(options_);
       for_each_row([&](const Row& row) { classes.add(row.text(*label), row.place); });
       return classes.finish(data);
@@ -96,20 +97,18 @@ class StoredTables final : public StoredRows {
     return labels;
   }
 
-  void read_sample(const arma::uvec& rows, Dataset& data) override {
+  Dataset read_sample(const arma::uvec& rows) override {
     const HeldRows sample = held(rows);
     Table part = table_.part(sample);
-    plan_ = plan_for(part, options_, Purpose::fit, data);
-    plan_->label.reset();
-    read_planned(part, *plan_, options_, Purpose::fit, context_, data);
-    plan_->weight.reset();
-    plan_->groups.clear();
-    plan_->bytes.clear();
-    plan_->surveyed = false;
+    Dataset data;
+    TablePlan plan = plan_for(part, options_, Purpose::fit, data);
+    plan.label.reset();
+    read_planned(part, plan, options_, Purpose::fit, context_, data);
+    return data;
   }
 
   void for_each_block(const Schema& schema, std::size_t at_once,
-                      const std::function<void(const Dataset&)>& visit) override {
+                      const std::function<void(Dataset&)>& visit) override {
     Dataset block{.schema = schema};
     HeldRows rows;
     const auto flush = [&] {

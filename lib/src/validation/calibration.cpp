@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "model/blend_model.hpp"
+#include "model/tempered_model.hpp"
 #include "numeric/softmax.hpp"
 
 namespace semisup {
@@ -48,8 +48,7 @@ double calibrate_held_out(arma::mat& held_out, const TrialDesign& design, Temper
 
 void temper(Fit& fit, double inverse_temperature) {
   fit.probabilities = tempered(fit.probabilities, inverse_temperature);
-  fit.model =
-      std::make_shared<BlendModel>(std::vector{fit.model}, arma::vec{1.0}, inverse_temperature);
+  fit.model = std::make_shared<TemperedModel>(fit.model, inverse_temperature);
 }
 
 }  // namespace semisup

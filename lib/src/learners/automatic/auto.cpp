@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <semisup/logistic.hpp>
 
-#include "assessment/assessment.hpp"
 #include "core/remark.hpp"
 #include "core/text.hpp"
 #include "data/content_order.hpp"
@@ -24,37 +23,34 @@ void describe_auto(AutoOptions& options, OptionTable& table) {
             "A part to leave out, to see what it is worth");
 }
 
-Blended blend_of_all(const AutoOptions& options, const Problem& problem, const Context& context) {
+Fit blend_of_all(const AutoOptions& options, const Problem& problem, const Context& context) {
   return blend(race(candidates_for(problem, options.without), problem, options, context), problem,
                options);
 }
 
-Blended blend_of_sample(const AutoOptions& options, const Problem& problem,
-                        const Context& context) {
+Fit blend_of_sample(const AutoOptions& options, const Problem& problem, const Context& context) {
   const arma::uvec open = problem.labels.unlabeled_rows();
   const arma::uvec rows = arma::sort(
       arma::join_cols(problem.labels.labeled_rows(),
                       content_sample(problem.features, open, options.max_unlabeled, context.seed)));
   Context own = context;
   own.cache = {};  // the sample depends on the labels, so no later fit can use its views or graphs
-  Blended blended = blend_of_all(options, problem.select(rows), own);
+  Fit fit = blend_of_all(options, problem.select(rows), own);
   own.cache = {};
-  Fit& fit = blended.fit;
   fit.probabilities = fit.model->predict(problem.features, context);
   fit.unreached = rows(fit.unreached).eval();
   fit.summary.notes.push_back(remark(
       Topic::sampling, "learned from {} of the {}, and predicted the others; see {}",
       options.max_unlabeled, count_of(open.n_elem, "unlabeled row"), option("max_unlabeled")));
-  return blended;
+  return fit;
 }
 
 Fit fit_auto(AutoOptions& options, const Problem& problem, const Context& context) {
   // A given graph cannot be sampled.
   const bool all = problem.graph || problem.labels.unlabeled_rows().n_elem <= options.max_unlabeled;
-  Blended blended = (all ? blend_of_all : blend_of_sample)(options, problem, context);
-  match_shares(blended.fit, problem);
-  assess(blended.fit, problem, blended.baseline);
-  return std::move(blended.fit);
+  Fit fit = (all ? blend_of_all : blend_of_sample)(options, problem, context);
+  match_shares(fit, problem);
+  return fit;
 }
 
 }  // namespace
@@ -68,7 +64,7 @@ const Definition<AutoOptions>& definition(const AutoOptions& /*options*/) {
       .counterpart = [](const AutoOptions&) -> LearnerPtr { return std::make_shared<Logistic>(); },
       .traits =
           [](const AutoOptions&) {
-            return Traits{.accepts_graph_alone = true, .uses_shares = true};
+            return Traits{.accepts_graph_alone = true, .uses_shares = true, .assessed = true};
           }};
   return automatic;
 }

@@ -83,8 +83,8 @@ Fit weighted_mean(const std::vector<CandidateFit>& candidates, const arma::vec& 
     models.push_back(member.model);
     pass_on_remarks(candidates[c], said, fit.summary);
   }
-  fit.probabilities = tempered(fit.probabilities, power);
-  fit.model = std::make_shared<BlendModel>(std::move(models), weights(members), power);
+  fit.model = std::make_shared<BlendModel>(std::move(models), weights(members));
+  temper(fit, power);
   if (!fit.unreached.empty()) {
     const std::string warning = count_of(fit.unreached.n_elem, "row has", "rows have") +
                                 " no path to a label; label a row in each part of the graph";
@@ -118,8 +118,8 @@ void correct_shares(Fit& fit, const Problem& problem) {
 
 }  // namespace
 
-Blended blend(const std::vector<CandidateFit>& candidates, const Problem& problem,
-              const AutoOptions& options) {
+Fit blend(const std::vector<CandidateFit>& candidates, const Problem& problem,
+          const AutoOptions& options) {
   const TrialDesign design(problem);
   const auto held_out_of = [&](const Rivals& members) {
     if (members.trials.empty()) return arma::mat();
@@ -133,7 +133,8 @@ Blended blend(const std::vector<CandidateFit>& candidates, const Problem& proble
   const double power = calibrate_held_out(held_out, design, tuning::blend_power);
   Fit fit = weighted_mean(candidates, weights, power);
   fit.held_out = std::move(held_out);
-  fit.summary.assessment = {.candidates = standings(candidates, weights, design)};
+  fit.baseline = held_out_of(rivals_among(candidates, design, true));
+  fit.candidates = standings(candidates, weights, design);
   if (options.without != AutoPart::shares) correct_shares(fit, problem);
   if (fit.held_out.is_zero()) {
     fit.summary.warnings.emplace_back(
@@ -141,7 +142,7 @@ Blended blend(const std::vector<CandidateFit>& candidates, const Problem& proble
         "no class has a second label, so the candidates could not be judged, and the confidences "
         "are not calibrated");
   }
-  return {std::move(fit), held_out_of(rivals_among(candidates, design, true))};
+  return fit;
 }
 
 }  // namespace semisup

@@ -44,7 +44,8 @@ arma::vec class_memberships(const arma::vec& held, const arma::vec& sizes) {
   const arma::vec others = rows.back() - rows + 1e-9;
   const arma::vec likelihoods =
       labels % arma::log(labels / rows) + stray % arma::log(stray / others);
-  // Chance alone makes some components richer than others, so a cut must earn one unit.
+  // Chance alone makes some components richer than others, so leaving any out must raise the
+  // log-likelihood by 1.
   const std::size_t last =
       likelihoods.max() > likelihoods.back() + 1 ? likelihoods.index_max() : sizes.n_elem - 1;
   if (last + 1 == sizes.n_elem) return arma::ones(sizes.n_elem);
@@ -132,7 +133,7 @@ Fit fit_rest_clusters(const Problem& problem, const Context& context) {
       members.push_back(with_rest_votes(*clustered(size, attempt).model, labeled, total));
   }
   Fit fit{.model = std::make_shared<BlendModel>(members,
-                                                arma::normalise(arma::ones(members.size()), 1), 1)};
+                                                arma::normalise(arma::ones(members.size()), 1))};
   fit.summary.figures["rest_components"] = count;
   fit.summary.stop_reason = "more components did not fit better";
   if (2 * count >= most) fit.summary.stop_reason = "reached the most components";
@@ -161,12 +162,10 @@ Problem without_rest(const Problem& problem, const arma::rowvec& of_rest) {
   inner.rest = false;
   if (!problem.shares.empty()) inner.shares = arma::normalise(problem.shares.head(known), 1);
   inner.weights = problem.row_weights();
-  const arma::uvec open = problem.labels.unlabeled_rows();
-  inner.weights(open) %= arma::clamp(1 - of_rest(open), 0.01, 1.0);
+  const arma::uvec unlabeled_rows = problem.labels.unlabeled_rows();
+  inner.weights(unlabeled_rows) %= arma::clamp(1 - of_rest(unlabeled_rows), 0.01, 1.0);
   return inner;
 }
-
-}  // namespace
 
 Fit fit_with_rest(const Learner& method, const Problem& problem, const Context& context) {
   const Scale scale = method.traits().wants_raw_features ? Scale::automatic : Scale::none;
@@ -187,19 +186,46 @@ Fit fit_with_rest(const Learner& method, const Problem& problem, const Context& 
     fit.model = std::make_shared<RestModel>(clusters.model, fit.model);
     // Labels hold no row of the rest, so they cannot say how right these answers are.
     fit.held_out.reset();
-    fit.summary.assessment.reset();
+    fit.candidates.clear();
     fit.unreached.reset();
   }
   match_shares(fit, problem);
 
   const arma::vec weights = problem.row_weights();
-  const arma::uvec open = problem.labels.unlabeled_rows();
+  const arma::uvec unlabeled_rows = problem.labels.unlabeled_rows();
   const arma::vec of_rest = fit.probabilities.row(known).t();
-  const double share = arma::dot(of_rest(open), weights(open)) / arma::accu(weights);
+  const double share =
+      arma::dot(of_rest(unlabeled_rows), weights(unlabeled_rows)) / arma::accu(weights);
   fit.summary.figures["rest_share"] = share;
   fit.summary.notes.push_back(
       remark(Topic::fitting, "about {:.1f}% of the rows are of no labeled class", 100 * share));
   return fit;
+}
+
+class WithRest final : public Learner {
+ public:
+  explicit WithRest(LearnerPtr method) : method_(std::move(method)) {}
+
+  std::string spec() const override { return method_->spec(); }
+  Traits traits() const override {
+    Traits traits = method_->traits();
+    traits.accepts_rest = traits.uses_shares = true;
+    return traits;
+  }
+
+ private:
+  Fit do_fit(const Problem& problem, const Context& context) const override {
+    return fit_with_rest(*method_, problem, context);
+  }
+
+  LearnerPtr method_;
+};
+
+}  // namespace
+
+LearnerPtr with_rest(LearnerPtr method, const Problem& problem) {
+  if (!problem.rest || method->traits().accepts_rest) return method;
+  return std::make_shared<WithRest>(std::move(method));
 }
 
 }  // namespace semisup

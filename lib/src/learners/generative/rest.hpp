@@ -4,8 +4,8 @@
 
 namespace semisup {
 
-/// Fits a problem with Problem::rest. Mixture components that hold no labels are the rest, and
-/// `method` tells the labeled classes apart, if there are several.
-Fit fit_with_rest(const Learner& method, const Problem& problem, const Context& context);
+/// The method itself, unless the problem has a rest class that it cannot find. Then a mixture of
+/// all rows tells the rest from the labeled classes, and the method tells those apart.
+LearnerPtr with_rest(LearnerPtr method, const Problem& problem);
 
 }  // namespace semisup

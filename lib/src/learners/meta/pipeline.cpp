@@ -1,10 +1,10 @@
 #include <semisup/pipeline.hpp>
 
-#include "assessment/assessment.hpp"
 #include "core/fail.hpp"
 #include "learners/definition.hpp"
+#include "learners/generative/rest.hpp"
+#include "learners/meta/calibrated.hpp"
 #include "learners/represent/representation.hpp"
-#include "model/blend_model.hpp"
 #include "model/inner_fit.hpp"
 #include "model/prepared_model.hpp"
 #include "validation/calibration.hpp"
@@ -48,23 +48,6 @@ class ResolvedLearner final : public Learner {
   std::string spec_;
 };
 
-constexpr std::size_t pipeline_folds = 10;
-
-/// Temperature scaling: tempers the fit to match its held-out answers, and returns the power.
-std::optional<double> calibrate_fit(Fit& fit, const Problem& problem) {
-  if (fit.held_out.is_zero()) {
-    fit.summary.warnings.emplace_back(
-        Topic::calibration,
-        "the probabilities are not calibrated: that needs a class with two labels");
-    return {};
-  }
-  const double power =
-      calibrate_held_out(fit.held_out, TrialDesign(problem), loose_temperature_prior);
-  fit.probabilities = tempered(fit.probabilities, power);
-  fit.summary.figures["calibration_power"] = power;
-  return power;
-}
-
 /// The held-out answers of what a user would fit without the unlabeled rows: the mean of the
 /// method's supervised form and a forest. Empty if there is nothing to compare with.
 arma::mat supervised_held_out(const PipelineOptions& options, const Problem& plain,
@@ -76,34 +59,32 @@ arma::mat supervised_held_out(const PipelineOptions& options, const Problem& pla
   for (const LearnerPtr& learner : {supervised, make_learner("forest:trees=100")}) {
     const Pipeline filled{{.method = learner, .scale = Scale::none}};
     arma::mat own =
-        held_out_probabilities(filled, plain, pipeline_folds, context, Unlabeled::dropped);
+        held_out_probabilities(filled, plain, held_out_folds, context, Unlabeled::dropped);
     calibrate_held_out(own, TrialDesign(plain), loose_temperature_prior);
     mean += own / 2;
   }
   return mean;
 }
 
-/// Fits the method to `ready`, which is `plain` after any representation, and completes the steps.
+bool asks_assessment(const PipelineOptions& options) {
+  return options.assess || options.precision > 0;
+}
+
+/// Fits the method to `ready`, which is `plain` after any representation.
 void fit_method(const PipelineOptions& options, const Problem& plain, const Problem& ready,
-                const Context& context, Fit& fit, PreparedModel::Steps& steps) {
-  adopt(fit, fit_inner(*options.method, ready, context));
-  steps.inner = fit.model;
-  // A method that has assessed itself is calibrated too.
-  const bool assessed = fit.summary.assessment.has_value();
-  const bool assesses = options.assess || options.precision > 0;
-  if (!assessed && (options.calibrate || assesses)) {
-    if (fit.held_out.empty()) {
-      fit.held_out = held_out_probabilities(*options.method, ready, pipeline_folds, context);
-    }
-    if (options.calibrate) steps.power = calibrate_fit(fit, ready);
-    if (assesses) assess(fit, plain, supervised_held_out(options, plain, context));
-  } else if (assessed && options.represent != "none") {
-    // The method's own baseline got the representation, and so learned from the unlabeled rows.
-    assess_gain(fit, plain, supervised_held_out(options, plain, context));
+                const Context& context, Fit& fit) {
+  const bool by_itself = options.method->traits().assessed;
+  const bool asked = asks_assessment(options);
+  const LearnerPtr method = with_rest(
+      options.calibrate && !by_itself ? calibrated(options.method, asked) : options.method, ready);
+  adopt(fit, fit_inner(*method, ready, context));
+  const bool own_answers = by_itself && !fit.held_out.empty();
+  if (asked && fit.held_out.empty()) {
+    fit.held_out = held_out_probabilities(*method, ready, held_out_folds, context);
   }
-  if (options.precision > 0) {
-    assess_precision(fit, plain, options.precision);
-    steps.min_confidence = fit.summary.assessment->accepted->threshold.value_or(arma::datum::inf);
+  // A method's own baseline got the representation, and so learned from the unlabeled rows.
+  if (own_answers ? options.represent != "none" : asked) {
+    fit.baseline = supervised_held_out(options, plain, context);
   }
 }
 
@@ -112,8 +93,7 @@ Fit fit_on_graph_alone(PipelineOptions& options, const Problem& problem, const C
     fail("a representation needs features, and there is only a graph");
   }
   Fit fit;
-  PreparedModel::Steps steps;
-  fit_method(options, problem, problem, context, fit, steps);
+  fit_method(options, problem, problem, context, fit);
   return fit;
 }
 
@@ -131,10 +111,11 @@ Fit fit_on_features(PipelineOptions& options, const Problem& given, const Contex
     const Transformed learned = make_representation(options.represent, plain.weights)
                                     .learn(plain.features, plain.graph, context, fit.summary);
     steps.representation = learned.transform;
-    fit_method(options, plain, plain.with_features(learned.features), context, fit, steps);
+    fit_method(options, plain, plain.with_features(learned.features), context, fit);
   } else {
-    fit_method(options, plain, plain, context, fit, steps);
+    fit_method(options, plain, plain, context, fit);
   }
+  steps.inner = fit.model;
   fit.model = std::make_shared<PreparedModel>(std::move(steps));
   return fit;
 }
@@ -162,7 +143,10 @@ Traits pipeline_traits(const PipelineOptions& options) {
   return {.accepts_graph_alone = options.method->traits().accepts_graph_alone,
           .accepts_missing = true,
           .wants_raw_features = true,
-          .uses_shares = true};
+          .uses_shares = true,
+          .accepts_rest = true,
+          .prepares = true,
+          .assessed = asks_assessment(options) || options.method->traits().assessed};
 }
 
 }  // namespace

@@ -117,8 +117,7 @@ Fit fit_self_training(SelfTrainingOptions& options, const Problem& problem,
   // The pseudo-labels have seen every given label, so the base's held-out answers prove nothing.
   if (rounds > 0) {
     fit.held_out.reset();
-  } else {
-    summary.assessment = std::move(fit.summary.assessment);
+    fit.candidates.clear();
   }
   summary.figures.merge(fit.summary.figures);
   fit.summary = std::move(summary);

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <semisup/predictions.hpp>
+
+namespace semisup {
+
+/// Throws OptionError unless it is from 0 to 1.
+void check_min_confidence(double min_confidence);
+
+/// What the model says of some rows, as decide() takes it. It refers to the model.
+Fit answers_of(const Model& model, const Features& features, const Context& context);
+
+}  // namespace semisup

@@ -1,0 +1,50 @@
+#include "job/finish.hpp"
+
+#include <semisup/pipeline.hpp>
+
+#include "advice/unfamiliar.hpp"
+#include "assessment/assessment.hpp"
+#include "core/blas.hpp"
+#include "core/progress.hpp"
+#include "learners/generative/rest.hpp"
+#include "model/inner_fit.hpp"
+#include "model/prepared_model.hpp"
+#include "model/problem_checks.hpp"
+
+namespace semisup {
+namespace {
+
+double promised_precision(const Learner& learner) {
+  const auto* pipeline = dynamic_cast<const Pipeline*>(&learner);
+  if (pipeline == nullptr) return 0;
+  return std::max(pipeline->options().precision, promised_precision(*pipeline->options().method));
+}
+
+}  // namespace
+
+void finish_fit(Fit& fit, const Learner& learner, const Problem& problem, double unlabeled_rows,
+                const Context& context) {
+  const Stopwatch stopwatch;
+  const SerialBlas serial_blas;
+  // A fit on a graph alone has no such model.
+  const bool prepared = dynamic_cast<const PreparedModel*>(fit.model.get()) != nullptr;
+  const double precision = promised_precision(learner);
+  remark_on_labels(problem, fit.summary);
+  if (prepared) find_unfamiliar(problem, unlabeled_rows, fit, context);
+  if (learner.traits().assessed && !fit.held_out.empty()) assess(fit, problem, precision);
+  if (prepared && precision > 0) {
+    PreparedModel::Steps steps = fit.model_as<PreparedModel>().steps();
+    steps.min_confidence = fit.summary.assessment->accepted->threshold.value_or(arma::datum::inf);
+    fit.model = std::make_shared<PreparedModel>(std::move(steps));
+  }
+  fit.summary.fit_seconds += stopwatch.seconds();
+}
+
+Fit Learner::fit(const Problem& problem, const Context& context) const {
+  const LearnerPtr unowned(LearnerPtr(), this);
+  Fit fit = fit_inner(*with_rest(unowned, problem), problem, context);
+  finish_fit(fit, *this, problem, problem.labels.unlabeled_rows().n_elem, context);
+  return fit;
+}
+
+}  // namespace semisup

@@ -1,0 +1,240 @@
+#include <semisup/known_classes.hpp>
+
+#include "advice/decisions.hpp"
+#include "core/fail.hpp"
+#include "core/memory.hpp"
+#include "core/progress.hpp"
+#include "core/text.hpp"
+#include "data/drawn_rows.hpp"
+#include "files/recognition.hpp"
+#include "job/finish.hpp"
+#include "job/job.hpp"
+#include "model/inner_fit.hpp"
+#include "stream/streamed_fit.hpp"
+
+// A job is checked, planned, read, fitted or predicted, and delivered.
+
+namespace semisup {
+namespace {
+
+using Files = std::vector<std::filesystem::path>;
+
+/// A checked job, whose reader keeps what the outputs need.
+template <class Options>
+Job start_job(const Files& files, const Options& options, const Context& context) {
+  const Outputs& outputs = options.outputs;
+  Job job{files, options.reading, options.min_confidence, outputs, options.host, context.seed};
+  job.host.after_reading = nullptr;  // it need not outlive the call
+  job.reading.keep_cells |= outputs.append || !outputs.sheet.empty();
+  job.reading.labels_optional |= outputs.suggest > 0 || outputs.audit > 0;
+  check_min_confidence(job.min_confidence);
+  if constexpr (std::is_same_v<Options, LabelOptions>) {
+    if (options.labels_per_class == 0) {
+      fail<OptionError>("{} must be at least 1", option("labels_per_class"));
+    }
+    // A page and a sheet both say what more labels would gain.
+    const bool assess = options.assess || !outputs.report.empty() || !outputs.sheet.empty();
+    job.learner =
+        std::make_shared<Pipeline>(PipelineOptions{options.method, options.scale, options.represent,
+                                                   options.calibrate, assess, options.precision});
+  }
+  check_outputs(job, outputs);
+  return job;
+}
+
+/// The labeled rows and as many others as the road takes.
+Input read_sample(Job& job, const Plan& plan) {
+  Dataset labeled;
+  job.labels = plan.stored->read_labels(plan.rows_at_once(0), labeled);
+  const std::size_t rows = job.labels.rows;
+  const std::size_t classes = job.labels.counts.n_elem;
+  const std::size_t given = arma::accu(job.labels.counts);
+  Quota quota = judging_quota;
+  if (plan.road == Road::sample) {
+    // Half, since a block of other rows and its answers need room too.
+    const double room = plan.capacity(classes) / 2;
+    if (given > 2 * room) {
+      fail(
+          "the {} take {} once encoded, and a fit needs five times that, but there is room for {}; "
+          "give it fewer labels, or more memory",
+          count_of(given, "labeled row"), size_in_words(given * plan.row_bytes),
+          size_in_words(plan.memory));
+    }
+    quota = {given, static_cast<std::size_t>(std::max(room - given, room / 10))};
+  }
+  auto next = job.labels.entries.begin();
+  const auto label_of = [&](std::size_t row) {
+    return next != job.labels.entries.end() && next->row == row ? Label(next++->label) : unlabeled;
+  };
+  DrawnRows drawn = draw_rows(rows, classes, label_of, quota, job.seed, team_of(job.host));
+
+  Dataset data = plan.stored->read_sample(drawn.rows);
+  data.schema.classes = std::move(labeled.schema.classes);
+  data.notes.insert(data.notes.begin(), labeled.notes.begin(), labeled.notes.end());
+  data.warnings.insert(data.warnings.begin(), labeled.warnings.begin(), labeled.warnings.end());
+  if (!labeled.problem.audited.empty()) data.problem.audited = labeled.problem.audited(drawn.rows);
+  if (plan.road == Road::sample) {
+    data.notes.push_back(remark(
+        Topic::sampling,
+        "the rows take {} once encoded, and a fit of all would not fit in memory; so it takes the "
+        "labeled ones and {} drawn at random, and the others are streamed through the model",
+        size_in_words(rows * plan.row_bytes), drawn.rows.n_elem - given));
+  }
+  data.problem.labels = std::move(drawn.labels);
+  data.row_numbers = std::move(drawn.rows);
+  return {std::move(data), rows, job.labels.counts, plan.road};
+}
+
+/// Makes the remarks on a sample name the files' rows.
+void renumber_remarks(Summary& summary, std::size_t first_warning, const Dataset& data) {
+  for (Remark& warning : std::span(summary.warnings).subspan(first_warning)) {
+    warning = warning.renumbered([&](std::size_t row) { return data.row_number(row); });
+  }
+}
+
+void fit_rows(Job& job, const Plan& plan, const Context& context) {
+  const Input& input = job.input;
+  const Problem& problem = input.data.problem;
+  const bool streamed = input.road == Road::stream;
+  job.fit = streamed ? fit_in_files(job.learner->options(), *plan.stored->arrays(), job.labels,
+                                    problem, team_of(job.host), context)
+                     : fit_inner(*job.learner, problem, context);
+  const std::size_t first_on_sample = streamed ? job.fit.summary.warnings.size() : 0;
+  finish_fit(job.fit, *job.learner, problem, input.rows - arma::accu(input.label_counts), context);
+  renumber_remarks(job.fit.summary, first_on_sample, input.data);
+  arma::uvec counts = input.label_counts;
+  counts.resize(problem.labels.classes());  // the rest has none
+  job.saved = {job.fit.model,
+               input.data.schema,
+               job.fit.summary.method,
+               examples_of(input.data),
+               input.rows,
+               counts,
+               job.fit.summary.assessment};
+}
+
+/// Tells what was read, and refuses what it cannot give.
+void after_reading(Job& job, const Plan& plan, const Host& host) {
+  Input& input = job.input;
+  job.rows_at_once = plan.rows_at_once(input.data.schema.classes.size());
+  if (input.road == Road::stream) {
+    input.data.notes.emplace_back(Topic::sampling,
+                                  "the rows are streamed from their files, a block at a time");
+  }
+  if (host.after_reading) host.after_reading(input);
+}
+
+Labeling label_input(Job job, const Plan& plan, const LabelOptions& options,
+                     const Context& context) {
+  Dataset& data = job.input.data;
+  if (options.labels_per_class) {
+    job.hidden = data.problem.labels;
+    data.problem.labels = keep_per_class(job.hidden, *options.labels_per_class, job.seed);
+    job.input.label_counts = data.problem.labels.counts();
+  }
+  after_reading(job, plan, options.host);
+  const bool has_rest = options.rest || data.problem.rest;
+  if (job.reading.labels_optional && arma::accu(job.input.label_counts > 0) < (has_rest ? 1 : 2)) {
+    job.fit.summary = {
+        .stop_reason = why_unfitted(job),
+        .notes = {{Topic::labels, why_unfitted(job) + ", so nothing is fitted yet"}}};
+  } else {
+    if (options.rest) add_rest_class(data, *options.rest);
+    if (!options.shares.empty()) set_shares(data, options.shares);
+    fit_rows(job, plan, context);
+  }
+  job.findings = deliver(job, job.outputs, context);
+  return Labeling(std::make_shared<Job>(std::move(job)));
+}
+
+Answers predict_input(Job job, const Plan& plan, const SavedModel& saved, const Host& host,
+                      const Context& context) {
+  Dataset& data = job.input.data;
+  job.saved = saved;
+  job.hidden = take_labels(data, saved.schema);
+  job.input.label_counts.reset();
+  after_reading(job, plan, host);
+  if (plan.road == Road::memory) job.fit = answers_of(*saved.model, data.problem.features, context);
+  job.findings = deliver(job, job.outputs, context);
+  return Answers(std::make_shared<Job>(std::move(job)));
+}
+
+/// Does the work, and names the size if the memory runs out after all.
+auto naming_size(const Plan& plan, const auto& work) {
+  try {
+    return work();
+  } catch (const std::bad_alloc&) {
+    if (plan.stored) {
+      fail(
+          "out of memory: a row takes {:.0f} bytes once encoded, and even a sample of them needs "
+          "more than the limit here, {}",
+          plan.row_bytes, size_in_words(memory_limit()));
+    }
+    fail(
+        "out of memory: these rows must all be in memory at once, and the work on them needs more "
+        "than the limit here, {}",
+        size_in_words(memory_limit()));
+  }
+}
+
+}  // namespace
+
+Labeling label(const std::filesystem::path& file, const LabelOptions& options,
+               const Context& context) {
+  return label_files({file}, options, context);
+}
+
+Labeling label_files(const Files& files, const LabelOptions& options, const Context& context) {
+  const Stopwatch stopwatch;
+  Job job = start_job(files, options, context);
+  const bool plain = !options.rest && options.shares.empty() && !options.outputs.suspects &&
+                     std::ranges::none_of(options.reading.label_files, is_sheet);
+  const Demands demands{.whole = options.reading.graph || options.labels_per_class,
+                        .fit = plain ? &job.learner->options() : nullptr};
+  const Plan plan = make_plan(files, job.reading, demands, job.host, context);
+  return naming_size(plan, [&] {
+    job.input =
+        plan.stored ? read_sample(job, plan) : Input{read_datasets(files, job.reading, context)};
+    job.input.seconds = stopwatch.seconds();
+    return label_input(std::move(job), plan, options, context);
+  });
+}
+
+Labeling label(Dataset data, const LabelOptions& options, const Context& context) {
+  Job job = start_job({}, options, context);
+  std::vector<std::string>& classes = data.schema.classes;
+  while (classes.size() < data.problem.labels.classes())
+    classes.push_back(std::to_string(classes.size()));
+  data.schema.dimensions = data.problem.features.dimensions();
+  job.input = {std::move(data)};
+  return label_input(std::move(job), {}, options, context);
+}
+
+Answers predict(const SavedModel& saved, const std::filesystem::path& file,
+                const PredictOptions& options, const Context& context) {
+  return predict_files(saved, {file}, options, context);
+}
+
+Answers predict_files(const SavedModel& saved, const Files& files, const PredictOptions& options,
+                      const Context& context) {
+  Job job = start_job(files, options, context);
+  const Plan plan = make_plan(files, job.reading, {.model = &saved.schema}, job.host, context);
+  return naming_size(plan, [&] {
+    job.input = plan.stored ? Input{.data = {.schema = saved.schema},
+                                    .rows = static_cast<std::size_t>(plan.stored->expected_rows()),
+                                    .road = plan.road}
+                            : Input{read_new_rows(files, saved.schema, job.reading, context)};
+    if (plan.stored && plan.stored->arrays() != nullptr) job.input.data.schema.id.reset();
+    return predict_input(std::move(job), plan, saved, options.host, context);
+  });
+}
+
+Answers predict(const SavedModel& saved, Dataset rows, const PredictOptions& options,
+                const Context& context) {
+  Job job = start_job({}, options, context);
+  const std::size_t count = rows.problem.features.rows();
+  job.input = {std::move(rows), count};
+  return predict_input(std::move(job), {}, saved, options.host, context);
+}
+
+}  // namespace semisup

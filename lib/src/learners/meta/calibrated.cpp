@@ -1,0 +1,71 @@
+#include "learners/meta/calibrated.hpp"
+
+#include "data/drawn_rows.hpp"
+#include "model/inner_fit.hpp"
+#include "model/tempered_model.hpp"
+#include "validation/calibration.hpp"
+#include "validation/held_out.hpp"
+
+namespace semisup {
+namespace {
+
+class Calibrated final : public Learner {
+ public:
+  Calibrated(LearnerPtr method, bool all_held_out)
+      : method_(std::move(method)), all_held_out_(all_held_out) {}
+
+  std::string spec() const override { return method_->spec(); }
+  Traits traits() const override {
+    Traits traits = method_->traits();
+    traits.uses_shares = true;  // the method's own fit has followed them
+    return traits;
+  }
+
+ private:
+  Fit do_fit(const Problem& problem, const Context& context) const override {
+    Fit fit = fit_inner(*method_, problem, context);
+    if (all_held_out_ && fit.held_out.empty()) {
+      fit.held_out = held_out_probabilities(*method_, problem, held_out_folds, context);
+    }
+    calibrate(fit, *method_, problem, context);
+    return fit;
+  }
+
+  LearnerPtr method_;
+  bool all_held_out_;
+};
+
+}  // namespace
+
+void calibrate(Fit& fit, const Learner& method, const Problem& problem, const Context& context) {
+  const arma::uvec rows = judging_rows(problem.labels, context.seed);
+  // A given graph cannot be sampled.
+  const bool whole = problem.graph || rows.n_elem == problem.labels.rows();
+  const Problem sample = whole ? problem : problem.select(rows);
+  Context own = context;
+  if (!whole) own.cache = {};  // the sample depends on the labels
+  arma::mat held_out = whole && !fit.held_out.empty()
+                           ? fit.held_out
+                           : held_out_probabilities(method, sample, held_out_folds, own);
+  if (held_out.is_zero()) {
+    fit.summary.warnings.emplace_back(
+        Topic::calibration,
+        "the probabilities are not calibrated: that needs a class with two labels");
+    return;
+  }
+  const double inverse_temperature =
+      calibrate_held_out(held_out, TrialDesign(sample), loose_temperature_prior);
+  temper(fit, inverse_temperature);
+  fit.summary.figures["calibration_power"] = inverse_temperature;
+  if (whole) {
+    fit.held_out = std::move(held_out);
+  } else if (!fit.held_out.empty()) {
+    fit.held_out = tempered(fit.held_out, inverse_temperature);
+  }
+}
+
+LearnerPtr calibrated(LearnerPtr method, bool all_held_out) {
+  return std::make_shared<Calibrated>(std::move(method), all_held_out);
+}
+
+}  // namespace semisup
