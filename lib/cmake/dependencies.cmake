@@ -1,7 +1,7 @@
 find_package(Armadillo 10.8 REQUIRED)
 include(${CMAKE_CURRENT_LIST_DIR}/armadillo.cmake)
 find_package(Boost 1.74 REQUIRED CONFIG)
-find_package(fmt 8 REQUIRED)
+find_package(fmt 8.1 REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
 find_package(OpenMP REQUIRED)
 find_package(ZLIB REQUIRED)

@@ -43,8 +43,9 @@ struct ReadOptions {
   /// What means "no label" and "no value", besides an empty cell, ? and NA.
   std::vector<std::string> unlabeled{};
   std::vector<std::string> missing{};
-  /// Labels kept apart from the data. A table with the id column, or a column called row, may
-  /// list any of the rows. Arrays and other text give one label for each row, in order.
+  /// More labels, kept apart from the data. A table that shares a key with it, or has a column
+  /// called row, may list any of the rows. Arrays and other text give one label for each row, in
+  /// order.
   std::vector<std::filesystem::path> label_files{};
   /// An edge list: source, target and an optional weight.
   std::optional<std::filesystem::path> graph{};

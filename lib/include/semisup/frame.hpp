@@ -13,8 +13,7 @@
 
 namespace semisup {
 
-/// A table in memory. The caller has chosen its columns and their types, and keeps the labels
-/// apart.
+/// A table in memory, whose labels are kept apart. Its columns are judged as a file's are.
 class SEMISUP_API Frame {
  public:
   /// Messages call it `name`.
@@ -42,8 +41,8 @@ class SEMISUP_API Frame {
 
   // Each of these leaves the frame empty.
 
-  /// The features to fit on, without labels.
-  Dataset read(const ReadOptions& options = {}, const Context& context = {});
+  /// The rows to fit on. `labels` has one for each row, or is empty.
+  Dataset read(const Labels& labels, const ReadOptions& options = {}, const Context& context = {});
   /// The features for a model that was fitted on data with this schema.
   Dataset read_for(const Schema& schema, const Context& context = {});
   /// Only Dataset::header and Dataset::cells.
@@ -57,19 +56,25 @@ class SEMISUP_API Frame {
 SEMISUP_API std::vector<std::size_t> find_columns(const Schema& schema,
                                                   const std::vector<std::string>& names);
 
-/// Gives the labels in ReadOptions::label_files, such as sheets, to data that is in memory and has
-/// cells or features.
+/// Adds the labels in ReadOptions::label_files, such as sheets, to those of data that is in memory
+/// and has cells or features.
 SEMISUP_API void join_labels(Dataset& data, const ReadOptions& options,
                              const Context& context = {});
 
-/// The same text for spellings of one class: 1, +1 and 1.0 all give "1".
-SEMISUP_API std::string canonical_label(std::string_view text);
-/// Whether it is empty, ?, NA or the like.
-SEMISUP_API bool means_no_label(std::string_view text);
-/// Warnings of classes that look like mistakes. `counts` has the labels of each, out of `rows`
-/// rows, and `blanks` the ways in which "no label" was spelled.
-SEMISUP_API Remarks label_warnings(const std::vector<std::string>& classes,
-                                   const arma::uvec& counts, std::size_t rows,
-                                   const std::vector<std::string>& blanks);
+/// What the different spellings of some labels mean.
+struct FoundClasses {
+  /// Numbers by value, then text by its bytes.
+  std::vector<std::string> names{};
+  /// One for each spelling.
+  std::vector<Label> labels{};
+  Remarks notes{};
+  Remarks warnings{};
+};
+
+/// By the rules for a file's labels, except that -1 means none unless ReadOptions::literal has it,
+/// as in scikit-learn. `counts` has the rows with each spelling, and a gap is "". Throws DataError
+/// if a spelling could mean either a class or none, or names several classes.
+SEMISUP_API FoundClasses find_classes(const std::vector<std::string>& spellings,
+                                      const arma::uvec& counts, const ReadOptions& options = {});
 
 }  // namespace semisup

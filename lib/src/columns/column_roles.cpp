@@ -1,30 +1,14 @@
 #include "columns/column_roles.hpp"
 
 #include <algorithm>
-#include <cctype>
 
+#include "core/remark.hpp"
 #include "core/text.hpp"
+#include "table/column_names.hpp"
 #include "table/encoding.hpp"
 
 namespace semisup {
 namespace {
-
-bool is_among(const std::string& name, std::initializer_list<std::string_view> names) {
-  return std::ranges::find(names, name) != names.end();
-}
-
-/// id, "Sample ID", user_id, id_number, PassengerId, and the index that pandas and R write.
-bool named_as_id(std::string_view name, bool is_first) {
-  std::string lower = folded(name);
-  if ((is_first && lower.empty()) || lower.starts_with("unnamed: 0") ||
-      lower.starts_with("__index_level_"))
-    return true;
-  std::ranges::replace_if(lower, [](char c) { return c == '_' || c == '.' || c == '-'; }, ' ');
-  const bool camel = name.size() > 2 && (name.ends_with("Id") || name.ends_with("ID")) &&
-                     std::islower(static_cast<unsigned char>(name[name.size() - 3])) != 0;
-  return camel || lower.ends_with(" id") || lower.starts_with("id ") ||
-         is_among(lower, {"id", "rowid", "uid", "uuid", "rownames", "row names"});
-}
 
 /// Whether whole numbers with no gaps only count the rows: nearly always up by one, or
 /// each number of a range once. The fewer the rows, the more easily a real feature does so.
@@ -35,22 +19,45 @@ bool counts_rows(const ColumnSurvey& survey, std::size_t rows) {
   return (rows >= 10 && steps) || (rows >= 30 && shuffled);
 }
 
+/// Whether whole numbers rise without the ties that a sorted measurement would have. n draws from
+/// s values are all different with a chance under exp(-n² / 2s), here one in 1,000.
+bool rises_without_ties(const ColumnSurvey& survey, std::size_t rows) {
+  return rows >= 30 && survey.rises == rows - 1 &&
+         rows * (rows - 1.0) > 14 * (survey.most - survey.least + 1);
+}
+
 /// A column of one value tells something only by its gaps.
 Role role_of_one_value(const ColumnSurvey& survey, std::size_t rows) {
   const bool varies = survey.present() > 1 && gaps_are_informative(rows - survey.present(), rows);
   return varies ? Role::categories : Role::constant;
 }
 
+/// product_type_id names a few kinds of thing, and patient_id the source of each row.
+Role role_of_ids(std::string_view name, const ColumnSurvey& survey) {
+  const std::size_t values = survey.distinct();
+  if (values < 2 || 2 * values > survey.present()) return Role::id;
+  if (has_part_among(name, {"type", "kind", "category", "status", "level"}))
+    return Role::categories;
+  const bool of_source =
+      is_frame_index(name) || is_among(name, {"id", "uid", "uuid"}) ||
+      has_part_among(name, {"patient", "subject", "participant", "person", "user", "customer",
+                            "client", "student", "speaker", "animal", "donor", "sample", "session",
+                            "trial", "batch", "group", "device"});
+  return !of_source && values <= 20 && 10 * values <= survey.present() ? Role::categories
+                                                                       : Role::id;
+}
+
 Role role_of_numbers(std::string_view name, bool as_id, const ColumnSurvey& survey,
                      std::size_t rows) {
-  if (survey.whole && as_id) return Role::id;
+  if (survey.whole && as_id) return role_of_ids(name, survey);
   if (survey.least == survey.most) return role_of_one_value(survey, rows);
   if (!survey.whole || survey.numbers < rows) return Role::numbers;
   const bool may_differ = survey.most - survey.least + 1 >= rows;
-  if (may_differ && is_among(folded(name), {"index", "idx", "row", "node", "no.", "nr", "#"})) {
+  if (may_differ && is_among(name, {"index", "idx", "row", "node", "no.", "nr", "#"})) {
     return Role::id;
   }
-  return counts_rows(survey, rows) ? Role::counter : Role::numbers;
+  if (counts_rows(survey, rows)) return Role::counter;
+  return rises_without_ties(survey, rows) ? Role::rising : Role::numbers;
 }
 
 /// Whether there are so few values, and so many repeats, that even a small table shows categories.
@@ -96,10 +103,6 @@ bool needs_numbers_listed(const ColumnSurvey& survey) {
          survey.word_hashes.size() < 20 * survey.numbers + 100;
 }
 
-bool always_rises(const ColumnSurvey& survey, std::size_t rows) {
-  return rows >= 30 && survey.whole && survey.rises == rows - 1;
-}
-
 Role guess_role(std::string_view name, bool is_first, CellType type, const ColumnSurvey& survey,
                 std::size_t rows) {
   if (survey.present() == 0) return Role::empty;
@@ -117,7 +120,7 @@ Role guess_role(std::string_view name, bool is_first, CellType type, const Colum
 
   const bool few = has_few_values(survey);
   const bool mostly_numbers = survey.numbers >= survey.words;
-  if (as_id) return Role::id;
+  if (as_id) return role_of_ids(name, survey);
   if (!mostly_numbers && 2 * survey.dates > survey.words) return Role::dates;
   if (const auto role = role_of_prose(name, survey, rows); role && !mostly_numbers) return *role;
 
@@ -140,15 +143,18 @@ Omission omission(Role role) {
     case Role::id:
       return {"ids"};
     case Role::names:
-      return {"ids or names; --text keeps a column", true};
+      return {fmt::format("ids or names; {} keeps a column", option("text"))};
     case Role::counter:
-      return {"row numbers; --numeric keeps a column", true};
+      return {fmt::format("row numbers; {} keeps a column", option("numeric"))};
+    case Role::rising:
+      return {fmt::format("ids that rise with every row; {} keeps a column", option("numeric"))};
     case Role::dates:
-      return {"dates or times; --numeric keeps a column", true};
+      return {fmt::format("dates or times; {} keeps a column", option("numeric"))};
     case Role::free_text:
-      return {"free text; --text or --categorical keeps a column", true};
+      return {
+          fmt::format("free text; {} or {} keeps a column", option("text"), option("categorical"))};
     case Role::mixed:
-      return {"numbers mixed with text, such as units", true};
+      return {"numbers mixed with text, such as different units", true};
     case Role::uneven_lists:
       return {"lists of different lengths", true};
     case Role::constant:
@@ -157,6 +163,8 @@ Omission omission(Role role) {
       return {"empty"};
     case Role::answers:
       return {"the answers of an earlier run"};
+    case Role::twin:
+      return {"filled only where the label is"};
     default:
       return {};
   }

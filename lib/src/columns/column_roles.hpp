@@ -18,19 +18,25 @@ enum class Role {
   names,
   /// Whole numbers that only count the rows.
   counter,
+  /// The same, after some rows were removed.
+  rising,
   dates,
   /// Occasional remarks, or text that is too varied for categories and too short for prose.
   free_text,
-  /// Numbers with units, or as many numbers as words that are too varied to be slips.
+  /// Numbers with different units, or as many numbers as words that are too varied to be slips.
   mixed,
   uneven_lists,
   constant,
   empty,
-  /// Written by an earlier run, with --append.
+  /// Appended by an earlier run.
   answers,
+  /// Filled only where the label is.
+  twin,
   /// The label column, the caller's id or weight column, or one to ignore.
   reserved,
 };
+
+inline bool is_feature(Role role) { return role <= Role::embedding; }
 
 /// Whether the guess needs another pass, in which the column's numbers are listed too.
 bool needs_numbers_listed(const ColumnSurvey& survey);
@@ -39,13 +45,10 @@ bool needs_numbers_listed(const ColumnSurvey& survey);
 Role guess_role(std::string_view name, bool is_first, CellType type, const ColumnSurvey& survey,
                 std::size_t rows);
 
-/// Whether whole numbers rise from each row to the next, as ids do and a sorted feature may.
-bool always_rises(const ColumnSurvey& survey, std::size_t rows);
-
 /// Why columns of a role are left out, as in "left out 'x' (constant)".
 struct Omission {
-  std::string_view reason{};
-  /// Whether they might have been features.
+  std::string reason{};
+  /// Whether they hold measurements that no option can make features of.
   bool doubtful = false;
 };
 

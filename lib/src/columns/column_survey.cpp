@@ -18,14 +18,27 @@ void drop_equal(std::vector<Value>& values) {
   values.erase(std::unique(values.begin(), values.end()), values.end());
 }
 
+/// Whether it is one of the numbers with which instruments and surveys mark a gap.
+bool is_all_nines(double value) {
+  static constexpr std::array sizes{99.0,   99.9,   99.99,  999.0,   999.25,  999.9,
+                                    999.99, 9999.0, 9999.9, 99999.0, 999999.0};
+  return (value <= -99 || value >= 999) && std::abs(value) <= sizes.back() &&
+         static_cast<int>(std::abs(value)) % 100 == 99 &&
+         std::ranges::binary_search(sizes, std::abs(value));
+}
+
 void count_number(ColumnSurvey& survey, double value) {
   if (survey.numbers++ > 0) {
     survey.rises += static_cast<std::size_t>(value > survey.last);
     survey.steps_of_one += static_cast<std::size_t>(value == survey.last + 1);
   }
   survey.whole = survey.whole && value == std::floor(value);
-  survey.least = std::min(survey.least, value);
-  survey.most = std::max(survey.most, value);
+  if (is_all_nines(value)) {
+    ++survey.nines[value];
+  } else {
+    survey.least_other = std::min(survey.least_other, value);
+    survey.most_other = std::max(survey.most_other, value);
+  }
   survey.sum += value;
   survey.last = value;
   if (survey.list_numbers) survey.number_values.push_back(value);
@@ -45,7 +58,10 @@ void count_word(ColumnSurvey& survey, std::string_view text) {
     survey.wording.plain += (count.plain - survey.wording.plain) / survey.words;
   }
   survey.dates += is_date_or_time(text) ? 1 : 0;
-  survey.with_units += has_unit(text) ? 1 : 0;
+  if (const std::string_view unit = unit_of(text); !unit.empty()) {
+    if (survey.with_units++ == 0) survey.first_unit = unit;
+    survey.with_first_unit += same_unit(unit, survey.first_unit) ? 1 : 0;
+  }
   survey.with_spaces += text.find(' ') != std::string_view::npos ? 1 : 0;
   survey.bytes += text.size();
   survey.word_hashes.push_back(hash(text));
@@ -75,8 +91,8 @@ bool count_if_plain(ColumnSurvey& survey, std::string_view text) {
   return true;
 }
 
-void survey_cell(ColumnSurvey& survey, const Table& table, const Row& row, std::size_t column) {
-  const std::string_view text = row.cells[column];
+void survey_cell(ColumnSurvey& survey, std::string_view text, const Table& table, const Row& row,
+                 std::size_t column) {
   const auto remember = [&](std::string& first) {
     if (first.empty()) first = table.sighting(row, column);
   };
@@ -99,6 +115,7 @@ void survey_cell(ColumnSurvey& survey, const Table& table, const Row& row, std::
   } else if (!with_point) {
     remember(survey.needs_comma);
   } else if (with_point != with_comma) {
+    ++survey.with_either;
     remember(text.find('.') != std::string_view::npos ? survey.either_with_point
                                                       : survey.either_with_comma);
   }
@@ -108,7 +125,7 @@ void survey_cell(ColumnSurvey& survey, const Table& table, const Row& row, std::
 }  // namespace
 
 RowCounts survey_columns(Table& table, const Blanks& blanks, std::span<ColumnSurvey> surveys,
-                         bool with_last_blanks) {
+                         bool with_last_blanks, const RowVisitor& also) {
   constexpr std::size_t cells_between_checks = 2'000'000;
   const std::size_t rows_between_checks = cells_between_checks / surveys.size() + 1;
   RowCounts rows;
@@ -116,15 +133,17 @@ RowCounts survey_columns(Table& table, const Blanks& blanks, std::span<ColumnSur
     const bool typed = !row.numbers.empty();
     for (std::size_t i = 0; i < surveys.size(); ++i) {
       ColumnSurvey& survey = surveys[i];
-      const std::string_view text = row.cells[i];
       if (survey.skip) continue;
+      const std::string_view text =
+          survey.unit.empty() ? row.cells[i] : without_unit(row.cells[i], survey.unit);
       if (row.skipped > 0) survey.last += row.skipped;  // so that a sample still shows a counter
       if (typed && row.has_numbers(i)) {
         survey_numbers(survey, row.numbers[i], table.type(i), blanks);
       } else if (!blanks.is_own(text) && !count_if_plain(survey, text) && !blanks.is_usual(text)) {
-        survey_cell(survey, table, row, i);
+        survey_cell(survey, text, table, row, i);
       }
     }
+    if (also) also(row);
     rows.filled += row.blank() ? 0 : 1;
     if (++rows.all % rows_between_checks != 0) return;
     // Judging the whole from its start refuses a table that is far too large without reading it.
@@ -136,11 +155,17 @@ RowCounts survey_columns(Table& table, const Blanks& blanks, std::span<ColumnSur
   for (ColumnSurvey& survey : surveys) {
     drop_equal(survey.word_hashes);
     drop_equal(survey.number_values);
+    survey.least = survey.least_other;
+    survey.most = survey.most_other;
+    if (survey.nines.empty()) continue;
+    survey.least = std::min(survey.least, survey.nines.begin()->first);
+    survey.most = std::max(survey.most, survey.nines.rbegin()->first);
   }
   return rows;
 }
 
-char decimal_mark(const std::vector<const ColumnSurvey*>& columns, char delimiter, Dataset& data) {
+std::optional<char> decimal_mark(const std::vector<const ColumnSurvey*>& columns, char delimiter,
+                                 std::optional<char> usual, Remarks& notes) {
   const auto first = [&](std::string ColumnSurvey::* kind) {
     for (const ColumnSurvey* column : columns) {
       if (!(column->*kind).empty()) return column->*kind;
@@ -155,24 +180,25 @@ char decimal_mark(const std::vector<const ColumnSurvey*>& columns, char delimite
     fail("{} has a decimal comma, but {} has a decimal point; write all numbers in one way", comma,
          point);
   }
+  std::optional<char> mark = !point.empty() ? '.' : !comma.empty() ? ',' : usual;
   // Spreadsheets write semicolons where the comma is the decimal mark.
-  const bool open = point.empty() && comma.empty();
-  if (open && !maybe_comma.empty() && (delimiter != ';' || !maybe_point.empty())) {
-    fail(
-        "{} may have a decimal comma or one between thousands; say which with --decimal comma or "
-        "--decimal point",
-        maybe_comma);
+  if (!mark && !maybe_comma.empty()) {
+    if (delimiter != ';' || !maybe_point.empty()) fail_open_decimal(maybe_comma);
+    mark = ',';
   }
-  const bool is_comma = !comma.empty() || (open && !maybe_comma.empty());
-  if (is_comma) data.notes.emplace_back("read the numbers with decimal commas");
-  if (const std::string& grouped = is_comma ? maybe_point : maybe_comma; !grouped.empty()) {
-    data.warnings.push_back(grouped + " and its like were read as thousands");
-  } else if (open && delimiter == ';' && !maybe_point.empty()) {
-    data.warnings.push_back(maybe_point +
-                            " was read with a decimal point; if that marks "
-                            "thousands, add --decimal comma");
+  if (!mark && !maybe_point.empty()) {
+    // So 1.234 beside 987 may be thousands. Among its like it only sets the column's unit.
+    for (const ColumnSurvey* column : columns) {
+      if (delimiter == ';' && column->with_either > 0 && column->with_either < column->numbers)
+        fail_open_decimal(column->either_with_point);
+    }
+    mark = '.';
   }
-  return is_comma ? ',' : '.';
+  if (mark == ',' && !(comma + maybe_comma).empty())
+    notes.emplace_back(Topic::file_form, "read the numbers with decimal commas");
+  if (const std::string& grouped = mark == ',' ? maybe_point : maybe_comma; !grouped.empty())
+    notes.emplace_back(Topic::file_form, grouped + " and its like were read as thousands");
+  return mark;
 }
 
 DateOrder date_order(const ColumnSurvey& survey, DateOrder usual) {
@@ -189,8 +215,15 @@ DateOrder date_order(const ColumnSurvey& survey, DateOrder usual) {
 }
 
 void fail_not_number(const std::string& sighting, bool may_retype) {
-  fail("{} is not a finite number; correct it, or name it with --missing{}", sighting,
-       may_retype ? ", or name the column with --categorical, --id or --ignore" : "");
+  const std::string retype = fmt::format(", or name the column with {}, {} or {}",
+                                         option("categorical"), option("id"), option("ignore"));
+  fail("{} is not a finite number; correct it, or name it with {}{}", sighting, option("missing"),
+       may_retype ? retype : "");
+}
+
+void fail_open_decimal(const std::string& sighting) {
+  fail("{} may have a decimal mark or one between thousands; give the decimal mark with {} or {}",
+       sighting, option("decimal", "comma"), option("decimal", "point"));
 }
 
 }  // namespace semisup

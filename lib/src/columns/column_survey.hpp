@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <map>
 #include <span>
 #include <string>
 #include <vector>
@@ -19,6 +20,8 @@ struct ColumnSurvey {
   bool skip = false;
   bool list_numbers = false;
   bool read_dates = false;
+  /// Set before the pass, if numbers may have this unit after them.
+  std::string unit{};
 
   std::size_t numbers = 0;
   /// Cells that hold anything else.
@@ -32,10 +35,17 @@ struct ColumnSurvey {
   double last = 0;
   std::size_t rises = 0;
   std::size_t steps_of_one = 0;
+  /// How often each number such as -999 occurs, and the range of all the others.
+  std::map<double, std::size_t> nines{};
+  double least_other = least;
+  double most_other = most;
 
   /// Of the words.
   std::size_t dates = 0;
   std::size_t with_units = 0;
+  /// The first unit, and how many have it.
+  std::string first_unit{};
+  std::size_t with_first_unit = 0;
   std::size_t with_spaces = 0;
   std::size_t bytes = 0;
   std::size_t lists = 0;
@@ -55,6 +65,8 @@ struct ColumnSurvey {
   std::string needs_comma{};
   std::string either_with_point{};
   std::string either_with_comma{};
+  /// How many numbers can be read with either.
+  std::size_t with_either = 0;
   /// Likewise 31/1/2024, 1/31/2024 and 1/2/2024.
   std::string needs_day_first{};
   std::string needs_month_first{};
@@ -70,17 +82,21 @@ struct RowCounts {
   std::size_t filled = 0;
 };
 
-/// Fills in the surveys, one for each column.
+/// Fills in the surveys, one for each column. `also` sees each row too.
 RowCounts survey_columns(Table& table, const Blanks& blanks, std::span<ColumnSurvey> surveys,
-                         bool with_last_blanks);
+                         bool with_last_blanks, const RowVisitor& also = {});
 
-/// The decimal mark of these columns. Throws if they disagree or leave it open.
-char decimal_mark(const std::vector<const ColumnSurvey*>& columns, char delimiter, Dataset& data);
+/// The decimal mark that these columns show, or else `usual`. Unset if none of their numbers has
+/// one. Throws if they disagree, or if nothing decides a number such as 1,234.
+std::optional<char> decimal_mark(const std::vector<const ColumnSurvey*>& columns, char delimiter,
+                                 std::optional<char> usual, Remarks& notes);
 
 /// The order that the column's dates show, or else `usual`. Throws if that leaves it open.
 DateOrder date_order(const ColumnSurvey& survey, DateOrder usual);
 
 /// Throws for a cell, given with its place, that should be a number.
 [[noreturn]] void fail_not_number(const std::string& sighting, bool may_retype);
+/// Throws for one such as 1,234.
+[[noreturn]] void fail_open_decimal(const std::string& sighting);
 
 }  // namespace semisup

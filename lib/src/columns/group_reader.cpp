@@ -1,6 +1,7 @@
 #include "columns/group_reader.hpp"
 
 #include "core/hash.hpp"
+#include "core/remark.hpp"
 #include "core/text.hpp"
 
 namespace semisup {
@@ -27,10 +28,11 @@ void GroupReader::finish(Dataset& data) const {
     data.problem.groups = groups;
     const std::string name = excerpt(table_.names()[plan_.groups[i]]);
     data.notes.push_back(
-        named_ ? fmt::format("{} gives {}", name, count_of(count, "group"))
-               : fmt::format("took {} as {}, since its ids repeat; --group names another column, "
-                             "and --categorical makes it a feature",
-                             name, count_of(count, "group")));
+        named_ ? remark(Topic::columns, "{} gives {}", name, count_of(count, "group"))
+               : remark(Topic::columns,
+                        "took {} as {}, since its ids repeat; {} names another column, "
+                        "and {} makes it a feature",
+                        name, count_of(count, "group"), option("group"), option("categorical")));
     return;
   }
 }

@@ -2,28 +2,41 @@
 #include <unordered_set>
 
 #include "columns/column_survey.hpp"
+#include "columns/label_column.hpp"
 #include "columns/table_plan.hpp"
 #include "core/fail.hpp"
 #include "core/text.hpp"
-#include "joins/class_names.hpp"
+#include "table/column_names.hpp"
 
 namespace semisup {
 namespace {
 
 /// A model fitted on an array knows no names, so it takes the columns in their order.
-std::vector<Column> columns_by_position(const Table& table, const TablePlan& plan, Dataset& data) {
-  std::vector<Column> columns;
+void take_columns_in_order(const Table& table, TablePlan& plan) {
+  std::vector<Column>& columns = plan.schema.columns;
   for (std::size_t i = 0; i < table.names().size(); ++i) {
     const std::string& name = table.header()[i];
-    if (i != plan.id && !name.empty() && !is_label_name(name))
+    if (i != plan.id && i != plan.label && !name.empty() && !is_label_name(name))
       columns.push_back({table.names()[i]});
   }
-  if (columns.size() != data.schema.dimensions) {
+  if (columns.size() != plan.schema.dimensions) {
     fail("the model takes {} by position, but {} has {}",
-         count_of(data.schema.dimensions, "column"), table.file(), columns.size());
+         count_of(plan.schema.dimensions, "column"), table.file(), columns.size());
   }
-  data.warnings.emplace_back("the model has no column names, so the columns are taken in order");
-  return columns;
+  plan.notes.emplace_back(Topic::columns,
+                          "the model has no column names, so the columns are taken in order");
+}
+
+/// The column of the rows' own labels, if they have one.
+std::optional<std::size_t> find_known_labels(const Table& table, const Schema& model,
+                                             const ReadOptions& options) {
+  if (options.label) return table.require(*options.label, "label");
+  if (model.label) return table.find(*model.label);
+  for (std::size_t i = 0; i < table.names().size(); ++i) {
+    const auto is_own = [&](const Column& column) { return table.find(column.name) == i; };
+    if (is_label_name(table.header()[i]) && std::ranges::none_of(model.columns, is_own)) return i;
+  }
+  return {};
 }
 
 }  // namespace
@@ -58,12 +71,12 @@ std::vector<std::size_t> find_columns(const Table& table, const std::vector<Colu
   return sources;
 }
 
-TablePlan match_table(Table& table, const ReadOptions& options, Dataset& data) {
-  Schema& schema = data.schema;
-  TablePlan plan;
+TablePlan match_table(Table& table, const Schema& model, const ReadOptions& options) {
+  TablePlan plan{.schema = model, .label = find_known_labels(table, model, options)};
+  Schema& schema = plan.schema;
   if (schema.id) plan.id = table.find(*schema.id);
-  if (options.id) plan.id = table.require(*options.id, "--id");
-  if (schema.columns.empty()) schema.columns = columns_by_position(table, plan, data);
+  if (options.id) plan.id = table.require(*options.id, "id");
+  if (schema.columns.empty()) take_columns_in_order(table, plan);
   schema.missing.insert(schema.missing.end(), options.missing.begin(), options.missing.end());
 
   const std::vector<std::size_t> sources = find_columns(table, schema.columns);
@@ -71,15 +84,21 @@ TablePlan match_table(Table& table, const ReadOptions& options, Dataset& data) {
   std::vector<const ColumnSurvey*> numeric;
   for (std::size_t j = 0; j < sources.size(); ++j) {
     if (schema.columns[j].kind() != ColumnKind::number) continue;
-    surveys[sources[j]] = {.read_dates = schema.columns[j].dates.has_value()};
+    surveys[sources[j]] = {.read_dates = schema.columns[j].dates.has_value(),
+                           .unit = schema.columns[j].unit};
     numeric.push_back(&surveys[sources[j]]);
   }
   plan.rows = survey_columns(table, Blanks(schema.missing, schema.literal), surveys, false).all;
-  plan.decimal =
-      options.decimal ? *options.decimal : decimal_mark(numeric, table.layout().delimiter, data);
+  schema.decimal = options.decimal
+                       ? options.decimal
+                       : decimal_mark(numeric, table.layout().delimiter, model.decimal, plan.notes);
   for (std::size_t j = 0; j < sources.size(); ++j) {
     const Column& column = schema.columns[j];
-    TypedColumn typed{.name = column.name, .kind = column.kind(), .width = column.length};
+    TypedColumn typed{.name = column.name,
+                      .kind = column.kind(),
+                      .unit = column.unit,
+                      .gap_code = column.gap_code,
+                      .width = column.length};
     if (typed.kind == ColumnKind::number) typed.width = 1;
     if (column.dates) typed.dates = date_order(surveys[sources[j]], *column.dates);
     plan.add(sources[j], std::move(typed));

@@ -1,19 +1,13 @@
+#include "columns/table_reader.hpp"
+
 #include <algorithm>
 #include <cmath>
-#include <set>
 
-#include "columns/column_survey.hpp"
 #include "columns/group_reader.hpp"
-#include "columns/table_plan.hpp"
 #include "core/fail.hpp"
 #include "core/text.hpp"
 #include "data/limits.hpp"
-#include "files/recognition.hpp"
-#include "joins/class_names.hpp"
-#include "reading/readers.hpp"
 #include "table/dates.hpp"
-#include "table/encoder.hpp"
-#include "table/encoding.hpp"
 
 namespace semisup {
 namespace {
@@ -21,10 +15,11 @@ namespace {
 /// Reads the values of the columns that a plan has chosen, and counts their gaps.
 class ColumnReader {
  public:
-  ColumnReader(const Table& table, const TablePlan& plan, const Schema& schema)
+  ColumnReader(const Table& table, const TablePlan& plan)
       : table_(table),
         plan_(plan),
-        blanks_(schema.missing, schema.literal),
+        blanks_(plan.schema.missing, plan.schema.literal),
+        decimal_(plan.schema.decimal.value_or('.')),
         typed_{plan.columns},
         numbers_(plan.width(), plan.rows, arma::fill::none),
         gaps_(plan.columns.size()) {
@@ -32,7 +27,8 @@ class ColumnReader {
     for (std::size_t j = 0; j < plan.columns.size(); ++j) {
       const TypedColumn& column = plan.columns[j];
       if (column.kind == ColumnKind::number && !column.dates) {
-        plain_.push_back({j, plan.sources[j], column.first});
+        plain_.push_back(
+            {j, plan.sources[j], column.first, column.unit, column.gap_code.value_or(NAN)});
       } else {
         others_.push_back({j});
       }
@@ -44,42 +40,41 @@ class ColumnReader {
   void read(const Row& row, std::size_t index) {
     double* const values = numbers_.memptr() + index * numbers_.n_rows;
     const bool blank = row.blank();
-    std::size_t gaps = 0;
-    const auto count_gap = [&](std::size_t j) {
-      ++gaps;
-      gaps_[j] += blank ? 0 : 1;
-    };
-    for (const auto& [j, source, place] : plain_) {
-      values[place] = number(row, source);
-      if (std::isnan(values[place])) count_gap(j);
+    for (const Plain& plain : plain_) {
+      const double value = number(row, plain.source, plain.unit);
+      values[plain.place] = value == plain.gap_code ? NAN : value;
+      if (std::isnan(values[plain.place]) && !blank) ++gaps_[plain.column];
     }
     for (Other& other : others_) {
-      if (!read_other(row, other, values)) count_gap(other.column);
+      if (!read_other(row, other, values) && !blank) ++gaps_[other.column];
     }
     if (blank) typed_.blank_rows.push_back(index);
-    if (gaps > 0 && gaps == gaps_.n_elem && empty_rows_++ == 0) first_empty_ = row.place;
   }
 
-  double number(const Row& row, std::size_t source) {
+  double number(const Row& row, std::size_t source, std::string_view unit = {}) const {
     if (row.has_numbers(source)) {
       if (row.numbers[source].size() > 1) fail_not_number(table_.sighting(row, source), false);
       const double value = row.numbers[source][0];
       return blanks_.is_own(value) ? NAN : within_limit(value, row, source);
     }
-    const std::string_view text = row.cells[source];
+    const std::string_view text =
+        unit.empty() ? row.cells[source] : without_unit(row.cells[source], unit);
     if (blanks_.is_own(text)) return NAN;
-    if (const double plain = short_decimal(text, plan_.decimal); !std::isnan(plain)) return plain;
-    if (const auto value = read_number(text, plan_.decimal)) {
-      const char other_mark = plan_.decimal == '.' ? ',' : '.';
-      if (!plan_.surveyed && grouped_.empty() && text.find(other_mark) != std::string_view::npos)
-        grouped_ = table_.sighting(row, source);
+    if (const double plain = short_decimal(text, decimal_); !std::isnan(plain)) return plain;
+    if (const auto value = read_number(text, decimal_)) {
+      // The plan may have been made for other rows, none of which had a mark.
+      if (!plan_.schema.decimal && read_number(text, ',').value_or(*value) != *value)
+        fail_open_decimal(table_.sighting(row, source));
       return within_limit(*value, row, source);
     }
-    if (!blanks_.is_usual(text)) fail_not_number(table_.sighting(row, source), false);
-    return NAN;
+    if (blanks_.is_usual(text)) return NAN;
+    if (!unit.empty() && !unit_of(text).empty())
+      fail("{} is not in {}, as the column's numbers are; convert it", table_.sighting(row, source),
+           excerpt(unit));
+    fail_not_number(table_.sighting(row, source), false);
   }
 
-  TypedTable finish(const Context& context, Dataset& data) {
+  TypedTable finish(const Context& context, Remarks& notes) {
     for (Other& other : others_) {
       TypedColumn& column = typed_.columns[other.column];
       if (column.kind == ColumnKind::text)
@@ -87,7 +82,7 @@ class ColumnReader {
       if (column.kind == ColumnKind::category) merge_spellings(other.spellings, column);
     }
     typed_.numbers = std::move(numbers_);
-    report(data);
+    note_gaps(notes);
     return std::move(typed_);
   }
 
@@ -96,6 +91,8 @@ class ColumnReader {
     std::size_t column;
     std::size_t source;
     std::size_t place;
+    std::string_view unit;
+    double gap_code;
   };
   struct Other {
     std::size_t column;
@@ -124,8 +121,8 @@ class ColumnReader {
     if (column.dates) {
       const std::optional<double> days = read_date(text, *column.dates);
       if (!days && !text.empty()) {
-        fail("{} is not a date; correct it, or name it with --missing",
-             table_.sighting(row, source));
+        fail("{} is not a date; correct it, or name it with {}", table_.sighting(row, source),
+             option("missing"));
       }
       values[column.first] = days.value_or(NAN);
     }
@@ -161,89 +158,46 @@ class ColumnReader {
     for (Code& code : column.codes) code = places[meanings[code]];
   }
 
-  void report(Dataset& data) const {
+  void note_gaps(Remarks& notes) const {
     std::vector<std::string> with_gaps;
     for (std::size_t j = 0; j < gaps_.n_elem; ++j) {
       if (gaps_[j] > 0) with_gaps.push_back(typed_.columns[j].name);
     }
-    if (!with_gaps.empty()) {
-      data.notes.push_back(fmt::format(
-          "found {} in {}", count_of(arma::accu(gaps_), "missing cell"), excerpts(with_gaps)));
-    }
-    if (!grouped_.empty())
-      data.warnings.push_back(grouped_ + " and its like were read as thousands");
-    if (empty_rows_ > 0) {
-      data.warnings.push_back(fmt::format("{} no feature to go by; the first is at {}",
-                                          count_of(empty_rows_, "row has", "rows have"),
-                                          first_empty_.text()));
-    }
+    if (with_gaps.empty()) return;
+    notes.push_back(remark(Topic::cells, "found {} in {}",
+                           count_of(arma::accu(gaps_), "missing cell"), excerpts(with_gaps)));
   }
 
   const Table& table_;
   const TablePlan& plan_;
   Blanks blanks_;
+  char decimal_;
   TypedTable typed_;
   arma::mat numbers_;
   std::vector<Plain> plain_;
   std::vector<Other> others_;
   arma::uvec gaps_;
-  std::size_t empty_rows_ = 0;
-  Place first_empty_;
-  /// The first number with marks between its thousands that no survey has warned of.
-  std::string grouped_;
   /// Room for the cell at hand.
   std::string spelled_;
   std::vector<double> list_;
 };
 
-/// Notices a row of totals under the data, which a spreadsheet names in its first cell.
-class TotalsWatch {
- public:
-  void see(const Row& row) {
-    const std::string_view first = row.cells[0];
-    if (first.size() > 12 || first.find_first_of("TtSsGgAaMm") != 0) return;
-    static const std::set<std::string> words{"total", "total:", "totals", "grand total",
-                                             "sum",   "mean",   "average"};
-    if (words.contains(folded(first)) && count_++ == 0) first_ = row.place;
+Remarks layout_notes(const Table& table) {
+  Remarks notes;
+  const TableLayout& layout = table.layout();
+  if (layout.titles > 0) {
+    notes.push_back(remark(Topic::file_form,
+                           "took line {} as the header, and skipped the text above it",
+                           layout.first_line));
   }
-
-  void report(Dataset& data) const {
-    // More of them would be a category.
-    if (count_ == 0 || count_ > 2) return;
-    data.warnings.push_back(
-        first_.text() + " looks like a row of totals, but was read as data; if it is, delete it");
+  if (layout.has_row_names) {
+    notes.emplace_back(Topic::file_form,
+                       "the header is one cell short, so each row's first cell is taken as its "
+                       "name, as R writes it");
   }
-
- private:
-  std::size_t count_ = 0;
-  Place first_;
-};
-
-void note_layouts(const Table& table, Purpose purpose, Dataset& data) {
-  if (!table.layout().unreadable.empty() && purpose != Purpose::predict) {
-    data.warnings.push_back(
-        fmt::format("left out {} (neither numbers, text, dates nor lists of numbers)",
-                    excerpts(table.layout().unreadable)));
-  }
-  if (const TableLayout& layout = table.layout(); layout.titles > 0) {
-    data.notes.push_back(fmt::format("took line {} as the header, and skipped the text above it",
-                                     layout.first_line));
-  }
-  if (table.layout().has_row_names) {
-    data.warnings.emplace_back(
-        "the header is one cell short, so each row's first cell is taken as its name, as R writes "
-        "it");
-  }
-}
-
-void warn_of_twin_categories(const Schema& schema, Dataset& data) {
-  for (const Column& column : schema.columns) {
-    const std::vector<std::string> twins = look_alikes(column.categories);
-    if (twins.empty()) continue;
-    data.warnings.push_back(fmt::format(
-        "in the column {}, {} differ only in letter case or punctuation, and are kept apart",
-        excerpt(column.name), excerpts(twins)));
-  }
+  for (const std::string& place : table.totals())
+    notes.push_back(remark(Topic::mended, "left out the totals in {}", place));
+  return notes;
 }
 
 double row_weight(const Table& table, ColumnReader& columns, const Row& row, std::size_t source) {
@@ -257,62 +211,34 @@ double row_weight(const Table& table, ColumnReader& columns, const Row& row, std
 
 }  // namespace
 
-OwnRows read_table(Table& table, const ReadOptions& options, Purpose purpose,
-                   const Context& context, Dataset& data) {
-  return read_planned(table, plan_for(table, options, purpose, data), options, purpose, context,
-                      data);
-}
-
-TablePlan plan_for(Table& table, const ReadOptions& options, Purpose purpose, Dataset& data) {
-  note_layouts(table, purpose, data);
-  return purpose == Purpose::predict ? match_table(table, options, data)
-                                     : plan_table(table, options, purpose, data);
-}
-
-OwnRows read_planned(Table& table, const TablePlan& plan, const ReadOptions& options,
-                     Purpose purpose, const Context& context, Dataset& data) {
+Dataset read_columns(Table& table, const TablePlan& plan, const ReadOptions& options,
+                     const Context& context, const RowVisitor& also) {
+  Dataset data{.schema = plan.schema, .notes = layout_notes(table), .warnings = plan.warnings};
+  data.notes.insert(data.notes.end(), plan.notes.begin(), plan.notes.end());
   data.schema.id = plan.id ? std::optional(table.names()[*plan.id]) : std::nullopt;
   if (options.keep_cells) data.header = table.header();
   const std::size_t cell_doubles = sizeof(std::string) / sizeof(double);
   require_room(table.file(), plan.rows, plan.width() + cell_doubles * data.header.size());
 
-  ColumnReader columns(table, plan, data.schema);
-  ClassNames classes(options);
-  OwnRows own;
-  const bool checks = std::ranges::any_of(options.label_files, may_be_sheet);
-  TotalsWatch totals;
-  if (plan.weight) data.problem.weights.set_size(plan.rows);
+  ColumnReader columns(table, plan);
   GroupReader groups(table, plan, options);
+  if (plan.weight) data.problem.weights.set_size(plan.rows);
   std::size_t done = 0;
   const auto visit = [&](const Row& row) {
     const std::size_t index = done++;
     if (index >= plan.rows) return;
     columns.read(row, index);
-    totals.see(row);
     groups.read(row);
-    if (plan.label && options.label_files.empty()) classes.add(row.text(*plan.label), row.place);
-    if (plan.label && !options.label_files.empty()) own.labels.push_back(row.text(*plan.label));
-    if (checks) own.checks.emplace_back(table, row, plan.label);
     if (plan.id) data.ids.push_back(row.text(*plan.id));
     if (plan.weight) data.problem.weights[index] = row_weight(table, columns, row, *plan.weight);
     if (options.keep_cells) data.cells.push_back(row.texts());
+    if (also) also(row);
   };
   table.for_each_row(visit, plan.with_last_blanks);
   if (done != plan.rows) fail("{} changed while it was being read", table.file());
-
-  const auto typed = std::make_shared<const TypedTable>(columns.finish(context, data));
-  totals.report(data);
+  data.table = std::make_shared<const TypedTable>(columns.finish(context, data.notes));
   groups.finish(data);
-  if (purpose != Purpose::predict) {
-    learn_encoding(*typed, arma::regspace<arma::uvec>(0, plan.rows - 1), context, data.schema);
-    require_room(table.file(), 1, data.schema.dimensions);
-    warn_of_twin_categories(data.schema, data);
-  }
-  data.problem.features = encode(*typed, data.schema, context, data.warnings);
-  data.problem.columns = column_spans(data.schema);
-  if (options.keep_table) data.table = typed;
-  if (plan.label && options.label_files.empty()) data.problem.labels = classes.finish(data).all();
-  return own;
+  return data;
 }
 
 }  // namespace semisup

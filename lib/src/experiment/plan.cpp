@@ -11,6 +11,7 @@
 #include "experiment/plane.hpp"
 #include "experiment/provenance.hpp"
 #include "experiment/specification.hpp"
+#include "table/column_names.hpp"
 
 namespace semisup::experiment {
 namespace {
@@ -37,13 +38,25 @@ void check_truth(const Problem& truth, double test_fraction) {
   }
 }
 
-bool read_otherwise_at_first(const Dataset& data) {
+/// A hash is of the features, which some data had otherwise in earlier releases. This is the first
+/// release 0.N that made today's. From 2 on, N follows the hash.
+char first_alike_release(const Dataset& data) {
+  const auto any_column = [&](const auto& test) {
+    return std::ranges::any_of(data.schema.columns, test);
+  };
+  const auto is_mended = [](const Remark& note) { return note.topic() == Topic::mended; };
+  const auto names_option = [](const Remark& note) { return !note.settings().empty(); };
+  const auto is_kind_of_id = [](const Column& column) {
+    return !column.categories.empty() && named_as_id(column.name);
+  };
   const auto is_new = [](const Column& column) {
     return column.marks_gaps || !column.terms.empty() || column.length > 0 ||
            column.categories.size() > 100 || std::ranges::count(column.categories, "") > 0;
   };
-  // Blank rows and rising columns, which were dropped, now get a warning.
-  return std::ranges::any_of(data.schema.columns, is_new) || (data.table && !data.warnings.empty());
+  if (std::ranges::any_of(data.notes, is_mended) || any_column(is_kind_of_id)) return '3';
+  const bool has_doubts = !data.warnings.empty() || !data.blank.empty() ||
+                          std::ranges::any_of(data.notes, names_option);
+  return any_column(is_new) || (data.table && has_doubts) ? '2' : '1';
 }
 
 /// All but the settings' sizes and the picture.
@@ -59,17 +72,18 @@ DataRecord record_of(const DataSource& source, const Protocol& protocol, const L
                     .warnings = texts_of(source.dataset->warnings),
                     .settings = protocol.settings(),
                     .featured = protocol.featured()};
-  // A hash is of the features. Release 0.1.0 made others of some tables, and had no such mark.
-  const bool marked = read_otherwise_at_first(*source.dataset);
+  const char release = first_alike_release(*source.dataset);
+  const char hashed_by = source.hash.find('-') != std::string::npos ? source.hash.back() : '1';
   const bool same = source.hash.empty() || source.hash.starts_with(record.hash);
-  if (!same && marked && !source.hash.ends_with("-2")) {
-    record.warnings.emplace_back(
-        "its \"hash\" cannot be checked, as release 0.1.0 read such a table in another way");
+  if (!same && hashed_by < release) {
+    record.warnings.push_back(fmt::format(
+        "its \"hash\" cannot be checked, as release 0.{}.0 read such a table in another way",
+        hashed_by));
   } else if (!same) {
     fail(
         "it is not the data that the experiment was made with; to run anyway, remove its \"hash\"");
   }
-  if (marked) record.hash += "-2";
+  if (release > '1') record.hash += {'-', release};
   while (record.classes.size() < labels.classes()) {
     record.classes.push_back(std::to_string(record.classes.size()));
   }

@@ -236,7 +236,10 @@ std::string conflict(const Manifest& stored, const Manifest& wanted) {
   for (std::size_t d = 0; d < stored.data.size(); ++d) {
     const DataRecord& old = stored.data[d];
     const DataRecord& now = wanted.data[d];
-    if (old.name != now.name || old.hash != now.hash || differ(old.classes, now.classes)) {
+    // The mark after a hash is no part of it.
+    const auto digits = [](const std::string& hash) { return hash.substr(0, hash.find('-')); };
+    if (old.name != now.name || digits(old.hash) != digits(now.hash) ||
+        differ(old.classes, now.classes)) {
       return fmt::format("for other data than today's '{}'", now.name);
     }
     if (differ(old.settings, now.settings)) return "for other budgets, repeats or splits";

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "bytes/stamp.hpp"
-#include "formats/csv_cell.hpp"
 #include "formats/sources.hpp"
 #include "joins/sheet_columns.hpp"
 
@@ -51,7 +50,7 @@ bool is_plain_predictions(Table& table) {
   table.for_each_row([&](const Row& row) {
     const std::string_view status = row.cells[at + 2];
     if (row.cells[at].empty()) return;
-    const auto own = table.find(fmt::format("p_{}", without_formula_guard(row.cells[at])));
+    const auto own = table.find(fmt::format("p_{}", row.cells[at]));
     agrees = agrees && own && row.cells[*own] == row.cells[at + 1] && status != "unsure";
   });
   return agrees;
@@ -71,10 +70,6 @@ bool is_sheet(const std::filesystem::path& file) {
   return has_contents(file) && test_table(file, [](Table& table) {
                                  return SheetColumns::of(table).has_value();
                                }).value_or(false);
-}
-
-bool may_be_sheet(const std::filesystem::path& file) {
-  return !has_contents(file) || is_sheet(file);
 }
 
 bool is_replaceable(const std::filesystem::path& file, Output kind) {

@@ -7,8 +7,6 @@ namespace semisup {
 
 /// Whether the file is a sheet, as far as it can be read.
 bool is_sheet(const std::filesystem::path& file);
-/// Also true of a pipe, which cannot be read twice.
-bool may_be_sheet(const std::filesystem::path& file);
 
 /// Whether replacing the file loses nothing that a run cannot make again: it is absent or empty, or
 /// it is semisup's output of this kind, and nobody has written into it.

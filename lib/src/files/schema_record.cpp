@@ -15,6 +15,9 @@ Record column_record(const Column& column) {
   if (column.scale != 1) record.set("scale", column.scale);
   if (column.marks_gaps) record.set("marks-gaps", 1.0);
   if (column.dates) record.set("dates", static_cast<double>(static_cast<int>(*column.dates)));
+  if (!column.unit.empty()) record.set("unit", column.unit);
+  if (column.gap_code) record.set("gap-code", *column.gap_code);
+  if (column.any_case) record.set("any-case", 1.0);
   return record;
 }
 
@@ -32,6 +35,9 @@ Column load_column(const Record& record) {
                        "column");
     column.dates = static_cast<DateOrder>(record.count("dates"));
   }
+  if (record.has("unit")) column.unit = record.text("unit");
+  if (record.has("gap-code")) column.gap_code = record.number("gap-code");
+  column.any_case = record.has("any-case");
   return column;
 }
 
@@ -55,6 +61,7 @@ Record schema_record(const Schema& schema) {
   record.set("classes", schema.classes).set("columns", columns).set("missing", schema.missing);
   if (!schema.literal.empty()) record.set("literal", schema.literal);
   if (schema.sparse) record.set("sparse", 1.0);
+  if (schema.decimal) record.set("decimal", std::string{*schema.decimal});
   if (schema.label) record.set("label", *schema.label);
   if (schema.id) record.set("id", *schema.id);
   if (schema.first_index) record.set("first-index", static_cast<double>(*schema.first_index));
@@ -67,6 +74,7 @@ Schema load_schema(const Record& record) {
                          load_column);
   if (record.has("literal")) schema.literal = record.texts("literal");
   schema.sparse = record.has("sparse");
+  if (record.has("decimal")) schema.decimal = record.text("decimal") == "," ? ',' : '.';
   if (record.has("label")) schema.label = record.text("label");
   if (record.has("id")) schema.id = record.text("id");
   if (record.has("first-index")) schema.first_index = record.count("first-index");

@@ -4,10 +4,11 @@
 #include <semisup/sheet.hpp>
 
 #include <semisup/outputs.hpp>
+#include "bytes/utf8.hpp"
 #include "core/fail.hpp"
 #include "core/text.hpp"
 #include "formats/csv_cell.hpp"
-#include "joins/class_names.hpp"
+#include "table/column_names.hpp"
 #include "joins/row_check.hpp"
 #include "joins/sheet_columns.hpp"
 

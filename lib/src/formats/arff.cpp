@@ -119,7 +119,7 @@ class ArffSource final : public Source {
       values.clear();
       line.take("{") ? read_sparse(line, values) : read_dense(line, values);
       if (!line.done())
-        line.refuse("a weight in braces is not read; make it a column, for --weight");
+        line.refuse("a weight in braces is not read; make it a column, for " + option("weight"));
       for (std::size_t i = 0; i < values.size(); ++i) {
         if (values[i] == "?") values[i].clear();
         check_value(line, i, values[i]);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/endian/conversion.hpp>
 #include <charconv>
 #include <cmath>
 #include <cstdint>
@@ -22,10 +23,11 @@ namespace {
 
 template <class Value>
 Value load_value(const char* bytes, std::endian order) {
-  std::array<char, sizeof(Value)> copy;
-  std::memcpy(copy.data(), bytes, copy.size());
-  if (order != std::endian::native) std::ranges::reverse(copy);
-  return std::bit_cast<Value>(copy);
+  namespace endian = boost::endian;
+  const auto* start = reinterpret_cast<const unsigned char*>(bytes);
+  return order == std::endian::big
+             ? endian::endian_load<Value, sizeof(Value), endian::order::big>(start)
+             : endian::endian_load<Value, sizeof(Value), endian::order::little>(start);
 }
 
 template <class Value>

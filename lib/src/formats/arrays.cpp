@@ -10,7 +10,7 @@
 #include "core/text.hpp"
 #include "data/feature_storage.hpp"
 #include "data/limits.hpp"
-#include "reading/readers.hpp"
+#include "table/encoder.hpp"
 
 namespace semisup {
 namespace {
@@ -123,18 +123,21 @@ void for_each_run(InputFile& file, const ArrayHeader& header, Block items,
     fail("{} holds more than its header says", file.name());
 }
 
-void check_array_suits_model(const std::string& file, std::size_t dimensions, Dataset& data) {
-  if (dimensions != data.schema.dimensions) {
+Dataset array_for_model(const std::string& file, std::size_t dimensions, const Schema& model) {
+  if (dimensions != model.dimensions) {
     fail("{} has {} in a row, but the model takes {}", file, count_of(dimensions, "value"),
-         data.schema.dimensions);
+         model.dimensions);
   }
-  if (!data.schema.columns.empty()) {
-    data.warnings.push_back(file + " has no column names, so its values are taken in order");
+  Dataset data{.schema = model};
+  data.schema.id.reset();
+  if (!model.columns.empty()) {
+    data.notes.emplace_back(Topic::columns,
+                            file + " has no column names, so its values are taken in order");
   }
+  return data;
 }
 
-void read_arrays(std::span<InputFile> files, const ReadOptions& /*options*/, bool for_model,
-                 Dataset& data) {
+Dataset read_arrays(std::span<InputFile> files, const Schema* model) {
   std::vector<ArrayHeader> headers;
   std::size_t rows = 0;
   for (InputFile& file : files) {
@@ -147,7 +150,8 @@ void read_arrays(std::span<InputFile> files, const ReadOptions& /*options*/, boo
     rows += header.rows();
   }
   const std::size_t dimensions = headers[0].dimensions();
-  if (for_model) check_array_suits_model(files[0].name(), dimensions, data);
+  Dataset data =
+      model != nullptr ? array_for_model(files[0].name(), dimensions, *model) : Dataset{};
   const auto all_hold = [&](std::size_t bytes) {
     return std::ranges::all_of(headers, [&](const ArrayHeader& header) {
       return header.kind == 'f' && header.item_bytes == bytes &&
@@ -160,9 +164,10 @@ void read_arrays(std::span<InputFile> files, const ReadOptions& /*options*/, boo
                                                    : read_features<double>(files, headers, rows);
   if (data.problem.features.has_missing()) {
     const std::size_t gaps = count_gaps(data.problem.features);
-    data.notes.push_back(
-        fmt::format("found {}; a column's mean stands in", count_of(gaps, "missing value")));
+    data.notes.push_back(remark(Topic::cells, "found {}", count_of(gaps, "missing value")));
   }
+  data.blank = blank_rows(data.problem.features);
+  return data;
 }
 
 }  // namespace semisup

@@ -2,12 +2,24 @@
 
 #include <cstddef>
 #include <functional>
+#include <semisup/dataset.hpp>
+#include <span>
 
 #include "bytes/input_file.hpp"
 #include "core/parallel.hpp"
 #include "formats/array_header.hpp"
 
 namespace semisup {
+
+inline bool may_be_array(Format format) {
+  return format == Format::automatic || format == Format::npy || format == Format::idx;
+}
+
+/// The features of .npy and IDX files. `model` is null unless the rows are for a fitted one.
+Dataset read_arrays(std::span<InputFile> files, const Schema* model);
+
+/// What describes an array's rows for a model. Throws if it takes rows of another size.
+Dataset array_for_model(const std::string& file, std::size_t dimensions, const Schema& model);
 
 ArrayHeader read_array_header(InputFile& file);
 

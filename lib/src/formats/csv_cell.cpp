@@ -1,26 +1,29 @@
 #include "formats/csv_cell.hpp"
 
-#include <algorithm>
 #include <iomanip>
 #include <sstream>
 
 #include "core/text.hpp"
+#include "table/cell_text.hpp"
 
 namespace semisup {
 namespace {
 
+constexpr std::string_view formula_signs = "=+-@";
+
 bool runs_as_formula(std::string_view text) {
   if (text.starts_with('\t') || text.starts_with('\r')) return true;
-  std::string bare(trim(text));
-  if (bare.find_first_of("=+-@") != 0 || bare == "+" || bare == "-") return false;
-  std::ranges::replace(bare, ',', '.');
-  return !parse_number(bare);
+  text = trim(text);
+  return text.find_first_of(formula_signs) == 0 && text != "+" && text != "-" &&
+         !read_number(text, '.') && !read_number(text, ',');
 }
 
 }  // namespace
 
 std::string csv_cell(std::string_view text) {
-  std::string cell = (runs_as_formula(text) ? "'" : "") + std::string(text);
+  // Text that already looks guarded gets another guard, as reading takes one off.
+  const bool guarded = runs_as_formula(text) || without_formula_guard(text) != text;
+  std::string cell = (guarded ? "'" : "") + std::string(text);
   // A spreadsheet may be set to split at semicolons or tabs as well.
   if (cell.find_first_of(",;\t\"\r\n") == std::string::npos) return cell;
   std::ostringstream quoted;
@@ -29,7 +32,10 @@ std::string csv_cell(std::string_view text) {
 }
 
 std::string_view without_formula_guard(std::string_view cell) {
-  return cell.starts_with('\'') && runs_as_formula(cell.substr(1)) ? cell.substr(1) : cell;
+  const std::size_t start = cell.find_first_not_of('\'');
+  const bool guarded =
+      start > 0 && start < cell.size() && formula_signs.find(cell[start]) != std::string_view::npos;
+  return cell.substr(guarded ? 1 : 0);
 }
 
 }  // namespace semisup

@@ -6,7 +6,7 @@
 namespace semisup {
 
 /// A user's text as one CSV cell, quoted if need be. Text that a spreadsheet would run as a
-/// formula gets a leading apostrophe; a number such as -1 stays as it is.
+/// formula gets a leading apostrophe; a number such as -1 or -0.7% stays as it is.
 std::string csv_cell(std::string_view text);
 
 /// Takes off the apostrophe that csv_cell() puts before a formula.

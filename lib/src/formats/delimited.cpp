@@ -1,13 +1,24 @@
-#include <algorithm>
+#include <cmath>
+#include <utility>
 
 #include "core/fail.hpp"
 #include "core/text.hpp"
 #include "formats/row_reader.hpp"
 #include "formats/sources.hpp"
 #include "formats/table_layout.hpp"
+#include "table/cell_text.hpp"
+#include "table/column_names.hpp"
+#include "table/held_rows.hpp"
 
 namespace semisup {
 namespace {
+
+/// A spreadsheet names such a row in its first cell.
+bool may_sum_up(const Row& row) {
+  const std::string_view first = row.cells[0];
+  return first.size() <= 12 && first.substr(0, 1).find_first_of("TtSsGgAaMm") == 0 &&
+         is_among(first, {"total", "total:", "totals", "grand total", "sum", "mean", "average"});
+}
 
 class DelimitedSource final : public Source {
  public:
@@ -26,6 +37,24 @@ class DelimitedSource final : public Source {
   double fraction_read() const override { return file_.fraction_read(); }
 
   void for_each_row(const RowVisitor& visit, bool with_last_blanks) override {
+    // Rows that may be totals wait until it is clear whether data follows them.
+    HeldRows waiting;
+    const auto visit_or_hold = [&](const Row& row) {
+      constexpr std::size_t most_waiting = 10;
+      const bool waits = may_sum_up(row) || (waiting.size() > 0 && row.blank());
+      if (waiting.size() > (waits ? most_waiting : 0)) std::exchange(waiting, {}).for_each(visit);
+      waits ? waiting.add(row) : visit(row);
+    };
+    for_each_written_row(visit_or_hold, with_last_blanks);
+    waiting.for_each([&](const Row& row) {
+      if (layout_.totals_line == 0 && may_sum_up(row) && sums_up(row))
+        layout_.totals_line = row.place.line;
+      if (layout_.totals_line == 0 || row.place.line < layout_.totals_line) visit(row);
+    });
+  }
+
+ private:
+  void for_each_written_row(const auto& visit, bool with_last_blanks) {
     const std::size_t width = layout_.header.size();
     // A header may end in delimiters that the rows leave off.
     std::size_t named = width;
@@ -53,7 +82,29 @@ class DelimitedSource final : public Source {
     }
   }
 
- private:
+  /// Whether one of its numbers is the sum or the mean of those above it.
+  bool sums_up(const Row& last) {
+    const auto number = [&](std::string_view cell) {
+      const char usual = layout_.delimiter == ';' ? ',' : '.';
+      return read_number(cell, usual)
+          .value_or(read_number(cell, usual == ',' ? '.' : ',').value_or(NAN));
+    };
+    std::vector<arma::running_stat<double>> columns(last.cells.size());
+    const auto add = [&](const Row& row) {
+      for (std::size_t i = 0; i < columns.size() && row.place.line < last.place.line; ++i) {
+        if (const double value = number(row.cells[i]); !std::isnan(value)) columns[i](value);
+      }
+    };
+    for_each_written_row(add, false);
+    const bool is_mean = is_among(last.cells[0], {"mean", "average"});
+    for (std::size_t i = 0; i < columns.size(); ++i) {
+      const double expected = columns[i].mean() * (is_mean ? 1 : columns[i].count());
+      // The cells may be rounded.
+      if (std::abs(number(last.cells[i]) - expected) < 1e-3 * std::abs(expected)) return true;
+    }
+    return false;
+  }
+
   InputFile& file_;
   TableLayout layout_;
   bool has_header_;

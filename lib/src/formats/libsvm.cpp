@@ -1,14 +1,15 @@
+#include "formats/libsvm.hpp"
+
 #include <algorithm>
 #include <charconv>
 #include <cmath>
 
 #include "bytes/limits.hpp"
+#include "bytes/utf8.hpp"
 #include "core/fail.hpp"
 #include "core/memory.hpp"
 #include "core/text.hpp"
 #include "data/limits.hpp"
-#include "joins/class_names.hpp"
-#include "reading/readers.hpp"
 
 // A line is: label [qid:n] index:value … [# comment]
 
@@ -59,15 +60,15 @@ SparseEntry parse_entry(std::string_view token, const Place& place) {
 }
 
 /// Takes the label off the line. A line that starts with an entry has none.
-std::string_view take_label(std::string_view& line, const Place& place) {
+std::string_view split_off_label(std::string_view& line, const Place& place) {
   std::string_view rest = line;
   const std::string_view label = take_token(rest);
   if (label.find(':') != std::string_view::npos) return {};
   if (label.find(',') != std::string_view::npos) {
     fail(
         "{}: {} is several labels, but a row can have only one; if this is a table, add "
-        "--format table",
-        place.text(), excerpt(label));
+        "{}",
+        place.text(), excerpt(label), option("format", "table"));
   }
   line = rest;
   return label;
@@ -104,14 +105,15 @@ void add_sparse_row(const std::vector<SparseEntry>& entries, const Schema* model
 
 }  // namespace
 
-void read_libsvm(std::span<InputFile> files, const ReadOptions& options, bool for_model,
-                 Dataset& data) {
+Dataset read_libsvm(std::span<InputFile> files, const Schema* model,
+                    const std::function<void(std::string_view, const Place&)>& take_label) {
+  const bool for_model = model != nullptr;
+  Dataset data{.schema = for_model ? *model : Schema{}};
   Schema& schema = data.schema;
   if (for_model && !schema.first_index) {
     fail("{} is LIBSVM text, but the model was not fitted on that", files[0].name());
   }
   SparseRows rows;
-  ClassNames classes(options);
   std::vector<SparseEntry> entries;
   for (InputFile& file : files) {
     LineReader lines(file);
@@ -119,10 +121,9 @@ void read_libsvm(std::span<InputFile> files, const ReadOptions& options, bool fo
     while (const std::optional<std::string_view> whole = lines.next()) {
       std::string_view line = trim(whole->substr(0, whole->find('#')));
       if (line.empty()) continue;
-      const std::string_view label = take_label(line, lines.place());
-      if (!for_model) classes.add(label, lines.place());
+      take_label(split_off_label(line, lines.place()), lines.place());
       parse_entries(line, lines.place(), entries);
-      add_sparse_row(entries, for_model ? &schema : nullptr, lines.place(), rows);
+      add_sparse_row(entries, model, lines.place(), rows);
       if (rows.indices.size() + rows.starts.size() < next_check) continue;
       // An entry takes 16 bytes here, and as many in the matrix.
       const double count = rows.starts.size();
@@ -137,8 +138,8 @@ void read_libsvm(std::span<InputFile> files, const ReadOptions& options, bool fo
     schema.dimensions = rows.most_index + 1 - *schema.first_index;
   }
   if (rows.beyond_model > 0) {
-    data.notes.push_back(fmt::format("left out {} of features that the model has not seen",
-                                     count_of(rows.beyond_model, "value")));
+    data.notes.push_back(remark(Topic::cells, "left out {} of features that the model has not seen",
+                                count_of(rows.beyond_model, "value")));
   }
   require_memory(64.0 * schema.dimensions, fmt::format("a model of {} features", schema.dimensions),
                  "number the features from 1 without gaps");
@@ -150,7 +151,7 @@ void read_libsvm(std::span<InputFile> files, const ReadOptions& options, bool fo
   data.problem.features =
       arma::sp_mat(borrow(rows.indices), borrow(rows.starts), borrow(rows.values),
                    schema.dimensions, rows.starts.size() - 1);
-  if (!for_model && options.label_files.empty()) data.problem.labels = classes.finish(data).all();
+  return data;
 }
 
 }  // namespace semisup

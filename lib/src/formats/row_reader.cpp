@@ -1,9 +1,13 @@
 #include "formats/row_reader.hpp"
 
 #include <algorithm>
+#include <boost/algorithm/string/split.hpp>
+#include <utility>
 
 #include "bytes/limits.hpp"
 #include "core/fail.hpp"
+#include "core/text.hpp"
+#include "formats/csv_cell.hpp"
 
 namespace semisup {
 namespace {
@@ -29,11 +33,12 @@ std::string_view strip_spaces(std::string_view cell) {
   return cell;
 }
 
-/// Most cells start and end with visible ASCII, and need no closer look.
-inline std::string_view without_spaces(std::string_view cell) {
-  const auto is_visible = [](char letter) { return static_cast<signed char>(letter) > ' '; };
-  return !cell.empty() && is_visible(cell.front()) && is_visible(cell.back()) ? cell
-                                                                              : strip_spaces(cell);
+/// Without its spaces or a formula's guard. Most cells start and end with visible ASCII that comes
+/// after the apostrophe, and need no closer look.
+inline std::string_view bare_cell(std::string_view cell) {
+  const auto is_plain = [](char letter) { return static_cast<signed char>(letter) > '\''; };
+  if (cell.empty() || (is_plain(cell.front()) && is_plain(cell.back()))) return cell;
+  return without_formula_guard(strip_spaces(cell));
 }
 
 }  // namespace
@@ -57,6 +62,8 @@ Row* RowReader::next() {
   const bool is_short = line->size() < std::min(max_cell_bytes, max_table_columns);
   if (!is_short || delimiter_ == ' ' || line->find('"') != std::string_view::npos) {
     split_any(*line);
+    if (lines_.place().line > row_.place.line && !std::exchange(spans_lines_, true))
+      refuse_swallowed_rows();
   } else if (has_long_cells) {
     split_long(*line);
   } else {
@@ -75,10 +82,41 @@ void RowReader::check_size(std::size_t cell, std::size_t bytes) const {
   }
 }
 
+void RowReader::refuse_swallowed_rows() const {
+  const auto spans = [](std::string_view cell) {
+    return cell.find('\n') != std::string_view::npos;
+  };
+  const auto found = std::ranges::find_if(row_.cells, spans);
+  if (found == row_.cells.end() || delimiter_ == ' ') return;
+  const std::string_view cell = *found;
+  std::vector<std::string> lines;
+  boost::split(lines, cell, [](char letter) { return letter == '\n'; });
+  if (row_.place.line + lines.size() - 1 != lines_.place().line) return;
+  // With the cells before and after it, each line must be as wide as a row.
+  lines.front().insert(0, found - row_.cells.begin(), delimiter_);
+  lines.back().append(row_.cells.end() - found - 1, delimiter_);
+  const auto is_row = [&](const std::string& line) {
+    return line.empty() || std::ranges::count(line, delimiter_) + 1 == std::ssize(row_.cells);
+  };
+  // Prose has a space after its commas, and seldom a number between two.
+  if (!std::ranges::all_of(lines, is_row) ||
+      cell.find(std::string{delimiter_, ' '}) != std::string_view::npos)
+    return;
+  std::vector<std::string> parts;
+  boost::split(parts, cell, [&](char letter) { return letter == '\n' || letter == delimiter_; });
+  const auto is_number = [](const std::string& part) { return parse_number(part).has_value(); };
+  const auto delimiters = std::ranges::count(cell, delimiter_);
+  if (delimiters < (std::ranges::any_of(parts, is_number) ? 2 : 4)) return;
+  fail(
+      "{}: the quote that opens here closes on line {}, and the lines between look like rows; "
+      "remove both quotes, or if it is one cell, put a line break before the second",
+      row_.place.text(), lines_.place().line);
+}
+
 void RowReader::split_long(std::string_view line) {
   for (std::size_t end = 0; end != std::string_view::npos; line.remove_prefix(end + 1)) {
     end = line.find(delimiter_);
-    row_.cells.push_back(without_spaces(line.substr(0, end)));
+    row_.cells.push_back(bare_cell(line.substr(0, end)));
   }
 }
 
@@ -95,7 +133,7 @@ void RowReader::split_plain(std::string_view line) {
   ends[last] = line.size();
   row_.cells.resize(last + 1);
   for (std::size_t cell = 0, begin = 0; cell <= last; begin = ends[cell++] + 1) {
-    row_.cells[cell] = without_spaces({line.data() + begin, ends[cell] - begin});
+    row_.cells[cell] = bare_cell({line.data() + begin, ends[cell] - begin});
   }
 }
 
@@ -112,7 +150,7 @@ void RowReader::split_any(std::string_view line) {
     const bool quoted = rest.starts_with('"');
     if (quoted) rest = take_quoted(rest.substr(1));
     const std::string_view text = rest.substr(0, rest.find(delimiter_));
-    if (quoted && !without_spaces(text).empty()) {
+    if (quoted && !bare_cell(text).empty()) {
       fail(
           "{}, column {}: text follows a closing quote; put the whole cell in quotes, and double "
           "those inside it",
@@ -125,8 +163,7 @@ void RowReader::split_any(std::string_view line) {
     rest.remove_prefix(text.size() + 1);
   }
   for (std::size_t i = 1; i < ends_.size(); ++i) {
-    row_.cells.push_back(
-        without_spaces({unquoted_.data() + ends_[i - 1], ends_[i] - ends_[i - 1]}));
+    row_.cells.push_back(bare_cell({unquoted_.data() + ends_[i - 1], ends_[i] - ends_[i - 1]}));
   }
 }
 

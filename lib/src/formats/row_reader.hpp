@@ -29,11 +29,15 @@ class RowReader {
   /// Where the next cell's text begins.
   std::string_view skip_padding(std::string_view rest) const;
   void check_size(std::size_t cell, std::size_t bytes) const;
+  /// Two stray quotes make one cell of all the rows between them.
+  void refuse_swallowed_rows() const;
 
   LineReader lines_;
   char delimiter_;
   std::string_view comment_marks_;
   Row row_;
+  /// Whether a real cell has had several lines, which shows that the file's writer quotes well.
+  bool spans_lines_ = false;
   /// The cells of a row that is not plain, end to end.
   std::string unquoted_;
   std::vector<std::size_t> ends_;

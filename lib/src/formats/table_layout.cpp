@@ -9,8 +9,8 @@
 #include "core/fail.hpp"
 #include "core/text.hpp"
 #include "formats/row_reader.hpp"
-#include "joins/class_names.hpp"
 #include "table/cell_text.hpp"
+#include "table/column_names.hpp"
 
 namespace semisup {
 namespace {
@@ -54,8 +54,8 @@ TableSample sample_table(InputFile& file, char delimiter, std::size_t first_line
       // Counted so that every delimiter gets about the same rows.
       for (const std::string_view cell : row->cells) bytes += 16 * (cell.size() + 1);
       if (row->blank() && sample.rows.empty() && bytes >= most_bytes) {
-        fail("{} starts with a million blanks; give the table's line with --first-line",
-             file.name());
+        fail("{} starts with a million blanks; give the table's line with {}", file.name(),
+             option("first_line"));
       }
       if (row->blank()) continue;
       sample.rows.push_back({{row->cells.begin(), row->cells.end()}, row->place.line});

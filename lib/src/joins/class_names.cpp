@@ -2,12 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
+#include <map>
 #include <set>
 
 #include "core/fail.hpp"
 #include "core/text.hpp"
 #include "data/limits.hpp"
+#include "joins/markers.hpp"
 
 namespace semisup {
 namespace {
@@ -20,168 +21,154 @@ bool class_before(const std::string& a, const std::string& b) {
   return key(a) < key(b);
 }
 
-bool reads_as_no_label(const std::string& name) {
-  static const std::set<std::string> words{"unlabeled",     "unlabelled",
-                                           "unknown",       "unassigned",
-                                           "unclassified",  "uncategorized",
-                                           "uncategorised", "unannotated",
-                                           "undefined",     "undetermined",
-                                           "unspecified",   "unreviewed",
-                                           "untagged",      "notlabeled",
-                                           "notlabelled",   "notassigned",
-                                           "notset",        "nolabel",
-                                           "null",          "none",
-                                           "nil",           "na",
-                                           "nan",           "missing",
-                                           "blank",         "empty",
-                                           "tbd",           "todo"};
-  std::string letters = folded(name);
-  std::erase_if(letters, [](char c) {
-    return std::string_view(" _-.?/()<>[]").find(c) != std::string_view::npos;
-  });
-  return letters.empty() || words.contains(letters);
+std::string class_key(std::string_view text, bool any_case) {
+  return any_case ? loose_spelling(text) : canonical(text);
 }
 
-/// Whether class k is probably the data's way of saying "no label".
-bool means_unlabeled(const std::vector<std::string>& names, const arma::uvec& counts, std::size_t k,
-                     std::size_t rows, bool all_labeled) {
-  // NA is a class only if the caller has said so.
-  if (Blanks({}).is_usual(names[k])) return false;
-  if (reads_as_no_label(names[k])) return true;
-  if (!all_labeled) return false;
-  const std::string key = canonical(names[k]);
-  // Any word may be the marker, if it is on most rows and leaves classes to tell apart.
-  if (key != "-1" && key != "0") return names.size() > 2 && 5 * counts[k] >= 4 * rows;
-  // scikit-learn writes -1 beside classes from 0; SVMlight writes 0 beside -1 and +1.
-  if (names.size() == 3 && canonical(names[0]) == "-1" && canonical(names[2]) == "1") {
-    return 3 * counts[k] > rows;
+/// The commonest spelling names a class, and the shortest a number.
+bool names_class_better(const Spellings& spellings, std::size_t a, std::size_t b) {
+  const auto rank = [&](std::size_t i) {
+    const std::string& text = spellings.texts[i];
+    const double count = read_number(text, '.') || read_number(text, ',') ? 0 : spellings.counts[i];
+    return std::tuple(-count, text.size(), std::string_view(text));
+  };
+  return rank(a) < rank(b);
+}
+
+/// "a" and "b" of "a;b", and of "['a', 'b']".
+std::vector<std::string> label_parts(std::string_view text) {
+  std::vector<std::string> parts;
+  for (std::size_t end = 0; end != std::string_view::npos; text.remove_prefix(end + 1)) {
+    end = text.find_first_of(";|,");
+    std::string part = loose_spelling(text.substr(0, end));
+    std::erase_if(part, [](char letter) {
+      return std::string_view("[]{}'\"").find(letter) != std::string_view::npos;
+    });
+    if (!part.empty()) parts.push_back(std::move(part));
   }
-  if (key == "0") return names.size() > 2 && 5 * counts[k] >= 4 * rows;
-  return names.size() > 2 || 10 * counts[k] >= 9 * rows;
+  return parts;
+}
+
+/// Refuses a label that lists classes, unless the caller has called such a one literal.
+void refuse_several_labels(const std::vector<std::string>& names, const ReadOptions& options) {
+  std::set<std::string> single;
+  for (const std::string& name : names) {
+    if (const std::vector<std::string> parts = label_parts(name); parts.size() == 1)
+      single.insert(parts[0]);
+  }
+  const auto is_list = [&](const std::string& name) {
+    const std::vector<std::string> parts = label_parts(name);
+    if (parts.size() < 2 || read_number(name, ',')) return false;
+    if (name.find_first_of("[{") == 0 && name.find_first_of("'\"") == 1) return true;
+    const auto is_class = [&](const std::string& part) { return single.contains(part); };
+    // Names often hold a comma, and a path such as "animal;bird" starts with a wider class.
+    return name.find(',') != std::string::npos
+               ? std::ranges::all_of(parts, is_class)
+               : std::any_of(parts.begin() + 1, parts.end(), is_class);
+  };
+  const auto list = std::ranges::find_if(names, is_list);
+  if (list == names.end() || std::ranges::any_of(options.literal, is_list)) return;
+  fail(
+      "the label {} names several classes, but a row gets one; keep one of them, or add {} if such "
+      "names are classes",
+      excerpt(*list), option("literal", *list));
+}
+
+void refuse_measurements(const std::vector<std::string>& names, std::size_t labeled,
+                         const ReadOptions& options) {
+  const auto is_fraction = [](const std::string& name) {
+    const std::optional<double> number = parse_number(name);
+    return number && *number != std::floor(*number);
+  };
+  if (std::ranges::count_if(names, is_fraction) <= 10 || 2 * names.size() <= labeled ||
+      std::ranges::any_of(options.literal, is_fraction))
+    return;
+  fail(
+      "the labels look like measurements, not classes: {} have {} values; sort them into ranges, "
+      "or add {} if they are classes",
+      count_of(labeled, "row"), names.size(),
+      option("literal", *std::ranges::find_if(names, is_fraction)));
 }
 
 }  // namespace
 
-void warn_of_odd_classes(const std::vector<std::string>& names, const arma::uvec& counts,
-                         std::size_t rows, Remarks& warnings) {
-  if (const std::vector<std::string> twins = look_alikes(names); !twins.empty()) {
-    warnings.push_back(
-        fmt::format("the classes {} differ only in letter case or punctuation, and are kept apart; "
-                    "if they are one class, spell them alike",
-                    excerpts(twins)));
-  }
-  const bool all_labeled = arma::accu(counts) == rows;
-  for (std::size_t k = 0; k < names.size(); ++k) {
-    if (!means_unlabeled(names, counts, k, rows, all_labeled)) continue;
-    warnings.push_back(
-        fmt::format("{} is taken as a class, of {}; if it means no label, add --unlabeled={}",
-                    excerpt(names[k]), count_of(counts[k], "row"), names[k]));
-  }
-  const auto fractional = std::ranges::count_if(names, [](const std::string& name) {
-    const std::optional<double> number = parse_number(name);
-    return number && *number != std::floor(*number);
-  });
-  if (fractional > 10) {
-    warnings.push_back(fmt::format(
-        "the labels look like measurements, not classes: each of the {} values is a class",
-        names.size()));
-  }
-}
-
-void warn_of_mixed_blanks(const std::set<std::string, std::less<>>& spellings, Remarks& warnings) {
-  if (spellings.size() < 2) return;
-  // The spellings that may also be a name.
-  for (const char* word : {"NA", "N/A", "NULL", "nan"}) {
-    if (!spellings.contains(word)) continue;
-    warnings.push_back(fmt::format(
-        "the labels mix {}, which all mean no label; if '{}' is a class, add --literal={}",
-        excerpts({spellings.begin(), spellings.end()}), word, word));
-    return;
-  }
-}
-
-bool is_label_name(std::string_view name) {
-  const std::string lower = folded(name);
-  return lower == "label" || lower == "class" || lower == "target";
-}
-
-void ClassNames::add(std::string_view text, const Place& place) {
-  if (labels_.rows < wanted_.begin || labels_.rows >= wanted_.end) return skip();
-  if (blanks_.is_own(text)) {
-    std::erase_if(unmatched_, [&](const std::string& marker) {
-      return canonical(trim(marker)) == canonical(text);
-    });
-  } else if (!blanks_.is_usual(text)) {
-    labels_.entries.push_back({labels_.rows, find(text, place)});
-  } else if (!usual_blanks_.contains(text)) {
-    usual_blanks_.emplace(text);
-  }
-  ++labels_.rows;
-}
-
-std::size_t ClassNames::find(std::string_view text, const Place& place) {
-  const auto [entry, added] = by_key_.try_emplace(canonical(text), names_.size());
-  if (added && names_.size() == max_classes) {
-    fail("{}: there are more classes than the limit, {}; are these the labels?",
-         place.line > 0 ? place.text() : std::string(place.file), max_classes);
-  }
-  if (added) names_.emplace_back(text);
-  if (text.size() < names_[entry->second].size()) names_[entry->second] = text;
-  return entry->second;
-}
-
-Block ClassNames::wanted_of_next(std::size_t count) const {
-  const auto place = [&](std::size_t row) {
-    return std::clamp(row, rows(), rows() + count) - rows();
+FoundClasses classes_of(const Spellings& spellings, const ReadOptions& options) {
+  const std::vector<std::string>& texts = spellings.texts;
+  FoundClasses found{.labels = std::vector<Label>(texts.size())};
+  const std::vector<std::size_t> real =
+      without_markers(spellings, options, found.notes, found.warnings);
+  std::vector<std::string> written;
+  for (const std::size_t i : real) written.push_back(texts[i]);
+  // A literal spelling stands apart from its like, and then case matters throughout.
+  const auto stands_apart = [&](const std::string& literal) {
+    const auto is_like = [key = loose_spelling(literal),
+                          own = canonical(literal)](const std::string& text) {
+      return loose_spelling(text) == key && canonical(text) != own;
+    };
+    return std::ranges::any_of(written, is_like);
   };
-  return {place(wanted_.begin), place(wanted_.end)};
-}
+  const bool any_case =
+      !case_matters(written) && std::ranges::none_of(options.literal, stands_apart);
+  std::map<std::string, std::vector<std::size_t>> by_key;
+  for (const std::size_t i : real) by_key[class_key(texts[i], any_case)].push_back(i);
+  if (by_key.size() > max_classes) {
+    fail("there are more classes than the limit, {}; are these the labels?", max_classes);
+  }
 
-/// Makes every member know what one would who had seen all rows in order.
-void ClassNames::pool(const Team& team) {
-  const auto of_all = [&](const auto& texts) {
-    std::string bytes;
-    for (const std::string& text : texts) bytes += text + '\0';
-    std::vector<std::string> all;
-    for (const std::string& part : team.gather(bytes)) {
-      for (std::size_t at = 0; at < part.size(); at += all.back().size() + 1) {
-        all.emplace_back(&part[at]);
-      }
+  std::map<std::string, std::vector<std::size_t>, decltype(&class_before)> by_name(class_before);
+  for (const auto& [key, alike] : by_key) {
+    by_name[texts[std::ranges::min(
+        alike, std::bind_front(names_class_better, std::cref(spellings)))]] = alike;
+  }
+  std::vector<std::string> respelled;
+  std::size_t labeled = 0;
+  for (const auto& [name, alike] : by_name) {
+    for (const std::size_t i : alike) {
+      found.labels[i] = found.names.size();
+      labeled += spellings.counts[i];
+      if (canonical(texts[i]) != canonical(name)) respelled.push_back(texts[i]);
     }
-    return all;
-  };
-  const std::vector<std::string> own = std::exchange(names_, {});
-  by_key_.clear();
-  for (const std::string& name : of_all(own)) find(name, {"the label files"});
-  for (GivenLabels::Entry& entry : labels_.entries) entry.label = find(own[entry.label], {});
-  for (const std::string& blank : of_all(usual_blanks_)) usual_blanks_.insert(blank);
-  const std::vector<std::string> missed = of_all(unmatched_);
-  std::erase_if(unmatched_, [&](const std::string& marker) {
-    return std::cmp_less(std::ranges::count(missed, marker), team.size());
-  });
+    found.names.push_back(name);
+  }
+  if (!respelled.empty()) {
+    found.notes.push_back(remark(
+        Topic::mended, "took the labels {} as other spellings of classes; {} keeps them apart",
+        excerpts(respelled), option("literal", respelled[0])));
+  }
+  refuse_several_labels(found.names, options);
+  refuse_measurements(found.names, labeled, options);
+  return found;
 }
 
-GivenLabels ClassNames::finish(Dataset& data, const Team& team) {
-  if (team.size() > 1) pool(team);
-  std::vector<std::size_t> order(names_.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::sort(order, class_before, [&](std::size_t k) -> auto& { return names_[k]; });
-  std::vector<std::size_t> rank(order.size());
-  for (const std::size_t k : order) {
-    rank[k] = data.schema.classes.size();
-    data.schema.classes.push_back(names_[k]);
-  }
-  arma::vec counts(names_.size());
-  for (GivenLabels::Entry& entry : labels_.entries) ++counts[entry.label = rank[entry.label]];
-  team.sum({counts.memptr(), counts.n_elem});
-  labels_.counts = arma::conv_to<arma::uvec>::from(counts);
-  warn_of_odd_classes(data.schema.classes, labels_.counts, labels_.rows, data.warnings);
-  warn_of_mixed_blanks(usual_blanks_, data.warnings);
-  if (!unmatched_.empty()) {
-    data.warnings.push_back(
-        fmt::format("no row has the label {}, which --unlabeled names", excerpts(unmatched_)));
-  }
-  return std::move(labels_);
+KnownLabels::KnownLabels(const Schema& model, const ReadOptions& options)
+    : classes_(model.classes), blanks_(options.unlabeled, model.literal) {
+  std::set<std::string> keys;
+  for (const std::string& name : classes_) keys.insert(loose_spelling(name));
+  any_case_ = keys.size() == classes_.size();
+  for (std::size_t k = 0; k < classes_.size(); ++k)
+    by_key_.emplace(class_key(classes_[k], any_case_), k);
+}
+
+void KnownLabels::add(std::string_view text) {
+  const Code code = spellings_.add(text);
+  if (code == meanings_.size()) meanings_.push_back(meaning_of(text));
+  labels_.push_back(meanings_[code]);
+}
+
+Label KnownLabels::meaning_of(std::string_view text) {
+  if (blanks_.contains(text)) return unlabeled;
+  std::string key = class_key(text, any_case_);
+  if (const auto known = by_key_.find(key); known != by_key_.end()) return known->second;
+  if (may_be_marker(text) || classes_.size() >= max_classes) return unlabeled;
+  classes_.emplace_back(text);
+  return by_key_[std::move(key)] = classes_.size() - 1;
+}
+
+void KnownLabels::give_to(Dataset& data) const {
+  std::vector<Label> labels = labels_;
+  labels.resize(data.problem.features.rows());
+  data.problem.labels = Labels(std::move(labels), classes_.size());
+  data.schema.classes = classes_;
 }
 
 }  // namespace semisup

@@ -1,65 +1,54 @@
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
-#include <map>
-#include <semisup/dataset.hpp>
-#include <semisup/team.hpp>
-#include <set>
+#include <semisup/frame.hpp>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
-#include "bytes/line_reader.hpp"
-#include "joins/given_labels.hpp"
 #include "table/cell_text.hpp"
+#include "table/dictionary.hpp"
+
+// From labels as they are written to classes.
 
 namespace semisup {
 
-/// Whether a column of this name holds the labels unless the caller says otherwise.
-bool is_label_name(std::string_view name);
+/// Which number marks a row without a label, by the custom of those who wrote the labels.
+enum class MarkerCustom { none, svmlight, scikit_learn };
 
-/// Warns of classes that look like mistakes. `counts` has the labels of each, out of `rows` rows.
-void warn_of_odd_classes(const std::vector<std::string>& names, const arma::uvec& counts,
-                         std::size_t rows, Remarks& warnings);
+/// The different ways in which the labels of some rows are written.
+struct Spellings {
+  std::vector<std::string> texts;
+  arma::uvec counts;
+  std::size_t rows = 0;
+  /// Whether every row has something other than a blank.
+  bool fill_all_rows = false;
+  MarkerCustom custom = MarkerCustom::none;
+};
 
-/// Warns if "no label" is spelled in several ways, as one of them, such as NA, may be a class.
-void warn_of_mixed_blanks(const std::set<std::string, std::less<>>& spellings, Remarks& warnings);
+/// Throws if a spelling could mean either a class or none, or names several classes.
+FoundClasses classes_of(const Spellings& spellings, const ReadOptions& options);
 
-/// Turns labels as they are written into class numbers, in the order of the classes' names.
-class ClassNames {
+/// Reads new rows' labels by a model's classes. It refuses none.
+class KnownLabels {
  public:
-  /// It takes note only of the `wanted` rows.
-  explicit ClassNames(const ReadOptions& options, Block wanted = {0, SIZE_MAX})
-      : blanks_(options.unlabeled, options.literal),
-        wanted_(wanted),
-        unmatched_(options.unlabeled) {}
+  KnownLabels(const Schema& model, const ReadOptions& options);
 
-  /// The next row's label.
-  void add(std::string_view text, const Place& place);
-  /// The next rows have no label, or are not wanted.
-  void skip(std::size_t count = 1) { labels_.rows += count; }
-  /// The places of the wanted ones among the next `count` rows.
-  Block wanted_of_next(std::size_t count) const;
-  std::size_t rows() const { return labels_.rows; }
-
-  /// Sets the class names, and warns of classes that look like mistakes. The classes and their
-  /// counts are the whole team's, whose members each want other rows.
-  GivenLabels finish(Dataset& data, const Team& team = {});
+  /// The next row's.
+  void add(std::string_view text);
+  /// Sets the labels of all rows, and appends the classes that the model lacks.
+  void give_to(Dataset& data) const;
 
  private:
-  std::size_t find(std::string_view text, const Place& place);
-  void pool(const Team& team);
+  Label meaning_of(std::string_view text);
 
+  std::vector<std::string> classes_;
   Blanks blanks_;
-  Block wanted_;
-  /// The caller's markers that no row has had yet, and the usual ones that some row has had.
-  std::vector<std::string> unmatched_;
-  std::set<std::string, std::less<>> usual_blanks_;
-  GivenLabels labels_;
-  std::map<std::string, std::size_t, std::less<>> by_key_;
-  /// The shortest spelling of each class.
-  std::vector<std::string> names_;
+  std::unordered_map<std::string, std::size_t> by_key_;
+  bool any_case_ = true;
+  Dictionary spellings_;
+  std::vector<Label> meanings_;
+  std::vector<Label> labels_;
 };
 
 }  // namespace semisup

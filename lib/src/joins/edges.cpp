@@ -1,3 +1,5 @@
+#include "joins/edges.hpp"
+
 #include <algorithm>
 #include <cmath>
 #include <sstream>
@@ -6,9 +8,10 @@
 #include "core/fail.hpp"
 #include "core/text.hpp"
 #include "data/limits.hpp"
+#include "formats/sources.hpp"
 #include "formats/table_layout.hpp"
-#include "joins/row_names.hpp"
-#include "reading/readers.hpp"
+#include "joins/row_key.hpp"
+#include "table/column_names.hpp"
 
 namespace semisup {
 namespace {
@@ -22,56 +25,93 @@ struct ListedEdge {
   auto operator<=>(const ListedEdge&) const = default;
 };
 
-/// Edges name rows by the caller's id column, or else by row number.
-RowNames node_names(const ReadOptions& options, Dataset& data) {
-  if (options.id) return RowNames(data.ids);
-  for (std::size_t row = 0; row < data.ids.size(); ++row) {
-    if (canonical(data.ids[row]) == std::to_string(row)) continue;
-    data.warnings.push_back(fmt::format(
-        "the edges are taken to name rows by number, from 0; if they use the column {}, name "
-        "it with --id",
-        excerpt(*data.schema.id)));
-    break;
-  }
-  return {data.problem.labels.rows(),
-          "; if nodes have names of their own, give their column with --id"};
-}
-
-/// A matrix counts the rows from 1. Where the ids are those same numbers, they say which row is
-/// which.
-RowNames matrix_names(const ReadOptions& options, const Dataset& data) {
-  const std::size_t rows = data.problem.labels.rows();
-  const auto is_index = [&](const std::string& id) {
-    const double number = parse_number(id).value_or(0);
-    return number >= 1 && number <= rows && number == std::floor(number);
-  };
-  return options.id && std::ranges::all_of(data.ids, is_index) ? RowNames(data.ids)
-                                                               : RowNames(rows, {}, 1);
-}
-
 constexpr std::array end_names{std::pair("source", "target"), std::pair("from", "to")};
 
 struct EdgeColumns {
-  std::size_t source;
-  std::size_t target;
-  std::optional<std::size_t> weight;
+  std::size_t source = 0;
+  std::size_t target = 1;
+  std::optional<std::size_t> weight{};
+  char decimal = '.';
 };
 
-EdgeColumns find_edge_columns(const Table& table, bool has_header, Dataset& data) {
-  const std::size_t width = table.names().size();
-  if (!has_header && width >= 2) {
-    return {0, 1, width > 2 ? std::optional<std::size_t>(2) : std::nullopt};
+/// Nodes are the data's ids, unless more of them are row numbers, which count from `first`.
+RowKey node_key(Table& edges, const EdgeColumns& columns, const Dataset& data, std::size_t first,
+                bool must_be_ids, Remarks& notes) {
+  RowKey numbers(data.problem.labels.rows(), first);
+  if (!data.schema.id) return numbers;
+  RowKey ids(*data.schema.id);
+  bool same = true;
+  for (std::size_t row = 0; row < data.ids.size(); ++row) {
+    ids.add(data.ids[row]);
+    same = same && numbers.find(data.ids[row]) == row;
   }
+  if (same) return numbers;
+  if (must_be_ids) return ids;
+  std::ptrdiff_t lead = 0;
+  edges.for_each_row([&](const Row& row) {
+    for (const std::string& node : {row.text(columns.source), row.text(columns.target)})
+      lead += (ids.find(node) ? 1 : 0) - (numbers.find(node) ? 1 : 0);
+  });
+  notes.push_back(
+      lead >= 0 ? remark(Topic::mended, "took the nodes as the ids in {}", excerpt(*data.schema.id))
+                : remark(Topic::graph, "took the nodes as row numbers, from {}", first));
+  return lead >= 0 ? ids : numbers;
+}
+
+EdgeColumns find_ends(const Table& table, bool has_header) {
+  if (!has_header && table.names().size() >= 2) return {};
   for (const auto& [source, target] : end_names) {
-    if (!table.find(source) || !table.find(target)) continue;
-    const EdgeColumns columns{*table.find(source), *table.find(target), table.find("weight")};
-    if (!columns.weight && width - std::ranges::count(table.header(), "") > 2) {
-      data.warnings.push_back(table.file() +
-                              " has no column called weight, so every edge weighs 1");
-    }
-    return columns;
+    if (table.find(source) && table.find(target)) return {*table.find(source), *table.find(target)};
   }
   fail("{} needs the columns source and target, but has {}", table.file(), excerpts(table.names()));
+}
+
+/// Weights are fractions or small counts, in no order.
+bool may_be_times(const ColumnSurvey& survey) {
+  const bool sorted = survey.numbers >= 10 && survey.rises + 1 == survey.numbers;
+  return survey.least >= 1e8 || (survey.whole && (survey.most > 1000 || sorted));
+}
+
+/// The column of a header that is named as a weight. Throws if another might be one.
+std::optional<std::size_t> find_named_weight(const Table& table,
+                                             const std::vector<ColumnSurvey>& surveys) {
+  if (table.find("weight")) return table.find("weight");
+  std::vector<std::size_t> named;
+  std::vector<std::size_t> unclear;
+  for (std::size_t i = 0; i < surveys.size(); ++i) {
+    const std::string& name = table.header()[i];
+    if (surveys[i].numbers == 0 || surveys[i].least == surveys[i].most) continue;
+    if (is_among(name, {"w", "value", "count", "score", "sim"}) ||
+        has_part_among(name, {"weight", "similarity", "affinity", "strength"})) {
+      named.push_back(i);
+    } else if (!named_as_id(name, i == 0) &&
+               !has_part_among(name, {"time", "date", "year", "type", "kind", "label", "key"})) {
+      unclear.push_back(i);
+    }
+  }
+  if (named.size() == 1) return named[0];
+  if (named.empty() && unclear.empty()) return {};
+  fail(
+      "in {}, the column {} may or may not weigh the edges; call it weight if more means closer, "
+      "or else delete it",
+      table.file(), excerpt(table.names()[named.empty() ? unclear[0] : named[0]]));
+}
+
+/// Without a header it is the third column, which temporal graphs use for the time. `start` has any
+/// comments.
+std::optional<std::size_t> find_unnamed_weight(const Table& table, const ColumnSurvey& third,
+                                               std::string_view start) {
+  // Each line may end in a delimiter.
+  if (third.present() == 0) return {};
+  const bool announced =
+      has_part_among(start, {"weight"}) && !has_part_among(start, {"unweighted"});
+  if (!announced && third.least < third.most && may_be_times(third)) {
+    fail(
+        "the third column of {} may hold weights or times; say which with a first line that names "
+        "the columns source, target, and weight or time",
+        table.file());
+  }
+  return 2;
 }
 
 /// An edge may be listed again, in either direction, but only with the same weight.
@@ -102,12 +142,13 @@ Graph graph_of_edges(const std::vector<ListedEdge>& edges, std::size_t nodes) {
 
 /// Collects edges from the rows of a table.
 struct EdgeList {
-  void add(const Table& table, const Row& row, const EdgeColumns& columns, const RowNames& nodes,
-           char decimal) {
-    const std::size_t a = nodes.find(table, row, columns.source);
-    const std::size_t b = nodes.find(table, row, columns.target);
+  void add(const Table& table, const Row& row, const EdgeColumns& columns, const RowKey& nodes) {
+    if (row.blank()) return;
+    const std::size_t a = nodes.require(table, row, columns.source, hint);
+    const std::size_t b = nodes.require(table, row, columns.target, hint);
     double weight = 1;
-    if (columns.weight) weight = read_number(row.text(*columns.weight), decimal).value_or(-1);
+    if (columns.weight)
+      weight = read_number(row.text(*columns.weight), columns.decimal).value_or(-1);
     if (weight < 0 || weight > max_magnitude) {
       fail("{} is not a weight: that is a number, not negative, and at most {}",
            table.sighting(row, *columns.weight), max_magnitude);
@@ -121,11 +162,13 @@ struct EdgeList {
 
   std::vector<ListedEdge> edges;
   std::size_t loops = 0;
+  std::string hint =
+      "; if another column of the data names the nodes, give it with " + option("id");
 };
 
 /// "%%MatrixMarket matrix coordinate FIELD SYMMETRY", comments, "ROWS COLUMNS ENTRIES", and then
 /// "ROW COLUMN [VALUE]" for each entry.
-EdgeList read_matrix_market(InputFile& file, const ReadOptions& options, const Dataset& data) {
+EdgeList read_matrix_market(InputFile& file, const Dataset& data, Remarks& notes) {
   LineReader lines(file);
   std::string mark, object, storage, field, symmetry;
   std::istringstream(folded(lines.next().value_or(""))) >> mark >> object >> storage >> field >>
@@ -156,10 +199,8 @@ EdgeList read_matrix_market(InputFile& file, const ReadOptions& options, const D
   if (table.names().size() != cells)
     fail("{}: each entry of a {} matrix needs {} numbers", file.name(), field, cells);
   const EdgeColumns columns{0, 1, cells == 3 ? std::optional<std::size_t>(2) : std::nullopt};
-  const RowNames nodes = matrix_names(options, data);
-  table.for_each_row([&](const Row& row) {
-    if (!row.blank()) list.add(table, row, columns, nodes, '.');
-  });
+  const RowKey nodes = node_key(table, columns, data, 1, false, notes);
+  table.for_each_row([&](const Row& row) { list.add(table, row, columns, nodes); });
   if (const std::size_t found = list.edges.size() + list.loops; found != entries) {
     fail("{} has {}, but promises {}", file.name(), count_of(found, "entry", "entries"), entries);
   }
@@ -184,53 +225,59 @@ std::pair<std::unique_ptr<Source>, bool> open_edge_text(InputFile& file, bool co
   return {delimited_source(file, form, marks), has_header};
 }
 
-EdgeList read_edge_list(InputFile& file, const ReadOptions& options, Dataset& data) {
+EdgeList read_edge_list(InputFile& file, const Dataset& data, const ReadOptions& options,
+                        Remarks& notes) {
   const Format format = detect_format(file);
-  const std::string bytes = file.start(100);
+  const std::string bytes = file.start(1000);
   std::string_view start = bytes;
   drop_prefix(start, "\xEF\xBB\xBF");
   start = trim(start);
-  if (folded(start.substr(0, 14)) == "%%matrixmarket")
-    return read_matrix_market(file, options, data);
+  if (folded(start.substr(0, 14)) == "%%matrixmarket") return read_matrix_market(file, data, notes);
   auto [source, has_header] = format == Format::parquet || format == Format::arff
                                   ? std::pair(open_source(file, format, {}), true)
                                   : open_edge_text(file, start.find_first_of("#%") == 0);
   Table table(std::move(source));
-  EdgeColumns columns = find_edge_columns(table, has_header, data);
-  std::vector<ColumnSurvey> surveys(table.names().size(), {.skip = true});
-  if (columns.weight) {
-    surveys[*columns.weight].skip = false;
+  EdgeColumns columns = find_ends(table, has_header);
+  if (table.names().size() > 2) {
+    std::vector<ColumnSurvey> surveys(table.names().size());
+    surveys[columns.source].skip = surveys[columns.target].skip = true;
     survey_columns(table, Blanks({}), surveys, false);
-    // Each line may end in a delimiter.
-    if (!has_header && surveys[*columns.weight].present() == 0) columns.weight.reset();
+    columns.weight = has_header ? find_named_weight(table, surveys)
+                                : find_unnamed_weight(table, surveys[2], start);
+    if (columns.weight) {
+      const auto mark = options.decimal ? options.decimal
+                                        : decimal_mark({&surveys[*columns.weight]},
+                                                       table.layout().delimiter, {}, notes);
+      columns.decimal = mark.value_or('.');
+    }
+    if (columns.weight && has_header && columns.weight != table.find("weight")) {
+      notes.push_back(remark(Topic::mended, "took {} as the edges' weights",
+                             excerpt(table.names()[*columns.weight])));
+    }
   }
-  const char decimal =
-      !columns.weight   ? '.'
-      : options.decimal ? *options.decimal
-                        : decimal_mark({&surveys[*columns.weight]}, table.layout().delimiter, data);
-  const RowNames nodes = node_names(options, data);
+  const RowKey nodes = node_key(table, columns, data, 0, options.id.has_value(), notes);
   EdgeList list;
-  table.for_each_row([&](const Row& row) {
-    if (!row.blank()) list.add(table, row, columns, nodes, decimal);
-  });
+  table.for_each_row([&](const Row& row) { list.add(table, row, columns, nodes); });
   return list;
 }
 
 }  // namespace
 
-void read_edges(const ReadOptions& options, const Context& context, Dataset& data) {
+Graph read_edges(const Dataset& data, const ReadOptions& options, const Context& context,
+                 Remarks& notes) {
   InputFile file(*options.graph, context);
-  auto [edges, loops] = read_edge_list(file, options, data);
-  const std::size_t listed = edges.size();
-  drop_repeats(edges, file.name());
-  if (listed > edges.size()) {
-    data.notes.push_back(
-        fmt::format("merged {}", count_of(listed - edges.size(), "repeated edge")));
+  EdgeList list = read_edge_list(file, data, options, notes);
+  const std::size_t listed = list.edges.size();
+  drop_repeats(list.edges, file.name());
+  if (listed > list.edges.size()) {
+    notes.push_back(
+        remark(Topic::graph, "merged {}", count_of(listed - list.edges.size(), "repeated edge")));
   }
-  if (loops > 0) {
-    data.notes.push_back(fmt::format("left out {} from a node to itself", count_of(loops, "edge")));
+  if (list.loops > 0) {
+    notes.push_back(
+        remark(Topic::graph, "left out {} from a node to itself", count_of(list.loops, "edge")));
   }
-  data.problem.graph = graph_of_edges(edges, data.problem.labels.rows());
+  return graph_of_edges(list.edges, data.problem.labels.rows());
 }
 
 }  // namespace semisup

@@ -34,6 +34,16 @@ struct GivenLabels {
     return {std::move(labels), std::max<std::size_t>(classes, counts.n_elem)};
   }
 
+  /// Of some rows, which ascend.
+  Labels select(const arma::uvec& some) const {
+    std::vector<Label> labels(some.n_elem);
+    for (const auto& [row, label] : entries) {
+      const auto found = std::ranges::lower_bound(some, row);
+      if (found != some.end() && *found == row) labels[found - some.begin()] = label;
+    }
+    return {std::move(labels), counts.n_elem};
+  }
+
   Labels all() const { return of({0, rows}); }
 };
 

@@ -12,7 +12,10 @@ namespace {
 
 /// The class that the reader would take `name` for, as it takes 1.0 for 1; or else their count.
 std::size_t class_called(const std::vector<std::string>& classes, const std::string& name) {
-  return std::ranges::find(classes, canonical(trim(name)), canonical) - classes.begin();
+  auto found = std::ranges::find(classes, canonical(trim(name)), canonical);
+  if (found == classes.end())
+    found = std::ranges::find(classes, loose_spelling(name), loose_spelling);
+  return found - classes.begin();
 }
 
 /// What the labels suggest. They say nothing of the rest, which counts as an average class.

@@ -8,6 +8,7 @@
 #include "core/text.hpp"
 #include "explanation/cells.hpp"
 #include "table/cell_text.hpp"
+#include "table/column_names.hpp"
 
 namespace semisup {
 
@@ -30,8 +31,7 @@ RowCheck::RowCheck(const Dataset& data, std::size_t row) {
 
 void RowCheck::add(std::string_view column, std::string_view cell) {
   static const Blanks blanks({});
-  // pandas and R write their row numbers under no name.
-  if (column.empty() || column.starts_with("Unnamed: ") || blanks.is_usual(cell)) return;
+  if (is_frame_index(column) || blanks.is_usual(cell)) return;
   const std::uint64_t seed = hash(column);
   if (const std::optional<double> number = parse_number(cell)) return add(seed, *number);
   sum_ += hash(std::string_view(folded(cell)), seed);

@@ -13,6 +13,7 @@ namespace semisup {
 /// to the order of the columns, to gaps, to letter case and to how a number is spelled.
 class RowCheck {
  public:
+  RowCheck() = default;
   /// Of all cells but the label.
   RowCheck(const Table& table, const Row& row, std::optional<std::size_t> label);
   /// Of data that is not a table.

@@ -1,117 +1,93 @@
 #include <semisup/dataset.hpp>
 
+#include "columns/label_column.hpp"
 #include "core/fail.hpp"
 #include "core/progress.hpp"
 #include "data/feature_storage.hpp"
 #include "data/splits.hpp"
+#include "formats/arrays.hpp"
 #include "formats/frame_source.hpp"
+#include "formats/libsvm.hpp"
+#include "formats/sources.hpp"
+#include "joins/edges.hpp"
 #include "reading/readers.hpp"
 
 namespace semisup {
 namespace {
 
-bool names_columns(const ReadOptions& options) {
-  return options.label || options.id || !options.ignore.empty() || !options.numeric.empty() ||
-         !options.categorical.empty() || !options.missing.empty() || !options.text.empty() ||
-         options.weight || options.group;
-}
-
-/// Returns what read_table() does.
-OwnRows read_rows(const std::vector<std::filesystem::path>& paths, const ReadOptions& options,
-                  Purpose purpose, const Context& context, Dataset& data) {
-  check_read_options(options);
-  if (paths.empty()) fail<OptionError>("there is no file to read");
-  std::vector<InputFile> files;
-  files.reserve(paths.size());
-  Sources tables;
-  Format format = Format::automatic;
-  for (const std::filesystem::path& path : paths) {
-    InputFile& file = files.emplace_back(path, context);
-    const Format detected = detect_format(file);
-    const Format own = options.format == Format::automatic ? detected : options.format;
-    std::unique_ptr<Source> table = open_source(file, own, options);
-    const Format family = table ? Format::table : own;
-    if (files.size() > 1 && family != format) {
-      fail("{} and {} are in different formats", files[0].name(), file.name());
+/// Files of one format, where all kinds of table count as one.
+struct OpenedFiles {
+  OpenedFiles(const std::vector<std::filesystem::path>& paths, const ReadOptions& options,
+              const Context& context) {
+    check_read_options(options);
+    if (paths.empty()) fail<OptionError>("there is no file to read");
+    files.reserve(paths.size());
+    Sources sources;
+    for (const std::filesystem::path& path : paths) {
+      InputFile& file = files.emplace_back(path, context);
+      const Format detected = detect_format(file);
+      const Format own = options.format == Format::automatic ? detected : options.format;
+      const Format family =
+          sources.emplace_back(open_source(file, own, options)) ? Format::table : own;
+      if (files.size() > 1 && family != format) {
+        fail("{} and {} are in different formats", files[0].name(), file.name());
+      }
+      format = family;
     }
-    format = family;
-    tables.push_back(std::move(table));
-  }
-  if (format == Format::table) {
-    Table table(std::move(tables));
-    return read_table(table, options, purpose, context, data);
+    if (format == Format::table) {
+      table.emplace(std::move(sources));
+    } else {
+      check_no_columns_named(files[0].name(), options);
+    }
   }
 
-  const bool for_model = purpose == Purpose::predict;
-  check_no_columns_named(files[0].name(), options);
-  data.schema.id.reset();
-  if (format != Format::libsvm && !for_model) check_array_has_labels(files[0].name(), options);
-  (format == Format::libsvm ? read_libsvm : read_arrays)(files, options, for_model, data);
-  return {};
-}
+  std::vector<InputFile> files;
+  Format format = Format::automatic;
+  std::optional<Table> table;
+};
 
-OwnRows read_stream(ArrowArrayStream& stream, const ReadOptions& options, Purpose purpose,
-                    const Context& context, Dataset& data) {
-  Table table(frame_source(import_arrow(stream, "the data frame", context), context));
-  check_read_options(options);
-  return read_table(table, options, purpose, context, data);
-}
-
-/// `read` takes the purpose and the data set, and reads the rows.
-Dataset read_for_fit(const ReadOptions& options, const Context& context, const auto& read) {
-  Dataset data;
-  const OwnRows own = read(Purpose::fit, data);
-  if (!options.label_files.empty()) {
-    data.problem.labels =
-        read_label_files(options, data.problem.features.rows(), context, data, own).all();
-  }
-  if (options.labels_optional && data.problem.labels.rows() == 0) {
-    data.problem.labels = std::vector<Label>(data.problem.features.rows());
-  }
-  if (options.graph) read_edges(options, context, data);
+Dataset read_labeled_table(Table& table, const ReadOptions& options, const Context& context) {
+  Remarks notes;
+  const std::optional<std::size_t> label = find_label_column(table, options, notes);
+  WrittenLabels own(options);
+  TableSurvey survey = survey_table(table, label, options, own.column_reader(table, label));
+  const JoinedLabels labels = join_label_files({survey.rows.all, &table, label, survey.id},
+                                               std::move(own), options, context);
+  take_as_ids(labels.keys, survey);
+  Dataset data = read_to_fit(table, std::move(survey), labels.given.all(), options, context);
+  data.notes.insert(data.notes.begin(), notes.begin(), notes.end());
+  labels.describe(data);
   return data;
 }
 
-Dataset read_for_model(const Schema& schema, const auto& read) {
-  if (schema.dimensions == 0) {
-    fail(
-        "the model was fitted on a graph alone, so it cannot predict new rows; add them to the "
-        "graph and fit again");
-  }
-  Dataset data{.schema = schema};
-  read(Purpose::predict, data);
-  data.problem.labels =
-      Labels(std::vector<Label>(data.problem.features.rows()), schema.classes.size());
+Dataset read_labeled_matrix(OpenedFiles& opened, const ReadOptions& options,
+                            const Context& context) {
+  WrittenLabels own(options, MarkerCustom::svmlight);
+  std::size_t count = 0;
+  const auto take_label = [&](std::string_view text, const Place& place) {
+    own.add(count++, text, place);
+  };
+  const bool is_array = opened.format != Format::libsvm;
+  Dataset data = is_array ? read_arrays(opened.files, nullptr)
+                          : read_libsvm(opened.files, nullptr, take_label);
+  if (!options.label_files.empty()) own.drop_placeholder();
+  const DataRows rows{.count = data.problem.features.rows(), .features = &data.problem.features};
+  const JoinedLabels labels =
+      is_array ? read_array_labels(opened.files[0].name(), rows, options, context)
+               : join_label_files(rows, std::move(own), options, context);
+  data.problem.labels = labels.given.all();
+  labels.describe(data);
+  return data;
+}
+
+Dataset with_edges(Dataset data, const ReadOptions& options, const Context& context) {
+  if (!options.graph) return data;
+  data.problem.graph = read_edges(data, options, context, data.notes);
+  data.blank.reset();
   return data;
 }
 
 }  // namespace
-
-void check_read_options(const ReadOptions& options) {
-  if (options.decimal && options.decimal != '.' && options.decimal != ',') {
-    fail<OptionError>("the decimal mark must be a point or a comma");
-  }
-  const unsigned char delimiter = options.delimiter.value_or(',');
-  if (delimiter == '"' || delimiter == '\n' || delimiter == '\r' || delimiter > 127) {
-    fail<OptionError>("the delimiter must be one ASCII character, and no quote or line break");
-  }
-  if (options.first_line == 0) fail<OptionError>("lines count from 1");
-}
-
-void check_no_columns_named(const std::string& file, const ReadOptions& options) {
-  if (names_columns(options)) {
-    fail(
-        "{} is not a table, so --label, --id, --ignore, --numeric, --categorical, --text, --group, "
-        "--weight and --missing do not apply",
-        file);
-  }
-}
-
-void check_array_has_labels(const std::string& file, const ReadOptions& options) {
-  if (options.label_files.empty() && !options.labels_optional) {
-    fail("{} holds no labels; give them with --label-file", file);
-  }
-}
 
 Dataset read_dataset(const std::filesystem::path& file, const ReadOptions& options,
                      const Context& context) {
@@ -120,22 +96,35 @@ Dataset read_dataset(const std::filesystem::path& file, const ReadOptions& optio
 
 Dataset read_datasets(const std::vector<std::filesystem::path>& files, const ReadOptions& options,
                       const Context& context) {
-  return read_for_fit(options, context, [&](Purpose purpose, Dataset& data) {
-    return read_rows(files, options, purpose, context, data);
-  });
+  OpenedFiles opened(files, options, context);
+  return with_edges(opened.table ? read_labeled_table(*opened.table, options, context)
+                                 : read_labeled_matrix(opened, options, context),
+                    options, context);
 }
 
 Dataset read_new_rows(const std::vector<std::filesystem::path>& files, const Schema& schema,
                       const ReadOptions& options, const Context& context) {
-  return read_for_model(schema, [&](Purpose purpose, Dataset& data) {
-    read_rows(files, options, purpose, context, data);
-  });
+  if (schema.dimensions == 0) {
+    fail(
+        "the model was fitted on a graph alone, so it cannot predict new rows; add them to the "
+        "graph and fit again");
+  }
+  OpenedFiles opened(files, options, context);
+  if (opened.table)
+    return read_for_model(*opened.table, match_table(*opened.table, schema, options), options,
+                          context);
+  KnownLabels labels(schema, options);
+  const auto take_label = [&](std::string_view text, const Place&) { labels.add(text); };
+  Dataset data = opened.format == Format::libsvm ? read_libsvm(opened.files, &schema, take_label)
+                                                 : read_arrays(opened.files, &schema);
+  labels.give_to(data);
+  return data;
 }
 
 Dataset read_arrow(ArrowArrayStream& stream, const ReadOptions& options, const Context& context) {
-  return read_for_fit(options, context, [&](Purpose purpose, Dataset& data) {
-    return read_stream(stream, options, purpose, context, data);
-  });
+  Table table(frame_source(import_arrow(stream, "the data frame", context), context));
+  check_read_options(options);
+  return with_edges(read_labeled_table(table, options, context), options, context);
 }
 
 Labels keep_per_class(const Labels& labels, std::size_t count, std::uint64_t seed) {

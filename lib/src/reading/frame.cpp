@@ -2,8 +2,8 @@
 #include <semisup/frame.hpp>
 
 #include "core/fail.hpp"
+#include "core/text.hpp"
 #include "formats/frame_source.hpp"
-#include "joins/class_names.hpp"
 #include "reading/readers.hpp"
 
 namespace semisup {
@@ -65,19 +65,18 @@ std::vector<std::string> Frame::names() const {
   return names;
 }
 
-Dataset Frame::read(const ReadOptions& options, const Context& context) {
+Dataset Frame::read(const Labels& labels, const ReadOptions& options, const Context& context) {
   check_read_options(options);
+  if (labels.rows() > 0 && labels.rows() != data_->rows) {
+    fail("there are {} labels for the {} rows of {}", labels.rows(), data_->rows, data_->name);
+  }
   Table table = take_table(*data_, context);
-  Dataset data;
-  read_table(table, options, Purpose::fit_chosen_columns, context, data);
-  return data;
+  return read_to_fit(table, survey_table(table, {}, options), labels, options, context);
 }
 
 Dataset Frame::read_for(const Schema& schema, const Context& context) {
   Table table = take_table(*data_, context);
-  Dataset data{.schema = schema};
-  read_table(table, {}, Purpose::predict, context, data);
-  return data;
+  return read_for_model(table, match_table(table, schema, {}), {}, context);
 }
 
 Dataset Frame::read_cells(const Context& context) {
@@ -94,23 +93,38 @@ std::vector<std::size_t> find_columns(const Schema& schema, const std::vector<st
 }
 
 void join_labels(Dataset& data, const ReadOptions& options, const Context& context) {
-  OwnRows own;
-  for (std::size_t row = 0; row < data.cells.size(); ++row) own.checks.emplace_back(data, row);
-  const std::size_t rows = std::max(data.cells.size(), data.problem.features.rows());
-  data.problem.labels = read_label_files(options, rows, context, data, own).all();
+  DataRows rows{.count = std::max(data.cells.size(), data.problem.features.rows()),
+                .features = &data.problem.features};
+  std::optional<Table> table;
+  if (!data.header.empty()) {
+    FrameData frame{"the data", data.cells.size()};
+    for (std::size_t j = 0; j < data.header.size(); ++j) {
+      FrameColumn& column = frame.columns.emplace_back(FrameColumn{data.header[j]});
+      for (const std::vector<std::string>& cells : data.cells) column.texts.push_back(cells.at(j));
+    }
+    rows.table = &table.emplace(take_table(frame, context));
+    if (data.schema.label) rows.label = table->find(*data.schema.label);
+    if (data.schema.id) rows.id = table->find(*data.schema.id);
+  }
+  WrittenLabels own(options);
+  const Labels& held = data.problem.labels;
+  for (const std::size_t row : held.labeled_rows())
+    own.add(row, data.schema.classes.at(*held[row]), {"the data", row, "row"});
+  const JoinedLabels labels = join_label_files(rows, std::move(own), options, context);
+  data.problem.labels = labels.given.all();
+  labels.describe(data);
 }
 
-std::string canonical_label(std::string_view text) { return canonical(text); }
-
-bool means_no_label(std::string_view text) { return Blanks({}).is_usual(text); }
-
-Remarks label_warnings(const std::vector<std::string>& classes, const arma::uvec& counts,
-                       std::size_t rows, const std::vector<std::string>& blanks) {
-  if (counts.n_elem != classes.size()) fail("there must be a count for each class");
-  Remarks warnings;
-  warn_of_odd_classes(classes, counts, rows, warnings);
-  warn_of_mixed_blanks({blanks.begin(), blanks.end()}, warnings);
-  return warnings;
+FoundClasses find_classes(const std::vector<std::string>& spellings, const arma::uvec& counts,
+                          const ReadOptions& options) {
+  if (counts.n_elem != spellings.size()) fail("there must be a count for each spelling");
+  Spellings written{
+      .counts = counts, .rows = arma::accu(counts), .custom = MarkerCustom::scikit_learn};
+  for (const std::string& text : spellings) written.texts.emplace_back(trim(text));
+  const Blanks blanks({}, options.literal);
+  written.fill_all_rows = std::ranges::none_of(
+      written.texts, [&](const std::string& text) { return blanks.is_usual(text); });
+  return classes_of(written, options);
 }
 
 }  // namespace semisup

@@ -1,6 +1,6 @@
 #include "report/html.hpp"
 
-#include <boost/property_tree/detail/xml_parser_utils.hpp>
+#include <boost/algorithm/string/replace.hpp>
 #include <semisup/version.hpp>
 
 #include "report/words.hpp"
@@ -67,7 +67,11 @@ td:not(.number) { max-width: 32rem; overflow-wrap: break-word }
 }  // namespace
 
 std::string Html::escaped(std::string_view text) {
-  return boost::property_tree::xml_parser::encode_char_entities(printable(text));
+  std::string safe = printable(text);
+  for (const auto& [sign, entity] :
+       {std::pair("&", "&amp;"), {"<", "&lt;"}, {">", "&gt;"}, {"\"", "&quot;"}, {"'", "&apos;"}})
+    boost::replace_all(safe, sign, entity);
+  return safe;
 }
 
 Html bullets(const std::vector<std::string>& items) {

@@ -32,15 +32,7 @@ std::string percent(const Estimate& mean) { return percent(mean.value) + margin_
 
 std::string points(const Estimate& mean) { return points(mean.value) + margin_of(mean); }
 
-std::string whole(double count) {
-  const std::string digits = fmt::format("{:.0f}", count);
-  std::string grouped;
-  for (std::size_t i = 0; i < digits.size(); ++i) {
-    if (i > 0 && (digits.size() - i) % 3 == 0) grouped += ',';
-    grouped += digits[i];
-  }
-  return grouped;
-}
+std::string whole(double count) { return fmt::to_string(fmt::group_digits(std::llrint(count))); }
 
 std::string counted(double count, std::string_view singular) {
   return fmt::format("{} {}{}", whole(count), singular, whole(count) == "1" ? "" : "s");

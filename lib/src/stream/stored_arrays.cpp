@@ -1,7 +1,9 @@
 #include <algorithm>
 
 #include "data/training_rows.hpp"
+#include "formats/arrays.hpp"
 #include "reading/readers.hpp"
+#include "table/encoder.hpp"
 #include "stream/array_rows.hpp"
 #include "stream/stored_rows.hpp"
 
@@ -24,26 +26,27 @@ class StoredArrays final : public StoredRows {
 
   GivenLabels read_labels(std::size_t /*at_once*/, Dataset& data) override {
     check_no_columns_named(name_, options_);
-    check_array_has_labels(name_, options_);
-    if (options_.label_files.empty()) return {rows_.rows()};
-    return read_label_files(options_, rows_.rows(), context_, data, {}, {.team = &team_});
+    JoinedLabels labels = read_array_labels(name_, {rows_.rows()}, options_, context_, team_);
+    labels.describe(data);
+    return std::move(labels.given);
   }
 
   Dataset read_sample(const arma::uvec& rows) override {
-    return {{rows_.select(rows)}, {.dimensions = rows_.dimensions()}};
+    Dataset sample{{rows_.select(rows)}, {.dimensions = rows_.dimensions()}};
+    sample.blank = blank_rows(sample.problem.features);
+    return sample;
   }
 
   void for_each_block(const Schema& schema, std::size_t at_once,
                       const std::function<void(Dataset&)>& visit) override {
     check_no_columns_named(name_, options_);
-    Dataset block{.schema = schema};
-    block.schema.id.reset();
-    check_array_suits_model(name_, rows_.dimensions(), block);
+    Dataset block = array_for_model(name_, rows_.dimensions(), schema);
     const Block share = share_of(rows_.rows(), team_);
     const Blocks blocks{share.size(), at_once};
     for (std::size_t i = 0; i < blocks.count(); ++i) {
       block.problem.features =
           rows_.features({share.begin + blocks[i].begin, share.begin + blocks[i].end});
+      block.blank = blank_rows(block.problem.features);
       visit(block);
     }
   }

@@ -1,11 +1,10 @@
 #include <deque>
 
+#include "columns/label_column.hpp"
 #include "core/fail.hpp"
-#include "core/memory.hpp"
 #include "core/progress.hpp"
 #include "core/random.hpp"
-#include "files/recognition.hpp"
-#include "joins/class_names.hpp"
+#include "formats/sources.hpp"
 #include "reading/readers.hpp"
 #include "stream/stored_rows.hpp"
 
@@ -65,60 +64,41 @@ class StoredTables final : public StoredRows {
   double row_bytes() const override { return size_.bytes / std::max(size_.rows, 1.0); }
 
   GivenLabels read_labels(std::size_t at_once, Dataset& data) override {
-    Dataset unused;
-    const std::optional<std::size_t> label = find_label_column(table_, options_, unused);
-    if (options_.label_files.empty()) {
-      if (!label) return {for_each_row([](const Row&) {})};
-      ClassNames classes(options_);
-      for_each_row([&](const Row& row) { classes.add(row.text(*label), row.place); });
-      return classes.finish(data);
+    const std::optional<std::size_t> label = find_label_column(table_, options_, data.notes);
+    WrittenLabels own(options_);
+    DataRows rows{for_each_row(own.column_reader(table_, label)), &table_, label};
+    if (!options_.label_files.empty()) {
+      // A label file may name the rows by their ids, whose column a sample shows.
+      const HeldRows some = held(Random(0, "ids").sample(rows.count, at_once));
+      Table part = table_.part(some);
+      rows.id = survey_table(part, label, options_).id;
     }
-    OwnRows own;
-    const bool checks = std::ranges::any_of(options_.label_files, may_be_sheet);
-    const std::size_t rows = for_each_row([&](const Row& row) {
-      if (label) own.labels.push_back(row.text(*label));
-      if (checks) own.checks.emplace_back(table_, row, label);
-    });
-    // A label file may name its rows by their ids.
-    const HeldRows some = held(Random(0, "ids").sample(rows, at_once));
-    Table part = table_.part(some);
-    const std::optional<std::size_t> id = plan_table(part, options_, Purpose::fit, unused).id;
-    if (id) data.schema.id = table_.names()[*id];
-    const auto read_ids = [&] {
-      if (!data.ids.empty()) return;
-      require_memory(200.0 * rows, "joining the labels by id",
-                     "name the rows in the label file by a column called row alone");
-      data.ids.reserve(rows);
-      for_each_row([&](const Row& row) { data.ids.push_back(row.text(*id)); });
-    };
-    GivenLabels labels =
-        read_label_files(options_, rows, context_, data, own, {.read_ids = read_ids});
-    data.ids = std::vector<std::string>();
-    return labels;
+    labels_ = join_label_files(rows, std::move(own), options_, context_);
+    labels_.describe(data);
+    return labels_.given;
   }
 
   Dataset read_sample(const arma::uvec& rows) override {
     const HeldRows sample = held(rows);
     Table part = table_.part(sample);
-    Dataset data;
-    TablePlan plan = plan_for(part, options_, Purpose::fit, data);
-    plan.label.reset();
-    read_planned(part, plan, options_, Purpose::fit, context_, data);
-    return data;
+    Remarks unused;
+    TableSurvey survey = survey_table(part, find_label_column(table_, options_, unused), options_);
+    take_as_ids(labels_.keys, survey);
+    return read_to_fit(part, std::move(survey), labels_.given.select(rows), options_, context_);
   }
 
   void for_each_block(const Schema& schema, std::size_t at_once,
                       const std::function<void(Dataset&)>& visit) override {
-    Dataset block{.schema = schema};
+    // One for all rows, so that no block reads a number or a date in a way of its own.
+    std::optional<TablePlan> plan;
     HeldRows rows;
     const auto flush = [&] {
       Table part = table_.part(rows);
-      if (!plan_) plan_ = plan_for(part, options_, Purpose::predict, block);
-      plan_->rows = rows.size();
-      read_planned(part, *plan_, options_, Purpose::predict, context_, block);
-      plan_->surveyed = false;
+      if (!plan) plan = match_table(part, schema, options_);
+      plan->rows = rows.size();
+      Dataset block = read_for_model(part, *plan, options_, context_);
+      plan->schema.classes = block.schema.classes;
       visit(block);
-      block = {.schema = std::move(block.schema)};
       rows = {};
     };
     for_each_row([&](const Row& row) {
@@ -163,8 +143,7 @@ class StoredTables final : public StoredRows {
   ReadOptions options_;
   Context context_;
   std::optional<std::size_t> rows_;
-  /// One for all rows, so that no block reads a number or a date in a way of its own.
-  std::optional<TablePlan> plan_;
+  JoinedLabels labels_;
 };
 
 }  // namespace

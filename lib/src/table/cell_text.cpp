@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <map>
+#include <set>
+#include <utility>
 
 #include "core/text.hpp"
 
@@ -47,6 +48,37 @@ std::string canonical(std::string_view text) {
   return std::to_string(static_cast<long long>(*number));
 }
 
+std::string loose_spelling(std::string_view text) {
+  const std::string lower = folded(canonical(text));
+  const auto is_digit = [](char letter) { return letter >= '0' && letter <= '9'; };
+  std::string key;
+  bool spaced = false;
+  for (const char letter : lower) {
+    const bool follows_space = std::exchange(spaced, letter == ' ' || letter == '_');
+    if (spaced) continue;
+    // 1_11 is not 11_1.
+    if (follows_space && is_digit(letter) && !key.empty() && is_digit(key.back())) key += ' ';
+    key += letter;
+  }
+  if (key.ends_with('.')) key.pop_back();
+  return key.empty() ? lower : key;
+}
+
+bool case_matters(const std::vector<std::string>& values) {
+  std::set<std::string> spellings;
+  std::set<std::string> meanings;
+  for (const std::string& value : values) {
+    const auto starts_letter = [](unsigned char byte) { return (byte & 0xC0) != 0x80; };
+    if (std::ranges::count_if(value, starts_letter) > 2) return false;
+    if (value.empty()) continue;
+    spellings.insert(canonical(value));
+    meanings.insert(loose_spelling(value));
+  }
+  // People type these initials either way.
+  static const std::set<std::set<std::string>> initials{{"n", "y"}, {"f", "t"}, {"f", "m"}};
+  return meanings.size() < spellings.size() && !initials.contains(meanings);
+}
+
 std::optional<double> read_number(std::string_view text, char decimal) {
   if (text.empty() || (text[0] >= 'A' && text[0] <= 'z')) return {};
   if (decimal == '.') {
@@ -87,14 +119,29 @@ bool read_list(std::string_view text, std::vector<double>& numbers) {
   return true;
 }
 
-bool has_unit(std::string_view text) {
-  constexpr std::size_t longest_unit = 8;
+std::string_view unit_of(std::string_view text) {
+  constexpr std::size_t longest_unit = 12;
   const std::size_t end = text.find_first_not_of("0123456789+-., ");
-  if (end == std::string_view::npos || text.size() - end > longest_unit) return false;
+  if (end == std::string_view::npos || text.size() - end > longest_unit) return {};
   const std::string_view number = trim(text.substr(0, end));
   // Only the last letter of a unit may be a digit, as in m2.
-  return text.find_first_of("0123456789", end) >= text.size() - 1 &&
-         (read_number(number, '.') || read_number(number, ','));
+  const bool is_unit = text.find_first_of("0123456789", end) >= text.size() - 1 &&
+                       (read_number(number, '.') || read_number(number, ','));
+  return is_unit ? text.substr(end) : std::string_view();
+}
+
+bool same_unit(std::string_view a, std::string_view b) {
+  // Short units are symbols, in which m and ms, or mW and MW, are different things.
+  constexpr std::size_t longest_symbol = 2;
+  if (a == b || std::max(a.size(), b.size()) <= longest_symbol) return a == b;
+  drop_suffix(a, "s");
+  drop_suffix(b, "s");
+  return folded(a) == folded(b);
+}
+
+std::string_view without_unit(std::string_view text, std::string_view unit) {
+  const std::string_view own = unit_of(text);
+  return same_unit(own, unit) ? trim(text.substr(0, text.size() - own.size())) : text;
 }
 
 Blanks::Blanks(const std::vector<std::string>& own, std::vector<std::string> literal)
@@ -116,21 +163,6 @@ bool Blanks::is_usual(std::string_view text) const {
 
 bool Blanks::find_own(std::string_view text) const {
   return std::ranges::find(own_, canonical(text)) != own_.end();
-}
-
-std::vector<std::string> look_alikes(const std::vector<std::string>& texts) {
-  std::map<std::string, std::vector<std::string>> spellings;
-  for (const std::string& text : texts) {
-    std::string key = folded(text);
-    std::erase_if(key, [](char letter) { return letter == ' ' || letter == '_'; });
-    if (key.ends_with('.')) key.pop_back();
-    spellings[key].push_back(text);
-  }
-  std::vector<std::string> twins;
-  for (const auto& [lower, group] : spellings) {
-    if (group.size() > 1) twins.insert(twins.end(), group.begin(), group.end());
-  }
-  return twins;
 }
 
 }  // namespace semisup

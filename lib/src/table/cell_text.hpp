@@ -30,6 +30,13 @@ inline bool drop_prefix(std::string_view& text, std::string_view prefix) {
 /// its letter. Codes such as 01 and 1.10 stay as they are.
 std::string canonical(std::string_view text);
 
+/// The same for texts that differ only in letter case, spacing or a final period.
+std::string loose_spelling(std::string_view text);
+
+/// Whether the values of a column show that letter case tells them apart: they are codes of one or
+/// two letters, such as A and a, or AA and Aa.
+bool case_matters(const std::vector<std::string>& values);
+
 /// The fast way to read most cells: -12.5 and the like, of at most 15 digits; NaN for any other
 /// text. The digits and the power of ten are both exact, so their quotient is correctly rounded.
 inline double short_decimal(std::string_view text, char decimal) {
@@ -61,8 +68,14 @@ std::optional<double> read_number(std::string_view text, char decimal);
 /// Whether it is a list of numbers as Python writes it, [1.5, 2] or [1.5 2]. Sets `numbers`.
 bool read_list(std::string_view text, std::vector<double>& numbers);
 
-/// Whether it is like "39.1 mm".
-bool has_unit(std::string_view text);
+/// The "mm" of "39.1 mm"; empty unless the text is a number and then a unit.
+std::string_view unit_of(std::string_view text);
+
+/// Whether they differ at most in letter case or a plural s.
+bool same_unit(std::string_view a, std::string_view b);
+
+/// The number alone, if `unit` follows it; otherwise the whole text.
+std::string_view without_unit(std::string_view text, std::string_view unit);
 
 /// The texts that stand for no value: an empty cell, ?, NA and the like, and the caller's own.
 class Blanks {
@@ -82,8 +95,5 @@ class Blanks {
   std::vector<double> own_numbers_;
   std::vector<std::string> literal_;
 };
-
-/// The texts that equal another but for letter case, spacing or a final period.
-std::vector<std::string> look_alikes(const std::vector<std::string>& texts);
 
 }  // namespace semisup

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
-#include <cmath>
+#include <ctime>
 
 #include "core/text.hpp"
 #include "table/cell_text.hpp"
@@ -20,41 +20,33 @@ int take_digits(std::string_view& text, std::size_t least, std::size_t most) {
   return value;
 }
 
-std::optional<double> take_day(std::string_view& text, DateOrder order) {
-  const bool year_first = leading_digits(text) == 4;
-  int year = take_digits(text, 1, year_first ? 4 : 2);
-  if (year < 0 || text.find_first_of("-/.") != 0) return {};
-  const std::string_view mark = text.substr(0, 1);
-  text.remove_prefix(1);
-  int month = take_digits(text, 1, 2);
-  if (month < 0 || !drop_prefix(text, mark)) return {};
-  const std::size_t digits = leading_digits(text);
-  int day = take_digits(text, 1, year_first ? 2 : 4);
-  if (!year_first) {
-    if (digits != 2 && digits != 4) return {};
-    std::swap(year, day);
-    if (digits == 2) year += year < 69 ? 2000 : 1900;  // As POSIX has it.
-    // Dates with points put the day first wherever they are used.
-    if (mark == ".") order = DateOrder::day_first;
-    if (order == DateOrder::year_first) return {};
-    if (order == DateOrder::month_first) std::swap(day, month);
-  }
-  if (day < 0) return {};
-  const auto date = std::chrono::year(year) / month / day;
-  if (!date.ok()) return {};
-  return std::chrono::sys_days(date).time_since_epoch().count();
+/// The fields that the whole text gives in a format of strptime.
+std::optional<std::tm> date_fields(std::string_view text, const std::string& format) {
+  const std::string terminated(text);
+  std::tm fields{};
+  const char* end = strptime(terminated.c_str(), format.c_str(), &fields);
+  return end != nullptr && *end == '\0' ? std::optional(fields) : std::nullopt;
 }
 
-/// Of "Z", "+02:00" and the like, in minutes.
-std::optional<int> zone_offset(std::string_view text) {
-  if (text.empty() || text == "Z" || text == "UTC") return 0;
-  const bool behind = drop_prefix(text, "-");
-  if (!behind && !drop_prefix(text, "+")) return {};
-  const int hours = take_digits(text, 2, 2);
-  drop_prefix(text, ":");
-  const int minutes = text.empty() ? 0 : take_digits(text, 2, 2);
-  if (hours < 0 || minutes < 0 || !text.empty()) return {};
-  return (behind ? -1 : 1) * (60 * hours + minutes);
+std::optional<double> read_day(std::string_view text, DateOrder order) {
+  const std::size_t first_digits = leading_digits(text);
+  if (text.find_first_of("-/.") != first_digits) return {};
+  const char mark = text[first_digits];
+  const std::size_t last_digits = text.size() - text.rfind(mark) - 1;
+  // Dates with points put the day first wherever they are used.
+  if (mark == '.') order = DateOrder::day_first;
+  std::string format = "%Y-%m-%d";
+  if (first_digits != 4) {
+    if (order == DateOrder::year_first || (last_digits != 2 && last_digits != 4)) return {};
+    format = order == DateOrder::day_first ? "%d-%m-" : "%m-%d-";
+    format += last_digits == 2 ? "%y" : "%Y";
+  }
+  std::ranges::replace(format, '-', mark);
+  const std::optional<std::tm> day = date_fields(text, format);
+  if (!day) return {};
+  const auto date = std::chrono::year(1900 + day->tm_year) / (day->tm_mon + 1) / day->tm_mday;
+  if (!date.ok()) return {};
+  return std::chrono::sys_days(date).time_since_epoch().count();
 }
 
 /// As a fraction of a day.
@@ -76,9 +68,10 @@ std::optional<double> read_time(std::string_view text) {
   if (afternoon || drop_prefix(text, "AM") || drop_prefix(text, "am")) {
     hours = hours % 12 + (afternoon ? 12 : 0);
   }
-  const std::optional<int> offset = zone_offset(trim(text));
-  if (!offset) return {};
-  return (60 * (60 * hours + minutes - *offset) + seconds) / 86'400;
+  text = trim(text);
+  const std::optional<std::tm> zone = date_fields(text.empty() || text == "UTC" ? "Z" : text, "%z");
+  if (!zone) return {};
+  return (60 * (60 * hours + minutes) - zone->tm_gmtoff + seconds) / 86'400;
 }
 
 }  // namespace
@@ -94,10 +87,10 @@ bool is_date_or_time(std::string_view text) {
 
 std::optional<double> read_date(std::string_view text, DateOrder order) {
   if (text.substr(leading_digits(text)).starts_with(':')) return read_time(text);
-  const std::optional<double> day = take_day(text, order);
-  if (!day || text.empty()) return day;
-  if (text.find_first_of("T, ") != 0) return {};
-  const std::optional<double> time = read_time(trim(text.substr(1)));
+  const std::size_t end = text.find_first_of("T, ");
+  const std::optional<double> day = read_day(text.substr(0, end), order);
+  if (!day || end == std::string_view::npos) return day;
+  const std::optional<double> time = read_time(trim(text.substr(end + 1)));
   if (!time) return {};
   return *day + *time;
 }

@@ -3,12 +3,15 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <unordered_map>
 
 #include "core/fail.hpp"
 #include "core/memory.hpp"
 #include "core/parallel.hpp"
 #include "core/text.hpp"
+#include "data/feature_storage.hpp"
 #include "table/cell_text.hpp"
+#include "table/column_names.hpp"
 
 namespace semisup {
 namespace {
@@ -27,16 +30,23 @@ Code place_among(const std::vector<std::string>& sorted, const std::string& text
   return found != sorted.end() && *found == text ? found - sorted.begin() : unknown_code;
 }
 
-Code find_category(const std::vector<std::string>& categories, const std::string& value) {
-  Code place = place_among(categories, value);
-  // Each program spells truth values in its own way.
-  for (const auto& spellings : {std::array{"true", "True", "TRUE"}, {"false", "False", "FALSE"}}) {
-    if (std::ranges::count(spellings, value) == 0) continue;
-    for (const char* other : spellings) {
-      if (place == unknown_code) place = place_among(categories, other);
-    }
+/// Each value's place among the column's categories.
+std::vector<Code> find_categories(const Column& column, const std::vector<std::string>& values) {
+  std::unordered_map<std::string, Code> loose;
+  for (Code code = 0; code < column.categories.size(); ++code) {
+    const std::string& category = column.categories[code];
+    // Each program spells truth values in its own way.
+    if (column.any_case || is_among(category, {"true", "false"}))
+      loose.emplace(loose_spelling(category), code);
   }
-  return place;
+  std::vector<Code> places;
+  for (const std::string& value : values) {
+    Code& place = places.emplace_back(place_among(column.categories, value));
+    if (place != unknown_code) continue;
+    if (const auto alike = loose.find(loose_spelling(value)); alike != loose.end())
+      place = alike->second;
+  }
+  return places;
 }
 
 /// Makes the features of one column.
@@ -56,11 +66,12 @@ class ColumnEncoder {
       places_.push_back(found ? known - column_.terms.begin() : unknown_code);
       idf_.push_back(found ? column_.idf[places_.back()] : 0);
     }
-    for (const std::string& value : typed_.values) {
-      places_.push_back(find_category(column_.categories, value));
-      if (places_.back() != unknown_code || value.empty()) continue;
-      unseen_.push_back(value);
-      places_.back() = place_among(column_.categories, "");
+    if (typed_.kind != ColumnKind::category) return;
+    places_ = find_categories(column_, typed_.values);
+    for (std::size_t i = 0; i < places_.size(); ++i) {
+      if (places_[i] != unknown_code || typed_.values[i].empty()) continue;
+      unseen_.push_back(typed_.values[i]);
+      places_[i] = place_among(column_.categories, "");
     }
   }
 
@@ -87,26 +98,29 @@ class ColumnEncoder {
     return total;
   }
 
+  /// Whether the row's cell holds anything that the schema knows.
+  bool tells(std::size_t row) const {
+    if (typed_.kind == ColumnKind::text) {
+      return std::ranges::any_of(typed_.bags[row], [&](TermCount entry) {
+        const std::string& term = typed_.bags.terms()[entry.term];
+        return is_known(entry) && term != "?" && term != "!";
+      });
+    }
+    if (typed_.kind == ColumnKind::category) {
+      const Code place = places_[typed_.codes[row]];
+      // In a column of ticks, the lack of one is an answer.
+      const bool unticked = column_.dimensions() == 1 && typed_.values[typed_.codes[row]].empty();
+      return place != unknown_code && (unticked || !column_.categories[place].empty());
+    }
+    const double* values = numbers_.colptr(row) + typed_.first;
+    return std::any_of(values, values + typed_.width, [](double x) { return !std::isnan(x); });
+  }
+
   void warn(Remarks& warnings) const {
-    std::size_t foreign = 0;
-    for (std::size_t row = 0; typed_.kind == ColumnKind::text && row < numbers_.n_cols; ++row) {
-      foreign += !typed_.bags[row].empty() &&
-                         std::ranges::none_of(typed_.bags[row],
-                                              [&](TermCount entry) { return is_known(entry); })
-                     ? 1
-                     : 0;
-    }
-    // A few such rows are usual.
-    if (20 * foreign > numbers_.n_cols) {
-      warnings.push_back(fmt::format("in the column {}, {} no word that the model knows",
-                                     excerpt(column_.name),
-                                     count_of(foreign, "row has", "rows have")));
-    }
-    if (!unseen_.empty()) {
-      warnings.push_back(
-          fmt::format("the column {} holds {}, which the model has not seen and takes as missing",
-                      excerpt(column_.name), excerpts(unseen_)));
-    }
+    if (unseen_.empty()) return;
+    warnings.push_back(remark(
+        Topic::cells, "the column {} holds {}, which the model has not seen and takes as missing",
+        excerpt(column_.name), excerpts(unseen_)));
   }
 
  private:
@@ -150,6 +164,15 @@ class ColumnEncoder {
   std::vector<double> idf_;
   std::vector<std::string> unseen_;
 };
+
+std::vector<ColumnEncoder> encoders_of(const TypedTable& table, const Schema& schema) {
+  std::vector<ColumnEncoder> encoders;
+  for (std::size_t j = 0, first = 0; j < schema.columns.size(); ++j) {
+    encoders.emplace_back(table, j, schema, first);
+    first += schema.columns[j].dimensions();
+  }
+  return encoders;
+}
 
 constexpr std::string_view encoding_remedy =
     "fit on a sample of the rows, then predict the rest in parts";
@@ -223,14 +246,36 @@ bool needs_no_encoding(const Schema& schema) {
 Features encode(const TypedTable& table, const Schema& schema, const Context& context,
                 Remarks& warnings) {
   if (needs_no_encoding(schema)) return table.numbers;
-  std::vector<ColumnEncoder> encoders;
-  for (std::size_t j = 0, first = 0; j < schema.columns.size(); ++j) {
-    encoders.emplace_back(table, j, schema, first).warn(warnings);
-    first += schema.columns[j].dimensions();
-  }
+  const std::vector<ColumnEncoder> encoders = encoders_of(table, schema);
+  for (const ColumnEncoder& encoder : encoders) encoder.warn(warnings);
   const Blocks rows{table.rows(), 2048};
   if (schema.sparse) return encode_sparse(encoders, schema.dimensions, rows, context);
   return encode_dense(encoders, schema.dimensions, rows, context);
+}
+
+arma::uvec blank_rows(const TypedTable& table, const Schema& schema) {
+  const std::vector<ColumnEncoder> encoders = encoders_of(table, schema);
+  std::vector<arma::uword> rows;
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    const auto tells = [&](const ColumnEncoder& encoder) { return encoder.tells(row); };
+    if (std::ranges::none_of(encoders, tells) || std::ranges::binary_search(table.blank_rows, row))
+      rows.push_back(row);
+  }
+  return rows;
+}
+
+arma::uvec blank_rows(const Features& features) {
+  std::vector<arma::uword> rows;
+  const Blocks blocks{features.has_missing() ? features.rows() : 0, 1024};
+  for (std::size_t i = 0; i < blocks.count(); ++i) {
+    const arma::mat values = dense_rows(features, blocks[i]);
+    for (std::size_t row = 0; row < values.n_cols; ++row) {
+      if (std::all_of(values.begin_col(row), values.end_col(row),
+                      [](double x) { return std::isnan(x); }))
+        rows.push_back(blocks[i].begin + row);
+    }
+  }
+  return rows;
 }
 
 std::vector<ColumnSpan> column_spans(const Schema& schema) {

@@ -12,6 +12,10 @@ namespace semisup {
 Features encode(const TypedTable& table, const Schema& schema, const Context& context,
                 Remarks& warnings);
 
+/// Dataset::blank, of a table and of an array.
+arma::uvec blank_rows(const TypedTable& table, const Schema& schema);
+arma::uvec blank_rows(const Features& features);
+
 /// Whether each column's numbers are its features, as they are.
 bool needs_no_encoding(const Schema& schema);
 

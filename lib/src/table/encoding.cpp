@@ -2,18 +2,29 @@
 
 #include <algorithm>
 #include <cmath>
+#include <unordered_map>
 
 #include "table/balance.hpp"
+#include "table/cell_text.hpp"
 
 namespace semisup {
 namespace {
 
+/// Spellings of one category go by the commonest.
 void learn_categories(const TypedColumn& typed, const arma::uvec& rows, Column& column) {
-  std::vector<bool> seen(typed.values.size());
-  for (const std::size_t row : rows) seen[typed.codes[row]] = true;
-  for (std::size_t code = 0; code < seen.size(); ++code) {
-    if (seen[code]) column.categories.push_back(typed.values[code]);
+  std::vector<std::size_t> counts(typed.values.size());
+  for (const std::size_t row : rows) ++counts[typed.codes[row]];
+  column.any_case = !case_matters(typed.values);
+  std::unordered_map<std::string, Code> commonest;
+  for (Code code = 0; code < counts.size(); ++code) {
+    if (counts[code] == 0) continue;
+    const std::string& value = typed.values[code];
+    Code& best =
+        commonest.emplace(column.any_case ? loose_spelling(value) : value, code).first->second;
+    if (counts[code] > counts[best]) best = code;
   }
+  for (const auto& [meaning, code] : commonest) column.categories.push_back(typed.values[code]);
+  std::ranges::sort(column.categories);
   if (column.categories.empty()) column.categories.emplace_back();
 }
 
@@ -64,7 +75,8 @@ void learn_encoding(const TypedTable& table, const arma::uvec& rows, const Conte
   std::size_t most_in_row = 0;
   bool has_text = false;
   for (const TypedColumn& typed : table.columns) {
-    Column& column = schema.columns.emplace_back(Column{.name = typed.name, .dates = typed.dates});
+    Column& column = schema.columns.emplace_back(Column{
+        .name = typed.name, .dates = typed.dates, .unit = typed.unit, .gap_code = typed.gap_code});
     if (typed.kind == ColumnKind::category) learn_categories(typed, taught, column);
     if (typed.kind == ColumnKind::text) learn_vocabulary(typed.bags, taught, column);
     if (typed.kind == ColumnKind::embedding) column.length = typed.width;

@@ -51,6 +51,8 @@ struct TableLayout {
   std::optional<std::size_t> usual_label{};
   /// Columns that are left out, as their type is none of ours.
   std::vector<std::string> unreadable{};
+  /// Once the rows have been gone through: the line from which on it only sums them up, or 0.
+  std::size_t totals_line = 0;
 };
 
 using RowVisitor = std::function<void(const Row&)>;

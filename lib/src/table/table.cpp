@@ -93,10 +93,10 @@ std::optional<std::size_t> Table::find(std::string_view name) const {
   return loose->second;
 }
 
-std::size_t Table::require(std::string_view name, std::string_view flag) const {
+std::size_t Table::require(std::string_view name, std::string_view asker) const {
   if (const std::optional<std::size_t> column = find(name)) return *column;
   fail("{} has no column {} for {}; did you mean {}? Its columns are {}", file(), excerpt(name),
-       flag, excerpt(nearest_name(name, names_)), excerpts(names_));
+       option(asker), excerpt(nearest_name(name, names_)), excerpts(names_));
 }
 
 void Table::require_in_all(std::size_t column) const {
@@ -104,8 +104,8 @@ void Table::require_in_all(std::size_t column) const {
     if (std::ranges::count(places_[i], column) > 0) continue;
     fail(
         "{} lacks the column {}; files need the same columns, apart from the labels and any that "
-        "--ignore names",
-        sources_[i]->name(), excerpt(names_[column]));
+        "{} names",
+        sources_[i]->name(), excerpt(names_[column]), option("ignore"));
   }
 }
 
@@ -132,6 +132,20 @@ double Table::fraction_read() const {
   if (held_ != nullptr) return 1;
   // Later sources may be small, so none is counted before its turn.
   return (current_ + sources_[current_]->fraction_read()) / (current_ + 1);
+}
+
+bool Table::row_has(std::size_t column) const {
+  return held_ != nullptr || holders_[column] == sources_.size() ||
+         std::ranges::count(places_[current_], column) > 0;
+}
+
+std::vector<std::string> Table::totals() const {
+  std::vector<std::string> places;
+  for (const std::shared_ptr<Source>& source : sources_) {
+    if (const std::size_t line = source->layout().totals_line; line > 0)
+      places.push_back(Place{source->name(), line}.text());
+  }
+  return places;
 }
 
 std::string Table::sighting(const Row& row, std::size_t column) const {

@@ -32,14 +32,18 @@ class Table {
 
   /// The column with this name, or else with this name in another letter case.
   std::optional<std::size_t> find(std::string_view name) const;
-  /// Throws if there is none, naming the flag that asked for it.
-  std::size_t require(std::string_view name, std::string_view flag) const;
+  /// Throws if there is none, naming the option that asked for it.
+  std::size_t require(std::string_view name, std::string_view asker) const;
   /// Throws if a source lacks the column. Its cells there are empty.
   void require_in_all(std::size_t column) const;
 
   /// As Source::for_each_row.
   void for_each_row(const RowVisitor& visit, bool with_last_blanks = false);
   double fraction_read() const;
+  /// During for_each_row: whether the row's own source has the column.
+  bool row_has(std::size_t column) const;
+  /// After for_each_row: the places of the rows of totals, which it has left out.
+  std::vector<std::string> totals() const;
 
   /// "data.csv, line 7, column 'mass': 'heavy'".
   std::string sighting(const Row& row, std::size_t column) const;

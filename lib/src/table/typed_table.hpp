@@ -14,7 +14,10 @@ struct TypedColumn {
   std::string name;
   /// Any but `gap`. Dates are numbers.
   ColumnKind kind = ColumnKind::number;
+  /// As in Column.
   std::optional<DateOrder> dates{};
+  std::string unit{};
+  std::optional<double> gap_code{};
 
   /// Numbers and lists: which features of TypedTable::numbers are theirs.
   std::size_t first = 0;

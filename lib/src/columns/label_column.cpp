@@ -1,0 +1,93 @@
+#include "columns/label_column.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/fail.hpp"
+#include "core/text.hpp"
+#include "table/cell_text.hpp"
+#include "table/column_names.hpp"
+
+namespace semisup {
+namespace {
+
+/// Refuses a header of numbers, in which the label "2" would find the wrong column. Numbers that
+/// count the columns are a header, as pandas writes it.
+void check_header_is_no_row(const Table& table, const ReadOptions& options) {
+  if (table.layout().first_line == 0 || !options.header || options.first_line) return;
+  std::vector<double> numbers;
+  for (const std::string& cell : table.layout().header) {
+    if (const auto number = read_number(cell, options.decimal.value_or('.')))
+      numbers.push_back(*number);
+  }
+  const bool by_number = options.label && parse_number(*options.label);
+  if (numbers.empty() || (!by_number && numbers.size() < table.layout().header.size())) return;
+  const auto skips = [](double a, double b) { return b != a + 1; };
+  if (numbers[0] == std::floor(numbers[0]) && numbers.size() > 1 &&
+      std::ranges::adjacent_find(numbers, skips) == numbers.end()) {
+    return;
+  }
+  fail(
+      "{}, line {} looks like a row of data; if it is, add {}, and if it is the header, "
+      "{}",
+      table.file(), table.layout().first_line, option("header"),
+      option("first_line", std::to_string(table.layout().first_line)));
+}
+
+}  // namespace
+
+std::optional<std::size_t> find_label_column(const Table& table, const ReadOptions& options,
+                                             Remarks& notes) {
+  check_header_is_no_row(table, options);
+  std::vector<std::string> found;
+  for (const std::string& name : table.header()) {
+    const auto is_name = [&](const std::string& other) { return folded(other) == folded(name); };
+    const bool taken = std::ranges::any_of(options.ignore, is_name) ||
+                       std::ranges::any_of(options.numeric, is_name) ||
+                       std::ranges::any_of(options.categorical, is_name) ||
+                       std::ranges::any_of(options.text, is_name);
+    if (options.label ? name == *options.label : is_label_name(name) && !taken) {
+      found.push_back(name);
+    }
+  }
+  if (found.size() > 1) {
+    fail("{} has several columns that may hold the labels, {}; name one with {}, or rename it",
+         table.file(), excerpts(found), option("label"));
+  }
+  if (options.label) return table.require(*options.label, "label");
+  if (!found.empty()) return table.find(found[0]);
+  const std::optional<std::size_t> usual = table.layout().usual_label;
+  if (!options.label_files.empty()) return {};
+  if (usual) {
+    notes.push_back(remark(Topic::labels, "took the last column, {}, as the labels",
+                           excerpt(table.names()[*usual])));
+    return usual;
+  }
+  if (!options.labels_optional) {
+    fail(
+        "{} has no column called label, class or target; name the one that holds the labels with "
+        "{}. {}",
+        table.file(), option("label"), header_hint(table));
+  }
+  notes.push_back(remark(Topic::labels,
+                         "no column is called label, class or target, so no row is labeled; if one "
+                         "holds labels, name it with {}",
+                         option("label")));
+  return {};
+}
+
+std::string header_hint(const Table& table) {
+  const std::size_t line = table.layout().first_line;
+  if (line == 0) return fmt::format("Its columns are {}.", excerpts(table.names()));
+  const auto is_number = [](const std::string& cell) { return parse_number(cell).has_value(); };
+  const bool numbered =
+      table.header()[0] == "1" && table.header().back() == std::to_string(table.header().size());
+  return fmt::format("Line {} gives the columns {}. {}.", line, excerpts(table.names()),
+                     !numbered && std::ranges::any_of(table.header(), is_number)
+                         ? "If that line is data, add " + option("header")
+                     : table.names().size() == 1
+                         ? "If it has more, give " + option("delimiter")
+                         : "If the header is further down, give " + option("first_line"));
+}
+
+}  // namespace semisup
