@@ -88,7 +88,7 @@ BOOST_AUTO_TEST_CASE(reasons_name_the_users_own_words_categories_and_rows) {
   for (const char* part : {"'refund'", "site = 'web'", "; like t4 (billing) and t2 (billing)"}) {
     BOOST_TEST(mentions({result.reasons.at(6)}, part), result.reasons[6]);
   }
-  BOOST_TEST(!mentions(result.reasons, "please"));
+  BOOST_TEST(!mentions({result.reasons.begin(), result.reasons.end()}, "please"));
   BOOST_TEST(!mentions({result.reasons[4]}, "t4"));
   const auto note = std::ranges::find(result.importance, "note", &Importance::name);
   BOOST_TEST(note->words.size() >= 2);

@@ -20,7 +20,7 @@ WeightedTrials two_class_trials(const arma::rowvec& scores, const arma::uvec& cl
   return {.trials = {probabilities, classes},
           .calibrated = probabilities,
           .weights = weights,
-          .open = probabilities,
+          .unlabeled = probabilities,
           .unlabeled_confidence = confidences_of(probabilities),
           .unlabeled_weights = weights,
           .unlabeled_size = arma::datum::inf};

@@ -117,13 +117,13 @@ BOOST_AUTO_TEST_CASE(advice_and_reasons_name_the_rows_of_the_file) {
   for (std::size_t row = 0; row < table_rows; ++row) {
     // The rows from 3000 on are of a distant class without a label, and row 2110 has a wrong one.
     const bool labeled = row % 211 == 0 && row < 3000;
-    table += fmt::format("{:.4f},{}\n", random.normal() / 9 + (row < 3000 ? row % 2 : 30.0),
+    table += fmt::format("{:.4f},{}\n", random.normal() / 9 + (row < 3000 ? row % 2 : 4.0),
                          !labeled                          ? ""
                          : (row % 2 == 0) != (row == 2110) ? "a"
                                                            : "b");
   }
   const Labeling large =
-      label_large({put("a.csv", table)}, {}, "lda",
+      label_large({put("a.csv", table)}, {}, "logistic",
                   {.summary = path("fit.json"), .sheet = path("sheet.csv"), .suggest = 1});
   const Remarks warnings = large.warnings();
   const auto group = std::ranges::find(warnings, Topic::unfamiliar, &Remark::topic);

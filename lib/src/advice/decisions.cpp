@@ -64,6 +64,16 @@ Predictions decide(const Fit& fit, const Labels& labels, double min_confidence) 
   return result;
 }
 
+Predictions decide_rows(const Dataset& data, const Fit& fit, double min_confidence) {
+  Predictions answers = decide(fit, data.problem.labels, min_confidence);
+  for (const std::size_t row : data.blank) {
+    if (answers.status.at(row) == Status::given) continue;
+    answers.status[row] = Status::blank;
+    answers.predicted[row] = unlabeled;
+  }
+  return answers;
+}
+
 Predictions predict(const Model& model, const Features& features, double min_confidence,
                     const Context& context) {
   return decide(answers_of(model, features, context),

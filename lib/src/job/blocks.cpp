@@ -26,14 +26,6 @@ Fit answers_for_block(const Job& job, const Dataset& block, const Context& conte
   return part;
 }
 
-void withhold_blank_rows(const Dataset& block, Predictions& answers) {
-  for (const std::size_t row : block.blank) {
-    if (answers.status.at(row) == Status::given) continue;
-    answers.status[row] = Status::blank;
-    answers.predicted[row] = unlabeled;
-  }
-}
-
 void count_answers(const Predictions& answers, const Labels& hidden, Tally& tally) {
   for (std::size_t row = 0; row < answers.status.size(); ++row) {
     const Label label = answers.predicted[row];
@@ -109,8 +101,7 @@ Tally answer_blocks(const Job& job, const Answers::Take& take, bool append, bool
   Tally tally{.counts = arma::uvec(saved.model->classes())};
   std::size_t done = 0;
   const auto answer = [&](const Dataset& block, const Fit& fit, const Labels& hidden) {
-    Predictions answers = decide(fit, block.problem.labels, job.min_confidence);
-    withhold_blank_rows(block, answers);
+    Predictions answers = decide_rows(block, fit, job.min_confidence);
     done += answers.status.size();
     if (explain) {
       Explanation why = semisup::explain(*saved.model, block, answers, saved.examples, context);

@@ -59,7 +59,7 @@ std::string learning_finding(const LearningCurve& curve) {
       whole(curve.points.at(curve.points.size() - 2).labels), whole(all), points(gain), points(low),
       points(high), whole(2.0 * all),
       curve.next_gain < 0.01 ? "less than a point"
-                             : "about " + counted(std::round(100 * curve.next_gain), "point"));
+                             : "about " + count_of(std::lround(100 * curve.next_gain), "point"));
 }
 
 Html learning_html(const LearningCurve& curve) {

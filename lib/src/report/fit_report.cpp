@@ -2,6 +2,7 @@
 #include <semisup/predictions.hpp>
 #include <semisup/report.hpp>
 
+#include "advice/decisions.hpp"
 #include "bytes/output_file.hpp"
 #include "core/fail.hpp"
 #include "core/parallel.hpp"
@@ -23,13 +24,13 @@ constexpr std::size_t max_advice = 100;
 /// The first is the headline.
 std::vector<std::string> fit_findings(const ShownFit& shown, const FitReportOptions& options) {
   const std::optional<Assessment>& assessment = shown.fit.summary.assessment;
-  const Predictions decided = decide(shown.fit, shown.labels());
-  const double others = shown.labels().unlabeled_rows().n_elem;
-  const double inferred = others - std::ranges::count(decided.predicted, unlabeled);
+  const Predictions decided = decide_rows(shown.data, shown.fit);
+  const std::size_t others = shown.labels().unlabeled_rows().n_elem;
+  const std::size_t inferred = others - std::ranges::count(decided.predicted, unlabeled);
   std::vector<std::string> lines{inferred == others
-                                     ? fmt::format("{} got a class.", counted(others, "row"))
+                                     ? fmt::format("{} got a class.", count_of(others, "row"))
                                      : fmt::format("{} of {} got a class.", whole(inferred),
-                                                   counted(others, "unlabeled row"))};
+                                                   count_of(others, "unlabeled row"))};
   if (assessment) {
     std::ranges::move(accuracy_findings(*assessment, shown.data.schema), std::back_inserter(lines));
   } else {
@@ -112,7 +113,7 @@ Html fit_body(const ShownFit& shown, const FitReportOptions& options, const Cont
   const std::vector<std::string> lines = fit_findings(shown, options);
   Html body(R"(<p class="aside">{}{}, {} of them labeled, in {} classes.</p>)"
             R"(<div class="findings"><p>{}</p>{}</div>)",
-            shown.data.row_numbers.empty() ? "" : "A sample of ", counted(labels.rows(), "row"),
+            shown.data.row_numbers.empty() ? "" : "A sample of ", count_of(labels.rows(), "row"),
             whole(labels.labeled_rows().n_elem), labels.classes(), lines.front(),
             bullets({lines.begin() + 1, lines.end()}));
   if (summary.assessment) body += assessment_html(shown.data, shown.fit);
@@ -160,13 +161,13 @@ std::string fit_report_html(const Dataset& data, const Fit& fit, const FitReport
       arma::size(fit.probabilities) != arma::size(labels.classes(), labels.rows())) {
     fail("the fit is not of this data");
   }
-  report::ShownFit shown{.data = data,
-                         .fit = fit,
-                         .suggestions = options.suggestions
-                                            ? *options.suggestions
-                                            : suggest(problem, fit, report::usual_advice, context),
-                         .suspects = options.suspects,
-                         .answered = answers(fit.probabilities, fit.unreached)};
+  report::ShownFit shown{
+      .data = data,
+      .fit = fit,
+      .suggestions = options.suggestions ? *options.suggestions
+                                         : suggest(problem, fit, report::usual_advice, context),
+      .suspects = options.suspects,
+      .answered = answers(fit.probabilities, arma::join_cols(fit.unreached, data.blank))};
   if (!options.suspects && options.learner)
     shown.suspects = suspects(problem, fit, *options.learner, context);
   for (const std::size_t row : labels.labeled_rows()) shown.answered[row] = *labels[row];

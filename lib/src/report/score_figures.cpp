@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/text.hpp"
 #include "report/plot.hpp"
 #include "report/sentences.hpp"
 #include "report/words.hpp"
@@ -204,7 +205,7 @@ Figure curves_figure(const Study& study) {
   const auto gains = series_of(study, settings, Measure::gain, &Score::labels);
   const auto times = series_of(study, {study.data.featured}, Measure::accuracy, &Score::seconds);
   if (accuracies.empty()) return {};
-  const std::string labels = counted(study.featured().labels, "label");
+  const std::string labels = count_of(std::lround(study.featured().labels), "label");
   Figure figure{.name = study.name + "-accuracy",
                 .title = "Accuracy on " + study.data.name,
                 .caption =
@@ -230,7 +231,7 @@ Figure unlabeled_figure(const Study& study) {
   const auto accuracies = series_of(study, settings, Measure::accuracy, &Score::unlabeled);
   const auto gains = series_of(study, settings, Measure::gain, &Score::unlabeled);
   if (settings.size() < 2 || accuracies.empty()) return {};
-  const std::string labels = counted(study.featured().labels, "label");
+  const std::string labels = count_of(std::lround(study.featured().labels), "label");
   Figure figure{.name = study.name + "-unlabeled",
                 .title = "What more unlabeled rows bring on " + study.data.name,
                 .caption = "The same " + labels + ", with more and more rows beside them.",

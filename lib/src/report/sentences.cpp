@@ -127,9 +127,9 @@ std::string ranking_words(const Analysis& analysis) {
 }  // namespace
 
 std::string labels_of(const Setting& setting) {
-  std::string labels = counted(setting.labels, "label");
+  std::string labels = count_of(std::lround(setting.labels), "label");
   if (!setting.unlabeled_limit) return labels;
-  return labels + " and " + counted(setting.unlabeled, "unlabeled row");
+  return labels + " and " + count_of(std::lround(setting.unlabeled), "unlabeled row");
 }
 
 std::vector<std::string> findings(const Analysis& analysis) {
@@ -165,15 +165,15 @@ std::string protocol_of(const Study& study) {
   std::string scored = "the rows whose labels were hidden from it";
   if (setting.cross_validated) scored = "labeled rows held out in cross-validation";
   if (study.manifest.test_fraction > 0) {
-    scored = counted(setting.scored, "test row") + " that it never saw";
+    scored = count_of(std::lround(setting.scored), "test row") + " that it never saw";
   }
   return fmt::format(
       "{}{}, {} and {}. Each method was fitted on the same {}{}, and scored on {}.",
-      counted(data.rows, "row"),
+      count_of(data.rows, "row"),
       data.labeled < data.rows ? fmt::format(" ({} labeled)", whole(data.labeled)) : "",
-      data.dimensions > 0 ? counted(data.dimensions, "feature") : "a graph",
+      data.dimensions > 0 ? count_of(data.dimensions, "feature") : "a graph",
       count_of(data.classes.size(), "class", "classes"),
-      same ? counted(setting.splits, "split") : "splits",
+      same ? count_of(setting.splits, "split") : "splits",
       data.settings.size() > 1 ? " of each budget" : "", scored);
 }
 

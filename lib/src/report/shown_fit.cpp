@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/random.hpp"
+#include "core/text.hpp"
 #include "report/plot.hpp"
 #include "report/row_map.hpp"
 #include "report/words.hpp"
@@ -108,7 +109,7 @@ std::string map_caption(const ShownFit& labeling, const RowMap& map) {
   }
   text += " Outlined marks are the given labels. Darker rows on the second map are less sure.";
   if (map.rows.n_elem == labeling.labels().rows()) return text;
-  return text + fmt::format(" A sample of {} is shown.", counted(map.rows.n_elem, "row"));
+  return text + fmt::format(" A sample of {} is shown.", count_of(map.rows.n_elem, "row"));
 }
 
 Drawing confidence_panel(const arma::vec& confidences, double height) {

@@ -34,10 +34,6 @@ std::string points(const Estimate& mean) { return points(mean.value) + margin_of
 
 std::string whole(double count) { return fmt::to_string(fmt::group_digits(std::llrint(count))); }
 
-std::string counted(double count, std::string_view singular) {
-  return fmt::format("{} {}{}", whole(count), singular, whole(count) == "1" ? "" : "s");
-}
-
 std::string duration(double seconds) {
   const double amount = seconds < 1 ? 1000 * seconds : seconds;
   if (seconds < 1e-4) return "< 0.1 ms";

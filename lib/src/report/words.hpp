@@ -19,8 +19,6 @@ std::string percent(const Estimate& mean);
 std::string points(const Estimate& mean);
 /// "12,345", rounded.
 std::string whole(double count);
-/// "1 row", "12,345 rows".
-std::string counted(double count, std::string_view singular);
 /// "3.4 ms", "12 s".
 std::string duration(double seconds);
 /// "p = 0.03", "p < 0.001".
