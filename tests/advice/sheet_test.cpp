@@ -65,7 +65,7 @@ BOOST_AUTO_TEST_CASE(two_labels_for_a_row_name_both_places) {
   const auto conflict = [&] { read_back({filled(0, "a"), filled(0, "b")}); };
   BOOST_TEST(fails_with(conflict, "0.csv, line 2"));
   BOOST_TEST(fails_with(conflict, "1.csv, line 2"));
-  BOOST_TEST(fails_with([&] { read_back({filled(2, "b")}); }, "row 2 of the data"));
+  BOOST_TEST(fails_with([&] { read_back({filled(2, "b")}); }, "data.csv, line 4"));
 }
 
 BOOST_AUTO_TEST_CASE(a_sheet_of_other_data_is_refused_but_not_one_of_the_same_saved_again) {

@@ -8,30 +8,14 @@
 using namespace semisup;
 using namespace semisup::testing;
 
-namespace {
-
-std::string table_of_labels(const Names& labels) {
-  std::string text = "x,label\n";
-  for (std::size_t i = 0; i < labels.size(); ++i) text += fmt::format("{}.5,{}\n", i, labels[i]);
-  return text;
-}
-
-Dataset read_for(const Dataset& fitted, std::string_view text, const ReadOptions& options = {}) {
-  return read_new_rows({Scratch().put("new.csv", text)}, fitted.schema, options);
-}
-
-}  // namespace
-
 BOOST_AUTO_TEST_SUITE(columns)
 
 BOOST_AUTO_TEST_CASE(what_is_no_feature_is_left_out_and_named) {
-  bool doubtful = false;
   const auto check = [&](const char* name, const char* why, const auto& cell) {
     BOOST_TEST_CONTEXT(name) {
       const Dataset data = read_text(table_with(name, cell));
       BOOST_TEST(columns_of(data) == Names{"x"});
-      BOOST_TEST(
-          mentions(doubtful ? data.warnings : data.notes, fmt::format("'{}' ({}", name, why)));
+      BOOST_TEST(mentions(data.notes, fmt::format("'{}' ({}", name, why)));
     }
   };
   for (const char* name : {"id", "Sample ID", "user_id", "PassengerId", "index"}) {
@@ -40,11 +24,11 @@ BOOST_AUTO_TEST_CASE(what_is_no_feature_is_left_out_and_named) {
   check("one", "constant", [](int row) { return row == 9 ? "" : "7.0"; });
   check("word", "constant", [](int) { return "same"; });
   check("nothing", "empty", [](int) { return "NA"; });
-  doubtful = true;
   check("name", "ids", [](int row) { return fmt::format("bird {}", row); });
   check("sample", "row numbers", [](int row) { return std::to_string(row + 1); });
   check("restarting", "row numbers", [](int row) { return std::to_string(row % 40); });
   check("shuffled", "row numbers", [](int row) { return std::to_string(row * 37 % 100); });
+  check("kept", "ids that rise", [](int row) { return std::to_string(3 * row + row % 2); });
   check("day", "dates", [](int row) { return fmt::format("2024-01-0{}", row % 5 + 1); });
   check("place", "free text", [](int row) { return fmt::format("town {}", row % 70); });
   check("seen", "free text", [](int row) { return row % 9 ? "" : "Nest was never full."; });
@@ -52,11 +36,6 @@ BOOST_AUTO_TEST_CASE(what_is_no_feature_is_left_out_and_named) {
   const Dataset tickets = read_text(table_with(
       "ticket", [](int row) { return fmt::format("{}{}", row % 3 ? "" : "PC ", row * 7 % 90); }));
   BOOST_TEST(mentions(tickets.warnings, "'ticket' (numbers mixed with text"));
-  const Dataset units =
-      read_text(table_with("bill", [](int row) { return fmt::format("{}.5 mm", row); }));
-  BOOST_TEST(mentions(units.warnings, "'bill' (numbers mixed with text"));
-  BOOST_TEST(mentions(read_text("name,x,label\na,1,A\nb,2,B\nTotal,3,\n").warnings,
-                      "line 4 looks like a row of totals"));
 }
 
 BOOST_AUTO_TEST_CASE(real_features_that_resemble_ids_are_kept) {
@@ -94,9 +73,6 @@ BOOST_AUTO_TEST_CASE(categories_are_encoded_and_gaps_are_counted) {
                            {0, 0, 1, 0, 1, 0, 5, 0}, {0, 0, 1, 0, 0, 1, 6, 0}};
   BOOST_TEST(distance(rows_of(data), expected) == 0);
   BOOST_TEST(mentions(data.notes, "3 missing cells in 'sex' and 'mass'"));
-  BOOST_TEST(mentions(read_text("x,label\n1,A\n2,B\nNA,\n").warnings, "no feature to go by"));
-  const std::string twins = table_with("sex", [](int row) { return row % 2 ? "male" : "Male"; });
-  BOOST_TEST(mentions(read_text(twins).warnings, "letter case"));
 }
 
 BOOST_AUTO_TEST_CASE(a_stray_word_among_numbers_is_an_error) {
@@ -110,28 +86,6 @@ BOOST_AUTO_TEST_CASE(a_stray_word_among_numbers_is_an_error) {
   BOOST_TEST(refused(mostly, "'n.d.' is not a finite number"));
   BOOST_TEST(read_text(mostly, {.missing = {"n.d."}}).schema.columns.size() == 2);
   BOOST_TEST(refused("x,label\n1e200,A\n2,B\n", "line 2, column 'x': '1e200' is beyond"));
-}
-
-BOOST_AUTO_TEST_CASE(classes_keep_their_spelling_and_sort_by_value) {
-  const Dataset data =
-      read_text(table_of_labels({"10", "1.0", "1", "+1", "2.0", "01", "企鹅", "-1", "0", "NA"}));
-  BOOST_TEST(data.schema.classes == (Names{"-1", "0", "01", "1", "2.0", "10", "企鹅"}));
-  BOOST_TEST(labels_of(data) == (Names{"10", "1", "1", "1", "2.0", "01", "企鹅", "-1", "0", "?"}));
-  BOOST_TEST(data.warnings.empty());
-  BOOST_TEST(read_text(table_of_labels({"caf\u00E9", "cafe\u0301"})).schema.classes.size() == 1);
-  for (const char* twin : {"ωμέγα a", "Ωμέγα A.", "Ωμέγα_A", "Ωμέγα \uFF21"}) {
-    BOOST_TEST(mentions(read_text(table_of_labels({"Ωμέγα A", twin})).warnings, "letter case"));
-  }
-  BOOST_TEST(mentions(read_text(table_of_labels({"A", "B", "Unknown"})).warnings, "--unlabeled"));
-}
-
-BOOST_AUTO_TEST_CASE(minus_one_meant_as_unlabeled_is_pointed_out) {
-  Names labels(98, "-1");
-  labels.insert(labels.end(), {"0", "1"});
-  BOOST_TEST(mentions(read_text(table_of_labels(labels)).warnings, "--unlabeled=-1"));
-  const Dataset data = read_text(table_of_labels(labels), {.unlabeled = {"-1.0"}});
-  BOOST_TEST(data.problem.labels.labeled_rows().n_elem == 2);
-  BOOST_TEST(read_text(table_of_labels({"-1", "1", "-1", "1"})).warnings.empty());
 }
 
 BOOST_AUTO_TEST_CASE(every_method_takes_a_class_called_minus_one_and_a_repeated_column) {
@@ -162,7 +116,7 @@ BOOST_AUTO_TEST_CASE(new_rows_are_matched_by_name) {
                                    {.missing = {"-9"}});
   const Dataset rows = read_for(fitted, "Y;extra;SEX;x;label\n0,5;a;m;1;C\n2;b;other;-9;\n");
   BOOST_TEST(distance(rows_of(rows), {{1, 1, 0.5}, {-99, -99, 2}}) == 0);
-  BOOST_TEST(labels_of(rows) == (Names{"?", "?"}));
+  BOOST_TEST(labels_of(rows) == (Names{"C", "?"}));
   BOOST_TEST(mentions(rows.warnings, "'other', which the model has not seen"));
   BOOST_TEST(!rows.schema.id);
   BOOST_TEST(read_for(fitted, "x,y,sex,ID\n1,2,m,k9\n").ids == Names{"k9"});

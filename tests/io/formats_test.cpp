@@ -57,8 +57,8 @@ BOOST_AUTO_TEST_CASE(libsvm_and_svmlight) {
                  (Names{text[0] == '+' ? "+1" : "1", "?", data.schema.classes[0]}));
     }
   }
-  const std::string transductive = "1 1:1\n-1 1:2\n0 1:3\n0 1:4\n";
-  BOOST_TEST(mentions(read_text(transductive, {}, "a.svm").warnings, "--unlabeled=0"));
+  const std::string transductive = "1 1:1\n-1 1:2\n0 1:3\n0 1:4\n0 1:5\n";
+  BOOST_TEST(labels_of(read_text(transductive, {}, "a.svm")) == (Names{"1", "-1", "?", "?", "?"}));
   for (const char* line : {"1 2", "1 a:2", "1 -1:2", "1 1:x", "1 1:nan", "1 1:1 1:2", "1,2 1:1"}) {
     BOOST_TEST(refused("1 1:1\n"s + line, "a.svm, line 2", {}, "a.svm"));
   }
@@ -119,12 +119,12 @@ BOOST_AUTO_TEST_CASE(label_files) {
   BOOST_TEST(labels_of(read_array(two, two)) == (Names{"1", "?"}));
   BOOST_TEST(labels_of(read_array(two, "label\r\n\r\n\"a, b\"\r\n\r\n")) == (Names{"?", "a, b"}));
   BOOST_TEST(labels_of(read_array(two, ",Class\n0,\n1,B\n")) == (Names{"?", "B"}));
-  BOOST_TEST(mentions(read_array(two, "id;label\n7;A\n3;B\n").warnings, "in order"));
+  BOOST_TEST(mentions(read_array(two, "id;label\n7;A\n3;B\n").notes, "in order"));
   BOOST_TEST(array_refused(two, "1 label for 2 rows", "A\n"));
   BOOST_TEST(array_refused(two, "line 3: there are more labels", "A\nB\nC\n"));
   BOOST_TEST(array_refused(two, "one label a line", "0,A\n1,B\n"));
   BOOST_TEST(array_refused(two, "one-hot", npy_file("|u1", "(2, 2)", "abcd")));
-  BOOST_TEST(refused(two, "--label-file"));
+  BOOST_TEST(refused(two, "`label_files`"));
 }
 
 BOOST_AUTO_TEST_CASE(damaged_arrays_are_refused) {
@@ -159,7 +159,6 @@ BOOST_AUTO_TEST_CASE(edge_lists) {
   const Dataset data = read_graph("source,target\nc,2\n0,2.0\n", {.id = "id"}, named);
   BOOST_TEST(distance(arma::mat(data.problem.graph->weights()), arma::sign(path)) == 0);
   BOOST_TEST(data.schema.dimensions == 0);
-  BOOST_TEST(mentions(read_graph("source,target\n0,2\n", {}, named).warnings, "--id"));
   BOOST_TEST(read_graph("source,target\n", {}, "node,label\n0,A\n1,B\n").warnings.empty());
 }
 
@@ -174,8 +173,8 @@ BOOST_AUTO_TEST_CASE(bad_edges_are_refused_with_their_line) {
   BOOST_TEST(fails_with([] { read_graph("a,b\n0,1\n"); }, "source and target"));
   const ReadOptions by_id{.id = "id"};
   BOOST_TEST(fails_with([&] { read_graph("source,target\na,c\n", by_id, "id,label\na,A\nb,B\n"); },
-                        "'c' is not the id"));
-  BOOST_TEST(fails_with([&] { read_graph("source,target\n", by_id, "id,label\na,A\na,B\n"); },
+                        "'c' is not in the data's column 'id'"));
+  BOOST_TEST(fails_with([&] { read_graph("source,target\na,a\n", by_id, "id,label\na,A\na,B\n"); },
                         "names both"));
 }
 

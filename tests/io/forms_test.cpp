@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "core/random.hpp"
+#include "core/text.hpp"
 #include "io/reading.hpp"
 #include "table/cell_text.hpp"
 
@@ -122,8 +123,8 @@ BOOST_AUTO_TEST_CASE(broken_text_is_refused_with_its_cause) {
   BOOST_TEST(refused("x,label\n1,A\n2,caf\xE9\n", "line 3 is not UTF-8"));
   BOOST_TEST(refused(std::string("\xFF\xFEx\0,\0", 6), "UTF-16"));
   BOOST_TEST(refused("PK\x03\x04 and so on", "workbook"));
-  BOOST_TEST(refused("1.5,2,A\n3,4,B\n", "--no-header"));
-  BOOST_TEST(refused("x,kind\n1,A\n", "--label"));
+  BOOST_TEST(refused("1.5,2,A\n3,4,B\n", "`header`"));
+  BOOST_TEST(refused("x,kind\n1,A\n", "`label`"));
   BOOST_TEST(refused("x,kind\n1,A\n", "did you mean 'kind'", {.label = "knid"}));
   BOOST_TEST(refused("x,class,label\n1,A,B\n", "several columns"));
   BOOST_TEST(fails_with([] { read_dataset("absent.csv"); }, "cannot read absent.csv"));
@@ -136,19 +137,46 @@ BOOST_AUTO_TEST_CASE(broken_text_is_refused_with_its_cause) {
 
 BOOST_AUTO_TEST_CASE(a_decimal_mark_is_never_guessed_in_silence) {
   const std::string open = "x\tlabel\n1,234\tA\n5,678\tB\n";
-  BOOST_TEST(refused(open, "line 2, column 'x': '1,234' may have a decimal comma"));
+  BOOST_TEST(refused(open, "line 2, column 'x': '1,234' may have a decimal mark"));
   BOOST_TEST(rows_of(read_text(open, {.decimal = ','}))[0] == 1.234);
   BOOST_TEST(rows_of(read_text(open, {.decimal = '.'}))[0] == 1234);
   BOOST_TEST(rows_of(read_text(open + "0,125\t\n"))[0] == 1.234);
   BOOST_TEST(refused("x;y;label\n1,5;2.5;A\n3;4;B\n", "has a decimal comma, but"));
-  BOOST_TEST(mentions(read_text("x;label\n1.234;A\n987;B\n").warnings, "--decimal comma"));
-  BOOST_TEST(mentions(read_text("x;label\n1.234;A\n9,5;B\n").warnings, "thousands"));
+  BOOST_TEST(refused("x;label\n1.234;A\n987;B\n", "`decimal=comma`"));
+  BOOST_TEST(rows_of(read_text("x;label\n1.234;A\n9.870;B\n"))[0] == 1.234);
+  BOOST_TEST(mentions(read_text("x;label\n1.234;A\n9,5;B\n").notes, "thousands"));
   BOOST_TEST(refused("x,label\n1.5,A\n2,B\n", "'1.5' is not", {.decimal = ','}));
 }
 
+BOOST_AUTO_TEST_CASE(stray_quotes_do_not_swallow_rows) {
+  const std::string start = "id;text;label\n1;reset my password;a\n";
+  BOOST_TEST(refused(start + "2;\"my price;\n3;late again;b\n4;a screen of 15\";\n",
+                     "line 3: the quote that opens here closes on line 5"));
+  BOOST_TEST(refused(start + "2;\"my price;b\n3;a screen of 15\";\n", "closes on line 4"));
+  for (const std::string cell : {"Hello,\nplease help", "Hi, you\nit is late, again\nthanks, Ann",
+                                 "one,\ntwo,\nthree", "1,a\n2,b\n3\n"}) {
+    const Dataset data = read_text("text,label\n\"" + cell + "\",a\nbye,b\n",
+                                   {.keep_cells = true, .text = {"text"}});
+    BOOST_TEST(data.cells.at(0).at(0) == trim(cell));
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_last_row_that_sums_up_the_others_is_left_out) {
+  const std::string rows = "name,x,label\na,1,A\nb,2.5,B\n";
+  for (const char* totals : {"Total,3.5,\n", ",,\nSum,3.5,2\nMean,1.75,\n"}) {
+    const Dataset data = read_text(rows + totals);
+    BOOST_TEST(labels_of(data).back() != "2");
+    BOOST_TEST(rows_of(data).max() == 2.5);
+    BOOST_TEST(mentions(data.notes, "left out the totals"));
+  }
+  BOOST_TEST(labels_of(read_text(rows + "Total,9,C\n")) == (Names{"A", "B", "C"}));
+  BOOST_TEST(labels_of(read_text(rows + "Total,3.5,C\nd,1,\n")) == (Names{"A", "B", "C", "?"}));
+  BOOST_TEST(labels_of(read_text("x,y,label\n1,2,A\n3,4,B\nTotal,6,\n")) == (Names{"A", "B"}));
+}
+
 BOOST_AUTO_TEST_CASE(flags_override_the_layout) {
-  BOOST_TEST(refused("By,Ann\nx,label\n1,A\n", "--first-line"));
-  BOOST_TEST(mentions(read_text("x,label\n1,2,A\n3,4,B\n").warnings, "one cell short"));
+  BOOST_TEST(refused("By,Ann\nx,label\n1,A\n", "`first_line`"));
+  BOOST_TEST(mentions(read_text("x,label\n1,2,A\n3,4,B\n").notes, "one cell short"));
   const Dataset bare = read_text("1.5,2,A\n3,4,B\n", {.label = "3", .header = false});
   BOOST_TEST(distance(rows_of(bare), {{1.5, 2}, {3, 4}}) == 0);
   const Dataset late =

@@ -105,7 +105,7 @@ BOOST_AUTO_TEST_CASE(a_column_that_the_file_is_sorted_by_is_kept) {
   const Dataset data =
       read_text(table_with("income", [](int row) { return std::to_string(900 + row * row); }));
   BOOST_TEST(columns_of(data) == (Names{"income", "x"}));
-  BOOST_TEST(mentions(data.warnings, "kept 'income'"));
+  BOOST_TEST(data.warnings.empty());
 }
 
 BOOST_AUTO_TEST_CASE(dates_are_days_since_1970) {
@@ -140,25 +140,6 @@ BOOST_AUTO_TEST_CASE(lists_must_be_of_one_length) {
                  "line 2, column 'v': '[1]' is not a list of 2 numbers"));
   BOOST_TEST(mentions(read_text("v,x,label\n[1 2],1,A\n[3],2,B\n").warnings,
                       "'v' (lists of different lengths"));
-}
-
-BOOST_AUTO_TEST_CASE(the_class_na_is_not_lost_in_silence) {
-  const std::string text = "x,zone,label\n1,EU,EU\n2,NA,NA\n3,EU,\n4,NA,ASIA\n";
-  BOOST_TEST(mentions(read_text(text).warnings, "--literal=NA"));
-  const Dataset data = read_text(text, {.literal = {"NA"}});
-  BOOST_TEST(labels_of(data) == (Names{"EU", "NA", "?", "ASIA"}));
-  BOOST_TEST(data.schema.columns[1].categories == (Names{"EU", "NA"}));
-  BOOST_TEST(data.warnings.empty());
-}
-
-BOOST_AUTO_TEST_CASE(any_marker_on_most_rows_is_pointed_out) {
-  for (const std::string marker : {"Unassigned", "later", "not_labeled"}) {
-    const std::string text = "x,label\n1.5,A\n2,B\n3,A\n" + repeated("4," + marker + "\n", 17);
-    BOOST_TEST(mentions(read_text(text).warnings, "--unlabeled=" + marker));
-    BOOST_TEST(read_text(text, {.unlabeled = {marker}}).warnings.empty());
-    BOOST_TEST(
-        mentions(read_text(text, {.unlabeled = {"typo"}}).warnings, "no row has the label 'typo'"));
-  }
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -79,7 +79,7 @@ BOOST_AUTO_TEST_CASE(a_model_without_names_takes_columns_in_order) {
   const Scratch scratch;
   const Dataset rows = read_new_rows({scratch.put("a.csv", "b,label,a\n3,,4\n")}, saved.schema);
   BOOST_TEST(distance(rows_of(rows), {3, 4}) == 0);
-  BOOST_TEST(mentions(rows.warnings, "in order"));
+  BOOST_TEST(mentions(rows.notes, "in order"));
   BOOST_TEST(fails_with([&] { read_new_rows({scratch.put("a.csv", "a\n3\n")}, saved.schema); },
                         "2 columns by position"));
 }

@@ -23,6 +23,12 @@ inline auto refused(std::string_view text, std::string_view words, const ReadOpt
   return fails_with([&] { read_text(text, options, name); }, words);
 }
 
+/// New rows for a model of that data.
+inline Dataset read_for(const Dataset& fitted, std::string_view text,
+                        const ReadOptions& options = {}) {
+  return read_new_rows({Scratch().put("new.csv", text)}, fitted.schema, options);
+}
+
 /// The features with one row for each of the file's, and -99 for a missing value.
 inline arma::mat rows_of(const Dataset& data) {
   const Features& features = data.problem.features;

@@ -164,7 +164,7 @@ Omission omission(Role role) {
     case Role::answers:
       return {"the answers of an earlier run"};
     case Role::twin:
-      return {"filled only where the label is"};
+      return {"would give the labels away"};
     default:
       return {};
   }

@@ -30,7 +30,7 @@ enum class Role {
   empty,
   /// Appended by an earlier run.
   answers,
-  /// Filled only where the label is.
+  /// Filled only where the label is, or the label's id.
   twin,
   /// The label column, the caller's id or weight column, or one to ignore.
   reserved,

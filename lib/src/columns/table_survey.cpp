@@ -108,15 +108,6 @@ std::optional<std::size_t> guess_id(const Table& table, const TableSurvey& surve
   return counter;
 }
 
-/// Whether so many cells, strewn over the rows at random, would all hit labeled ones less than once
-/// in 1,000 tries.
-bool too_many_for_chance(std::size_t cells, std::size_t labeled, std::size_t rows) {
-  double chance = 1;
-  for (std::size_t i = 0; i < std::min(cells, labeled) && chance >= 1e-3; ++i)
-    chance *= (labeled - i) / static_cast<double>(rows - i);
-  return cells > 1 && chance < 1e-3;
-}
-
 }  // namespace
 
 TableSurvey survey_table(Table& table, std::optional<std::size_t> label, const ReadOptions& options,
@@ -160,25 +151,26 @@ void take_as_ids(const std::vector<std::size_t>& keys, TableSurvey& survey) {
 
 void leave_out_twins(Table& table, const Labels& labels, const ReadOptions& options,
                      TableSurvey& survey) {
-  const std::size_t labeled = labels.labeled_rows().n_elem;
+  const double labeled = labels.labeled_rows().n_elem;
+  // So many cells, strewn over the rows at random, would all hit labeled ones once in 1,000 tries.
   const auto is_telling = [&](std::size_t cells) {
-    return too_many_for_chance(cells, labeled, survey.rows.all);
+    return labeled > 0 && cells > 1 && std::pow(labeled / survey.rows.filled, cells) < 1e-3;
   };
-  // For each column that may be one: how many of its cells are filled. Beside the numbers of the
-  // classes, -1 stands for none.
+  std::vector<Role> roles = survey.roles;
+  // For each column that may be one, how many of its cells are filled.
   std::map<std::size_t, std::size_t> filled;
-  for (std::size_t i = 0; i < survey.roles.size(); ++i) {
+  const std::string labels_id =
+      survey.label ? loose_spelling(table.header()[*survey.label]) + "id" : "";
+  for (std::size_t i = 0; i < roles.size(); ++i) {
     if (!survey.guessed[i]) continue;
     const ColumnSurvey& column = survey.columns[i];
-    const std::string& name = table.header()[i];
     // species_id beside the labels in species gives them away, even if every row has one.
-    const bool numbers_classes =
-        survey.label &&
-        loose_spelling(name) == loose_spelling(table.header()[*survey.label]) + "id";
-    if (numbers_classes) survey.roles[i] = Role::twin;
+    if (survey.label && loose_spelling(table.header()[i]) == labels_id &&
+        column.distinct() < column.present())
+      roles[i] = Role::twin;
+    // Beside the numbers of the classes, -1 stands for none.
     const bool marked = column.whole && column.least == -1 && column.most <= labels.classes();
-    if (labeled > 0 && (column.present() <= labeled || marked) && is_telling(column.present()))
-      filled[i] = 0;
+    if ((column.present() <= labeled || marked) && is_telling(column.present())) filled[i] = 0;
   }
   const Blanks blanks(options.missing, options.literal);
   std::size_t index = 0;
@@ -193,8 +185,10 @@ void leave_out_twins(Table& table, const Labels& labels, const ReadOptions& opti
   };
   if (!filled.empty()) table.for_each_row(visit, survey.with_last_blanks);
   for (const auto& [column, cells] : filled) {
-    if (is_telling(cells)) survey.roles[column] = Role::twin;
+    if (is_telling(cells)) roles[column] = Role::twin;
   }
+  // If all features are so, it is the unlabeled rows that are empty.
+  if (options.graph || std::ranges::any_of(roles, is_feature)) survey.roles = std::move(roles);
   if (survey.id && survey.roles[*survey.id] == Role::twin) survey.id = guess_id(table, survey);
 }
 

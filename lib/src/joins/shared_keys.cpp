@@ -107,7 +107,7 @@ void SharedKeys::add_keys(const std::vector<Pair>& pairs) {
     // Ids that repeat are groups, and a file with a line for each row has them in order.
     const bool is_key = key.binding
                             ? key.rows.is_unique() || (keys_.empty() && lines != data_.count)
-                            : may_name_rows && 2 * candidate.found > lines;
+                            : may_name_rows && (lines == 0 || 2 * candidate.found > lines);
     if (is_key) keys_.push_back(std::move(candidate.key));
   }
 }

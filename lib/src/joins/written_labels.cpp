@@ -73,7 +73,7 @@ Spellings WrittenLabels::spellings(std::size_t rows, const Team& team) {
   for (const auto& [code, count] : blank_counts_) counts[all.add(spellings_[code])] += count;
   const Block share = share_of(rows, team);
   const auto within = [&](std::size_t row) { return std::clamp(row, share.begin, share.end); };
-  std::ranges::stable_sort(runs_, {}, &Run::row);
+  if (!std::ranges::is_sorted(runs_, {}, &Run::row)) std::ranges::stable_sort(runs_, {}, &Run::row);
   std::size_t covered = share.begin;
   for (Run& run : runs_) {
     const Block block{within(run.row), within(run.row + run.count)};

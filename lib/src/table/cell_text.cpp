@@ -54,7 +54,8 @@ std::string loose_spelling(std::string_view text) {
   std::string key;
   bool spaced = false;
   for (const char letter : lower) {
-    const bool follows_space = std::exchange(spaced, letter == ' ' || letter == '_');
+    const bool follows_space =
+        std::exchange(spaced, letter == ' ' || letter == '_' || letter == '\t' || letter == '\n');
     if (spaced) continue;
     // 1_11 is not 11_1.
     if (follows_space && is_digit(letter) && !key.empty() && is_digit(key.back())) key += ' ';

@@ -30,7 +30,8 @@ class TextList {
 /// The number of a text in a list of different ones.
 using Code = std::uint32_t;
 
-/// Numbers different texts in the order in which they first appear.
+/// Numbers different texts in the order in which they first appear. With Abseil's flat_hash_map,
+/// predicting from text takes a tenth longer.
 class Dictionary {
  public:
   Code add(std::string_view text) { return add(text, key_of(text)); }

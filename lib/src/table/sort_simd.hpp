@@ -5,7 +5,7 @@
 
 namespace semisup {
 
-/// Sorts numbers below 2³¹. For a few dozen it is several times faster than std::sort.
+/// Sorts numbers below 2³¹. With std::sort, predicting from text takes a tenth longer.
 void sort_codes(std::span<std::uint32_t> codes);
 
 }  // namespace semisup
