@@ -149,7 +149,7 @@ BOOST_AUTO_TEST_CASE(a_saved_model_classifies_a_raw_message) {
   BOOST_REQUIRE(found.size() == 4);
   BOOST_TEST(saved.schema.classes[found[0]] == "billing");
   BOOST_TEST(saved.schema.classes[found[3]] == "delivery");
-  BOOST_TEST(rows.blank.n_elem == 1);
+  BOOST_TEST(arma::all(rows.blank == arma::uvec{1, 2}));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -108,7 +108,7 @@ BOOST_AUTO_TEST_CASE(an_odd_cell_outside_the_sample_is_not_passed_over) {
   };
   BOOST_TEST(fails_with([&] { with("heavy"); }, "line 4002, column 'x': 'heavy'"));
   BOOST_TEST(fails_with([&] { with("\"1,5\""); }, "line 4002"));
-  BOOST_TEST(with("\"1,500\"").warnings.at(0).text().ends_with("read as thousands"));
+  BOOST_TEST(with("\"1,500\"").warnings.empty());
 }
 
 BOOST_AUTO_TEST_CASE(advice_and_reasons_name_the_rows_of_the_file) {
