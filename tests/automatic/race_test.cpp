@@ -165,7 +165,8 @@ BOOST_AUTO_TEST_CASE(refinement_mends_a_start_that_is_often_wrong) {
   BOOST_TEST(accuracy(refine_gaussians({samples, labels}, start, {}).probabilities, truth) > 0.97);
   BOOST_TEST(accuracy(refine_multinomials({counts, labels}, start, {}).probabilities, truth) >
              0.97);
-  BOOST_TEST(fails_with([&] { refine_multinomials({samples, labels}, start, {}); }, "not counts"));
+  BOOST_TEST(
+      fails_with([&] { refine_multinomials({samples, labels}, start, {}); }, "needs counts"));
 }
 
 BOOST_AUTO_TEST_CASE(candidates_follow_the_kinds_of_columns) {

@@ -92,13 +92,13 @@ BOOST_AUTO_TEST_CASE(the_kernel_matches_the_definition_in_each_precision) {
       arma::mat written(components, count);
       write_posteriors(task, values, count, written.memptr());
       BOOST_TEST(distance(written, posteriors) < 1e-12);
-      for (const bool rough : {false, true}) {
-        task.rough = rough;
+      for (const bool single : {false, true}) {
+        task.single_precision = single;
         arma::vec counts(components);
         arma::mat sums(d, components);
         const double log_sum = add_posterior_sums(task, values, std::vector(count, -1), nullptr,
                                                   counts.memptr(), sums.memptr());
-        const double tolerance = rough ? 1e-4 : 1e-11;
+        const double tolerance = single ? 1e-4 : 1e-11;
         BOOST_TEST(std::abs(log_sum - arma::accu(arma::log(arma::sum(odds, 0)))) < tolerance);
         BOOST_TEST(distance(counts, arma::sum(posteriors, 1)) < tolerance);
         BOOST_TEST(distance(sums, centered * posteriors.t()) < tolerance);

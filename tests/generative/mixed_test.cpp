@@ -5,7 +5,9 @@
 #include <semisup/gaussian.hpp>
 #include <semisup/generate.hpp>
 
+#include "data/targets.hpp"
 #include "generative/mixed_tables.hpp"
+#include "learners/generative/mixture_fitter.hpp"
 #include "model/kinds.hpp"
 #include "support/checks.hpp"
 
@@ -214,6 +216,46 @@ BOOST_AUTO_TEST_CASE(the_weight_is_high_only_where_the_clusters_are_the_classes)
     BOOST_TEST(chosen_weight(agreeing) > 0.5);
     BOOST_TEST(agreeing.summary.notes.at(0).text().find("held-out labels") != std::string::npos);
     BOOST_TEST(chosen_weight(GaussianEm{}.fit({samples, Labels(sign).keep(sequence(40))})) < 0.07);
+  }
+}
+
+// Every row of a two-level factorial design is equally far from the center.
+BOOST_AUTO_TEST_CASE(the_weight_is_chosen_on_rows_of_equal_length) {
+  arma::mat design(8, 256);
+  std::vector<Label> truth(256);
+  for (std::size_t i = 0; i < 256; ++i) {
+    for (std::size_t j = 0; j < 8; ++j) design(j, i) = (i >> j) % 2 == 0 ? -1 : 1;
+    truth[i] = design(0, i) + design(1, i) + design(2, i) > 0 ? 1 : 0;
+  }
+  const Fit fit = GaussianEm{}.fit({design, Labels(truth).keep(Random(1).sample(256, 40))});
+  BOOST_TEST(fit.summary.figures.at("held_out_loss") < 0.4);
+}
+
+BOOST_AUTO_TEST_CASE(the_search_for_a_weight_holds_out_whole_groups) {
+  // Twelve groups of five near copies, whose classes owe nothing to their places.
+  Random random(4);
+  const arma::mat samples =
+      arma::repelem(random.normal(30, 24), 1, 5) + random.normal(30, 120) / 10;
+  std::vector<Label> labels(120);
+  for (std::size_t i = 0; i < 60; ++i) labels[i] = i / 5 % 2;
+  Problem problem{samples, labels};
+  BOOST_TEST(GaussianEm{}.fit(problem).summary.figures.at("held_out_loss") < 0.1);
+  problem.groups = sequence(120) / 5;
+  BOOST_TEST(GaussianEm{}.fit(problem).summary.figures.at("held_out_loss") > 0.5);
+}
+
+BOOST_AUTO_TEST_CASE(a_start_from_responsibilities_begins_with_their_m_step) {
+  const Problem truth = generate("gaussians", {.rows = 200, .dimensions = 4});
+  const Problem few = generate("gaussians", {.rows = 200, .labels_per_class = 2, .dimensions = 4});
+  for (const Covariance covariance : {Covariance::shared, Covariance::per_class}) {
+    GaussianEmOptions options{
+        .shrinkage = 0.1, .unlabeled_weight = 1, .covariance = covariance, .fixed_priors = false};
+    const MixtureRows rows = MixtureRows::of(few, false, {});
+    options.max_iterations = 0;
+    const MixtureFitter fitter(options, rows, {});
+    const ModelPtr started = fitter.model_of(fitter.refined(one_hot(truth.labels)).mixture);
+    BOOST_TEST(distance(started->predict(few.features),
+                        Lda{{0.1, covariance}}.fit(truth).probabilities) < 1e-10);
   }
 }
 

@@ -7,8 +7,13 @@
 
 namespace semisup {
 
+inline const Team& team_of_one() {
+  static const Team alone;
+  return alone;
+}
+
 /// The first member's value, for every member.
-inline double leaders(const Team& team, double value) {
+inline double broadcast(const Team& team, double value) {
   if (team.rank() > 0) value = 0;
   team.sum({&value, 1});
   return value;

@@ -3,87 +3,177 @@
 #include <algorithm>
 #include <boost/math/distributions/normal.hpp>
 #include <cmath>
+#include <limits>
+
+#include "numeric/view.hpp"
 
 namespace semisup {
 namespace {
 
-double score_between_knots(const arma::mat& knots, double value) {
-  const double* values = knots.colptr(0);
-  const double* scores = knots.colptr(1);
-  const std::size_t above = std::upper_bound(values, values + knots.n_rows, value) - values;
-  if (above == 0) return scores[0];
-  const std::size_t below = above - 1;
-  if (above == knots.n_rows) return scores[below];
-  return scores[below] + (scores[above] - scores[below]) *
-                             ((value - values[below]) / (values[above] - values[below]));
+/// A value for each of some rows, with its share of their weight.
+struct Histogram {
+  arma::vec values;
+  arma::vec shares;
+
+  double mean() const { return arma::dot(shares, values); }
+  double deviation() const { return std::sqrt(arma::dot(shares, arma::square(values - mean()))); }
+  double skewness() const {
+    const arma::vec standard = (values - mean()) / deviation();
+    return arma::dot(shares, standard % arma::square(standard));
+  }
+
+  /// With equal values merged, ascending.
+  Histogram distinct() const {
+    std::vector<double> kept;
+    std::vector<double> sums;
+    for (const std::size_t i : arma::uvec(arma::sort_index(values))) {
+      if (kept.empty() || values[i] > kept.back()) {
+        kept.push_back(values[i]);
+        sums.push_back(0);
+      }
+      sums.back() += shares[i];
+    }
+    return {arma::vec(kept), arma::vec(sums)};
+  }
+};
+
+/// Gaussian classes of unequal size, or a few outliers, also make a column lean. But they leave its
+/// short side with a Gaussian's tail, where (q25 − q2.5) / (q50 − q25) is 1.9. It is under 0.8 for
+/// waiting times and incomes.
+bool ends_abruptly(const Histogram& distinct, bool at_the_low_end) {
+  const arma::vec ends = arma::cumsum(distinct.shares);
+  const auto quantile = [&](double share) {
+    const double rank = (at_the_low_end ? share : 1 - share) - 1e-9;
+    return distinct.values[std::ranges::lower_bound(ends, rank) - ends.begin()];
+  };
+  return std::abs(quantile(0.25) - quantile(0.025)) <=
+         1.4001 * std::abs(quantile(0.5) - quantile(0.25));
 }
 
-arma::mat rank_knots(const arma::vec& values, const arma::vec& weights) {
-  constexpr double deviation = 0.6;
-  constexpr double least_step = 0.05;  // in normal quantiles, which leaves about 100 knots
-  const arma::uvec order = arma::sort_index(values);
-  const double total = arma::accu(weights);
-  std::vector<double> kept, quantiles;
-  double below = 0;
-  for (std::size_t at = 0; at < order.n_elem;) {
-    const double value = values[order[at]];
-    double tied = 0;
-    for (; at < order.n_elem && values[order[at]] == value; ++at) tied += weights[order[at]];
-    const double rank = std::clamp((below + tied / 2) / total, 1e-4, 1 - 1e-4);
-    below += tied;
-    using Quick = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
-    const double normal = quantile(boost::math::normal_distribution<double, Quick>(), rank);
-    if (!kept.empty() && normal < quantiles.back() + least_step) continue;
-    kept.push_back(value);
-    quantiles.push_back(normal);
+/// About a hundred of the values, and the normal quantiles of their ranks.
+std::pair<arma::vec, arma::vec> normal_knots(const Histogram& distinct) {
+  using Quick = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
+  constexpr double least_step = 0.05;
+  const arma::vec ranks =
+      arma::clamp(arma::cumsum(distinct.shares) - distinct.shares / 2, 1e-4, 1 - 1e-4);
+  std::vector<double> values;
+  std::vector<double> scores;
+  for (std::size_t i = 0; i < ranks.n_elem; ++i) {
+    const double score = quantile(boost::math::normal_distribution<double, Quick>(), ranks[i]);
+    if (i > 0 && score < scores.back() + least_step) continue;
+    values.push_back(distinct.values[i]);
+    scores.push_back(score);
   }
-  arma::mat knots = arma::join_rows(arma::vec(kept), deviation * arma::vec(quantiles));
-  if (knots.n_rows == 2) knots.col(1) = arma::vec{0, 1};
-  double sum = 0;
-  for (const std::size_t i : order) sum += weights[i] * score_between_knots(knots, values[i]);
-  knots.col(1) -= sum / total;
-  return knots;
+  return {arma::vec(values), arma::vec(scores)};
+}
+
+template <class Values>
+void follow_curve(const arma::vec& from, const arma::vec& to, Values&& values) {
+  values.transform([&](double value) {
+    if (std::isnan(value)) return value;
+    if (value <= from.front()) return to.front();
+    if (value >= from.back()) return to.back();
+    const std::size_t i = std::ranges::upper_bound(from, value) - from.begin();
+    return to[i - 1] + (to[i] - to[i - 1]) * ((value - from[i - 1]) / (from[i] - from[i - 1]));
+  });
 }
 
 }  // namespace
 
 RankScores::RankScores(const arma::mat& sample, const arma::vec& weights) {
+  constexpr double deviation = 0.6;
   for (std::size_t j = 0; j < sample.n_rows; ++j) {
-    knots_.push_back(rank_knots(sample.row(j).t(), weights));
+    Histogram mapped = Histogram{sample.row(j).t(), arma::normalise(weights, 1)}.distinct();
+    auto [values, scores] = normal_knots(mapped);
+    scores = values.n_elem == 2 ? arma::vec{0, 1} : arma::vec(deviation * scores);
+    follow_curve(values, scores, mapped.values);
+    curves_.push_back({j, values, scores - mapped.mean()});
   }
+}
+
+RankScores RankScores::of_skewed(const arma::mat& sample, const arma::vec& weights,
+                                 const arma::uvec& candidates) {
+  const arma::vec counts = weights.empty() ? arma::ones(sample.n_cols) : weights;
+  RankScores result;
+  for (const std::size_t j : candidates) {
+    const arma::vec column = sample.row(j).t();
+    const arma::uvec known = arma::find_finite(column);
+    const Histogram rows{column(known), arma::normalise(counts(known), 1)};
+    // Fewer rows cannot show the shape of a tail.
+    if (arma::accu(counts(known)) < 40 || column(known).min() == column(known).max()) continue;
+    const double skewness = rows.skewness();
+    if (!(std::abs(skewness) > 1)) continue;
+    Histogram mapped = rows.distinct();
+    if (mapped.values.n_elem < 3 || !ends_abruptly(mapped, skewness > 0)) continue;
+    const auto [values, scores] = normal_knots(mapped);
+    follow_curve(values, scores, mapped.values);
+    result.curves_.push_back(
+        {j, values,
+         (scores - mapped.mean()) * (rows.deviation() / mapped.deviation()) + rows.mean()});
+  }
+  return result;
 }
 
 RankScores::RankScores(const Record& record) {
-  const arma::mat& all = record.matrix("knots");
-  require_consistent(all.n_cols == 2, kind);
-  for (std::size_t begin = 0; const std::size_t size : record.indices("sizes", all.n_rows + 1)) {
-    require_consistent(size > 0 && begin + size <= all.n_rows, kind);
-    knots_.emplace_back(all.rows(begin, begin + size - 1));
-    require_consistent(arma::vec(knots_.back().col(0)).is_sorted("strictascend"), kind);
-    begin += size;
+  const arma::mat& knots = record.matrix("knots");
+  const arma::uvec sizes = record.indices("sizes", knots.n_rows + 1);
+  const arma::uvec features = record.has("features")
+                                  ? record.indices("features", std::numeric_limits<int>::max())
+                                  : sequence(sizes.n_elem);
+  require_consistent(knots.n_cols == 2 && features.n_elem == sizes.n_elem, kind);
+  for (std::size_t j = 0, begin = 0; j < sizes.n_elem; begin += sizes[j++]) {
+    require_consistent(sizes[j] > 0 && begin + sizes[j] <= knots.n_rows, kind);
+    const arma::span own(begin, begin + sizes[j] - 1);
+    add_loaded({features[j], knots(own, 0), knots(own, 1)});
   }
 }
 
-void RankScores::scale(const arma::vec& factors) {
-  for (std::size_t j = 0; j < size(); ++j) knots_[j].col(1) *= factors[j];
+RankScores RankScores::of_curves(const std::vector<Record>& records) {
+  RankScores result;
+  for (const Record& record : records)
+    result.add_loaded({record.count("feature"), record.vector("values"), record.vector("scores")});
+  return result;
 }
 
-arma::mat RankScores::operator()(arma::mat samples) const {
-  for (std::size_t j = 0; j < size(); ++j) {
-    for (double& value : samples.row(j)) value = score_between_knots(knots_[j], value);
-  }
-  return samples;
+void RankScores::add_loaded(Curve curve) {
+  require_consistent(!curve.values.empty() && curve.values.n_elem == curve.scores.n_elem &&
+                         curve.values.is_sorted() && curve.scores.is_sorted() &&
+                         curve.feature >= least_dimensions(),
+                     kind);
+  curves_.push_back(std::move(curve));
 }
 
 Record RankScores::record() const {
+  arma::uvec features(size());
   arma::uvec sizes(size());
-  for (std::size_t j = 0; j < size(); ++j) sizes[j] = knots_[j].n_rows;
-  arma::mat all(arma::accu(sizes), 2);
-  for (std::size_t begin = 0; const arma::mat& knots : knots_) {
-    all.rows(begin, begin + knots.n_rows - 1) = knots;
-    begin += knots.n_rows;
+  for (std::size_t j = 0; j < size(); ++j) {
+    features[j] = curves_[j].feature;
+    sizes[j] = curves_[j].values.n_elem;
   }
-  return Record(kind).set("knots", std::move(all)).set("sizes", sizes);
+  arma::mat knots(arma::accu(sizes), 2);
+  for (std::size_t j = 0, begin = 0; j < size(); begin += sizes[j++])
+    knots.rows(begin, begin + sizes[j] - 1) = arma::join_rows(curves_[j].values, curves_[j].scores);
+  return Record(kind).set("knots", std::move(knots)).set("sizes", sizes).set("features", features);
+}
+
+std::size_t RankScores::least_dimensions() const {
+  return curves_.empty() ? 0 : curves_.back().feature + 1;
+}
+
+void RankScores::scale(const arma::vec& factors) {
+  for (Curve& curve : curves_) curve.scores *= factors[curve.feature];
+}
+
+arma::mat RankScores::operator()(arma::mat samples) const {
+  for (const auto& [feature, values, scores] : curves_)
+    follow_curve(values, scores, samples.row(feature));
+  return samples;
+}
+
+arma::mat RankScores::undo(arma::mat samples) const {
+  for (const auto& [feature, values, scores] : curves_)
+    follow_curve(scores, values, samples.row(feature));
+  return samples;
 }
 
 }  // namespace semisup

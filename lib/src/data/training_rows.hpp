@@ -1,8 +1,8 @@
 #pragma once
 
 #include <semisup/features.hpp>
-#include <semisup/team.hpp>
 
+#include "core/agreement.hpp"
 #include "core/parallel.hpp"
 #include "data/column_statistics.hpp"
 #include "data/transform.hpp"
@@ -20,7 +20,7 @@ class TrainingRows {
   /// It may be a view. Safe to call from several threads.
   virtual Features range(Block rows) const = 0;
 
-  virtual const Team& team() const = 0;
+  virtual const Team& team() const { return team_of_one(); }
   /// Of all rows, after `transform` unless that is null.
   virtual ColumnStatistics statistics(const TransformPtr& transform,
                                       const Context& context) const = 0;

@@ -25,7 +25,8 @@ KernelModel::KernelModel(std::size_t dimensions, arma::uvec used, RankScores ran
       landmarks_(std::move(landmarks)),
       scores_(std::move(scores)) {
   require_consistent(classes() >= 2 && scores_.bias.n_elem == classes() &&
-                         ranks_.size() == used_.n_elem && landmarks_.n_cols == used_.n_elem &&
+                         ranks_.least_dimensions() == used_.n_elem &&
+                         landmarks_.n_cols == used_.n_elem &&
                          scores_.weights.n_cols == landmarks_.n_rows + used_.n_elem,
                      kind);
 }

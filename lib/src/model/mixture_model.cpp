@@ -74,9 +74,8 @@ Record MixtureModel::record() const {
 arma::mat MixtureModel::means() const {
   arma::mat numbers = arma::repmat(center_, 1, mixture_.components());
   numbers.rows(varying_) += mixture_.means;
-  parts_.normal_scores().undo(numbers);
   arma::mat means(dimensions(), mixture_.components());
-  means.rows(parts_.number_features()) = numbers;
+  means.rows(parts_.number_features()) = parts_.normal_scores().undo(std::move(numbers));
   for (const MixtureParts::Multinomial& column : parts_.multinomials()) {
     const arma::mat log_rates =
         mixture_.log_rates.cols(column.first_level, column.first_level + column.features - 1).t();
@@ -94,6 +93,12 @@ arma::mat MixtureModel::covariance(std::size_t component) const {
   const arma::uvec features = parts_.number_features()(varying_);
   covariance(features, features) = mixture_.covariances[component / mixture_.run_length()];
   return covariance;
+}
+
+Affine MixtureModel::linear_scores() const {
+  arma::mat weights(mixture_.components(), center_.n_elem);
+  weights.cols(varying_) = densities_.weights.t();
+  return {weights, densities_.bias - weights * center_};
 }
 
 arma::mat MixtureModel::posteriors(const Features& features) const {

@@ -3,6 +3,7 @@
 #include <semisup/gaussian.hpp>
 
 #include "core/record.hpp"
+#include "data/normalized.hpp"
 #include "model/mixture.hpp"
 #include "model/mixture_parts.hpp"
 
@@ -27,6 +28,9 @@ class MixtureModel final : public GaussianModel, public Recordable {
     return std::make_shared<MixtureModel>(parts_, center_, varying_, mixture_, std::move(votes));
   }
 
+  /// The components' log posteriors, but for a constant, if they share one Gaussian covariance and
+  /// the features are plain numbers.
+  Affine linear_scores() const;
   /// components × rows.
   arma::mat posteriors(const Features& features) const;
   bool accepts_missing() const override { return true; }

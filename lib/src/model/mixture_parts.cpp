@@ -85,7 +85,10 @@ MixtureParts MixtureParts::load(const Record& record) {
                             column.kind() == "text", column.number("unit")});
   }
   const MixtureParts parts(record.count("dimensions"), std::move(multinomials));
-  return parts.with(NormalScores::load(record.children("curves"), parts.number_features_.n_elem));
+  RankScores scores = record.has("curves") ? RankScores::of_curves(record.children("curves"))
+                                           : RankScores(record.child("ranks"));
+  require_consistent(scores.least_dimensions() <= parts.number_features_.n_elem, kind);
+  return parts.with(std::move(scores));
 }
 
 Record MixtureParts::record() const {
@@ -100,10 +103,10 @@ Record MixtureParts::record() const {
   return Record(kind)
       .set("dimensions", static_cast<double>(dimensions()))
       .set("multinomials", std::move(columns))
-      .set("curves", scores_.records());
+      .set_child("ranks", scores_.record());
 }
 
-MixtureParts MixtureParts::with(NormalScores scores) const {
+MixtureParts MixtureParts::with(RankScores scores) const {
   MixtureParts parts = *this;
   parts.scores_ = std::move(scores);
   return parts;
@@ -123,8 +126,7 @@ arma::mat MixtureParts::numbers(const Features& features) const {
   } else {
     numbers = features.dense().rows(number_features_);
   }
-  scores_.apply(numbers);
-  return numbers;
+  return scores_(std::move(numbers));
 }
 
 arma::sp_mat MixtureParts::counts(const Features& features) const {

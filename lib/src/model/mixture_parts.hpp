@@ -3,7 +3,7 @@
 #include <semisup/problem.hpp>
 #include <vector>
 
-#include "data/normal_scores.hpp"
+#include "data/rank_scores.hpp"
 
 namespace semisup {
 
@@ -32,13 +32,13 @@ class MixtureParts {
   Record record() const;
 
   /// The same parts, with skewed numbers mapped. `scores` is over the numbers alone.
-  MixtureParts with(NormalScores scores) const;
+  MixtureParts with(RankScores scores) const;
 
   std::size_t dimensions() const { return places_.n_elem; }
   std::size_t levels() const { return levels_; }
   const arma::uvec& number_features() const { return number_features_; }
   const std::vector<Multinomial>& multinomials() const { return multinomials_; }
-  const NormalScores& normal_scores() const { return scores_; }
+  const RankScores& normal_scores() const { return scores_; }
   /// Whether numbers() returns the features as they are.
   bool is_plain() const { return levels_ == 0 && scores_.size() == 0; }
 
@@ -48,7 +48,7 @@ class MixtureParts {
 
  private:
   std::vector<Multinomial> multinomials_;
-  NormalScores scores_;
+  RankScores scores_;
   arma::uvec number_features_;
   /// Each feature's place among the numbers, or dimensions() if it is not one.
   arma::uvec places_;

@@ -78,14 +78,14 @@ void give_heavy_tails(const Densities& densities, const RowsByGaps& patterns,
   block.precisions.set_size(arma::size(block.scores));
   int sign = 0;  // std::lgamma keeps its own in a global
   for (std::size_t i = 0; i < known.n_elem; ++i) {
-    const double power = (degrees + known[i]) / 2;
-    const double constant = lgamma_r(power, &sign) - lgamma_r(degrees / 2, &sign) -
+    const double exponent = (degrees + known[i]) / 2;
+    const double constant = lgamma_r(exponent, &sign) - lgamma_r(degrees / 2, &sign) -
                             known[i] / 2 * std::log(degrees / 2);
     for (std::size_t c = 0; c < block.scores.n_rows; ++c) {
       const double square = std::max(0.0, 2 * (densities.log_priors[c] - block.scores(c, i)));
       block.scores(c, i) =
-          densities.log_priors[c] + constant - power * std::log1p(square / degrees);
-      block.precisions(c, i) = 2 * power / (degrees + square);
+          densities.log_priors[c] + constant - exponent * std::log1p(square / degrees);
+      block.precisions(c, i) = 2 * exponent / (degrees + square);
     }
   }
 }

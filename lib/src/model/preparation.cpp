@@ -24,7 +24,6 @@ class RowsInMemory final : public TrainingRows {
   Features range(Block rows) const override {
     return row_range(problem_.features, rows.begin, rows.end);
   }
-  const Team& team() const override { return alone_; }
   ColumnStatistics statistics(const TransformPtr& transform,
                               const Context& context) const override {
     const Features& raw = problem_.features;
@@ -34,7 +33,6 @@ class RowsInMemory final : public TrainingRows {
 
  private:
   const Problem& problem_;
-  Team alone_;
 };
 
 /// The features that are measurements. The reader has already given the others their scale.
@@ -55,20 +53,15 @@ std::string feature_in_words(const std::vector<ColumnSpan>& columns, std::size_t
 
 /// The first row that holds `value`, which is one of the feature's extremes.
 std::size_t row_holding(const TrainingRows& rows, std::size_t feature, double value) {
-  const Team& team = rows.team();
-  const Block share = share_of(rows.count(), team);
-  std::size_t found = rows.count();
-  for (std::size_t first = share.begin; first < share.end && found == rows.count(); first += 4096) {
-    const Features part = rows.range({first, std::min(first + 4096, share.end)});
-    for (std::size_t i = part.rows(); i-- > 0;) {
+  const Blocks blocks{rows.count(), 4096};
+  for (std::size_t b = 0; b < blocks.count(); ++b) {
+    const Features part = rows.range(blocks[b]);
+    for (std::size_t i = 0; i < part.rows(); ++i) {
       const double held = part.is_sparse() ? part.sparse()(feature, i) : part.dense()(feature, i);
-      if (held == value) found = first + i;
+      if (held == value) return blocks[b].begin + i;
     }
   }
-  for (const std::string& other : team.gather(std::to_string(found))) {
-    found = std::min<std::size_t>(found, std::stoul(other));
-  }
-  return found;
+  return rows.count();
 }
 
 std::string wild_cell_warning(const TrainingRows& rows, const std::vector<ColumnSpan>& columns,

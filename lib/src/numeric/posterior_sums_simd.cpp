@@ -350,8 +350,8 @@ double add_tiles(const PosteriorTask& task, RowValues rows, std::span<const int>
 
 double add_all_rows(const PosteriorTask& task, RowValues rows, std::span<const int> labels,
                     const double* factors, double* counts, double* sums) {
-  return task.rough ? add_tiles<float>(task, rows, labels, factors, counts, sums)
-                    : add_tiles<double>(task, rows, labels, factors, counts, sums);
+  return task.single_precision ? add_tiles<float>(task, rows, labels, factors, counts, sums)
+                               : add_tiles<double>(task, rows, labels, factors, counts, sums);
 }
 
 void write_all_rows(const PosteriorTask& task, RowValues rows, std::size_t count,

@@ -21,7 +21,7 @@ struct PosteriorTask {
   bool hard = false;
   /// Work in single precision, which is twice as fast. One call should then cover no more than
   /// about a thousand rows.
-  bool rough = false;
+  bool single_precision = false;
 };
 
 /// The first of some rows that lie side by side.

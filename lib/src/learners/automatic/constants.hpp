@@ -65,10 +65,7 @@ inline constexpr std::size_t gaussian_steps = 10;
 inline constexpr std::size_t multinomial_steps = 3;
 /// The covariance is estimated from guessed classes, so this share of it is a scaled identity.
 inline constexpr double refinement_shrinkage = 0.25;
-/// All unlabeled rows together weigh as much as the labels and this many rows a class.
-inline constexpr double unlabeled_rows_per_class = 10;
-inline constexpr double word_smoothing = 0.1;
-/// A row does not count toward a class that is less probable than this.
+/// A row does not at first count toward a class that is less probable than this.
 inline constexpr double least_plausible = 1e-3;
 
 // Candidates

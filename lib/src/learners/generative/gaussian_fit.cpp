@@ -17,7 +17,7 @@ namespace {
 
 /// The fit to the labeled rows alone, which takes EM only for gaps or heavy tails.
 Ascent supervised_ascent(const MixtureFitter& fitter, const MixtureRows& rows) {
-  if (rows.numbers->has_missing() || fitter.family().degrees) return fitter.refined();
+  if (rows.numbers->has_missing() || fitter.steps().family().degrees) return fitter.refined();
   return {fitter.supervised(), {}, true};
 }
 
@@ -52,8 +52,8 @@ GaussianFit fit_gaussians(GaussianEmOptions& options, const MixtureRows& rows,
     labeled_only.unlabeled_weight = 0;
     const Context silent = quiet(context);
     ascent = contrastive_pessimistic(
-        supervised_ascent(MixtureFitter(labeled_only, rows, silent), rows).mixture, fitter, rows,
-        options, context);
+        supervised_ascent(MixtureFitter(labeled_only, rows, silent), rows).mixture, fitter.steps(),
+        rows, options, context);
     summary.figures["least_gain"] = ascent.objective.back();
   } else {
     ascent = fitter.refined();

@@ -12,7 +12,7 @@ struct GaussianFit {
   Summary summary;
 };
 
-/// Each fills in the options that it chooses. Every member of the rows' team gets the same fit.
+/// Each fills in the options that it chooses. Every process that shares the rows gets the same fit.
 GaussianFit fit_gaussians(GaussianEmOptions& options, const MixtureRows& rows,
                           const Context& context);
 GaussianFit fit_gaussians(LdaOptions& options, const MixtureRows& rows, const Context& context);

@@ -13,8 +13,7 @@ arma::rowvec prior_level_counts(const MixtureRows& rows) {
   constexpr double category_rows = 5;
   constexpr double word_count = 0.1;
   if (rows.parts.levels() == 0) return {};
-  arma::vec weights = rows.numbers->weights({0, rows.numbers->rows()});
-  if (weights.empty()) weights.ones(rows.numbers->rows());
+  const arma::vec weights = rows.numbers->weights_or_ones({0, rows.numbers->rows()});
   arma::rowvec counts = (rows.counts * weights).t() * (category_rows / arma::accu(weights));
   for (const MixtureParts::Multinomial& column : rows.parts.multinomials()) {
     auto levels = counts.subvec(column.first_level, column.first_level + column.levels() - 1);

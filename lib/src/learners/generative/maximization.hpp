@@ -8,6 +8,9 @@ namespace semisup {
 
 /// The form of a mixture, and the prior on its parameters, as rows that each component has seen.
 struct MixtureFamily {
+  std::size_t components = 1;
+  /// How many covariance matrices they have, and of which form.
+  std::size_t covariances = 1;
   Covariance covariance = Covariance::shared;
   std::optional<double> degrees{};
   /// −rows/2 · (log |2πΣ| + variance · tr Σ⁻¹): rows with that variance in every direction.

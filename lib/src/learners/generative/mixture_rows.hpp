@@ -26,26 +26,21 @@ struct MixtureRows {
   arma::sp_mat counts{};
   /// As in Problem.
   arma::vec shares{};
+  arma::uvec groups{};
 
   /// With `normal_scores`, skewed numbers are mapped. The second refers to `source`.
   static MixtureRows of(const Problem& problem, bool normal_scores, const Context& context);
   static MixtureRows of(const RowSource& source, bool normal_scores, const Context& context);
 
   RowBlock block(Block rows, const Context& context) const;
-  /// The whole team's.
-  double total_weight() const;
+  double total_weight() const { return numbers->total_weight(); }
   /// Σ x xᵀ of the blocks' centered numbers, with 0 in the gaps.
   arma::mat scatter(const Context& context) const;
 
-  /// The same rows if they are few. Otherwise some thousands of them, in every member's memory,
-  /// weighted to stand for all.
+  /// As RowSource::thinned(), or the same rows if they are few.
   MixtureRows thinned(const Context& context) const;
+  /// Such few rows as a problem, whose features are the numbers and then the counts.
+  Problem problem() const;
 };
-
-/// Long enough to repay the kernel's setup, which is about the work of a few rows.
-inline constexpr std::size_t moment_block_rows = 1024;
-
-/// Σ weight · x xᵀ, with 0 in the gaps.
-arma::mat weighted_scatter(arma::mat centered, const arma::vec& weights);
 
 }  // namespace semisup

@@ -20,8 +20,8 @@ void add_tallies(const arma::sp_mat& counts, const arma::mat& posteriors, Moment
 }
 
 void add_scatters(const arma::mat& numbers, const arma::mat& masses, Moments& moments) {
-  const std::size_t run = masses.n_rows / moments.scatters.size();
   for (std::size_t g = 0; g < moments.scatters.size(); ++g) {
+    const std::size_t run = masses.n_rows / moments.scatters.size();
     const arma::vec weights = arma::sum(masses.rows(g * run, (g + 1) * run - 1), 0).t();
     const arma::uvec members = arma::find(weights);
     moments.scatters[g] += weighted_scatter(numbers.cols(members), weights(members));
@@ -52,8 +52,8 @@ bool any_labeled(const RowSource& source, Block block) {
 }
 
 /// About how far single precision can move a row's score: the size of its terms, times ε.
-double rough_score_error(const ColumnStatistics& statistics, const arma::mat& weights,
-                         const arma::vec& bias) {
+double single_precision_error(const ColumnStatistics& statistics, const arma::mat& weights,
+                              const arma::vec& bias) {
   const arma::vec spreads = arma::sqrt(statistics.variance);
   const arma::vec varying = spreads(statistics.varying());
   // Far inside the range of a float, no product overflows or vanishes.
@@ -69,7 +69,7 @@ Moments linear_expectation(const RowSource& source, const Densities& densities,
   const std::size_t components = densities.bias.n_elem;
   arma::mat weights(statistics.mean.n_elem, components);
   weights.rows(statistics.varying()) = densities.weights;
-  const double error = rough_score_error(statistics, weights, densities.bias);
+  const double error = single_precision_error(statistics, weights, densities.bias);
   const PosteriorTask task{.dimensions = weights.n_rows,
                            .components = components,
                            .center = statistics.mean.memptr(),
@@ -78,7 +78,7 @@ Moments linear_expectation(const RowSource& source, const Densities& densities,
                            .per_class = components / rule.classes,
                            .unlabeled_weight = rule.unlabeled_weight,
                            .hard = rule.hard,
-                           .rough = rule.rough && error < 1e-3};
+                           .single_precision = rule.single_precision && error < 1e-3};
   const auto add = [&](Block block, Moments& sum) {
     if (rule.unlabeled_weight == 0 && !any_labeled(source, block)) return;
     const arma::vec factors = source.weights(block);
@@ -90,7 +90,7 @@ Moments linear_expectation(const RowSource& source, const Densities& densities,
   };
   Moments moments =
       sum_moments(source, Moments::zero(weights.n_rows, components, 0, 0), context, add);
-  if (task.rough) moments.log_sum -= error * arma::accu(moments.counts);
+  if (task.single_precision) moments.log_sum -= error * arma::accu(moments.counts);
   moments.masses = moments.counts;
   moments.sums = arma::mat(moments.sums.rows(statistics.varying()));
   return moments;
@@ -125,34 +125,41 @@ Moments sum_moments(const RowSource& source, const Moments& zero, const Context&
   // One message for all the small parts: between machines, latency is what costs.
   arma::vec packed =
       arma::join_cols(total.counts, total.masses, total.sums.as_col(), arma::vec{total.log_sum});
-  source.team().sum({packed.memptr(), packed.n_elem});
+  source.sum_up(packed);
   const std::size_t components = total.counts.n_elem;
   total.counts = packed.head(components);
   total.masses = packed.subvec(components, 2 * components - 1);
   std::copy_n(packed.begin() + 2 * components, total.sums.n_elem, total.sums.begin());
   total.log_sum = packed.back();
-  for (arma::mat& scatter : total.scatters) source.team().sum({scatter.memptr(), scatter.n_elem});
+  for (arma::mat& scatter : total.scatters) source.sum_up(scatter);
   return total;
 }
 
-Moments labeled_moments(const MixtureRows& rows, bool scatter_per_class, const Context& context) {
+Moments assigned_moments(const MixtureRows& rows, const arma::mat& responsibilities,
+                         std::size_t scatters, const Context& context) {
   const RowSource& source = *rows.numbers;
   const std::size_t classes = source.classes();
-  const Moments zero = Moments::zero(source.statistics(context).varying().n_elem, classes,
-                                     scatter_per_class ? classes : 1, rows.parts.levels());
+  const Moments zero = Moments::zero(source.statistics(context).varying().n_elem, classes, scatters,
+                                     rows.parts.levels());
+  const bool labeled_only = responsibilities.empty();
   return sum_moments(source, zero, context, [&](Block block, Moments& sum) {
-    if (!any_labeled(source, block)) return;
-    const RowBlock all = rows.block(block, context);
-    RowBlock labeled = all.select(arma::find(all.labels >= 0));
-    labeled.centered.replace(arma::datum::nan, 0);
-    arma::mat targets(classes, labeled.labels.n_elem);
-    for (std::size_t i = 0; i < targets.n_cols; ++i)
-      targets(labeled.labels[i], i) = labeled.weights[i];
-    sum.counts += arma::sum(targets, 1);
+    if (labeled_only && !any_labeled(source, block)) return;
+    RowBlock part = rows.block(block, context);
+    if (labeled_only) part = part.select(arma::find(part.labels >= 0));
+    part.centered.replace(arma::datum::nan, 0);
+    arma::mat shares(classes, part.labels.n_elem);
+    for (std::size_t i = 0; i < shares.n_cols; ++i) {
+      if (part.labels[i] >= 0) {
+        shares(part.labels[i], i) = part.weights[i];
+      } else {
+        shares.col(i) = part.weights[i] * responsibilities.col(block.begin + i);
+      }
+    }
+    sum.counts += arma::sum(shares, 1);
     sum.masses = sum.counts;
-    sum.sums += labeled.centered * targets.t();
-    add_scatters(labeled.centered, targets, sum);
-    add_tallies(labeled.counts, targets, sum);
+    sum.sums += part.centered * shares.t();
+    add_scatters(part.centered, shares, sum);
+    add_tallies(part.counts, shares, sum);
   });
 }
 

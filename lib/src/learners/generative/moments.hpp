@@ -36,12 +36,15 @@ struct Moments {
   }
 };
 
-/// What add(block, partial) adds for each block, summed over the whole team.
+/// What add(block, partial) adds for each block, summed over all rows.
 Moments sum_moments(const RowSource& source, const Moments& zero, const Context& context,
                     const std::function<void(Block, Moments&)>& add);
 
-/// The moments of the labeled rows alone, with one component for each class and 0 in the gaps.
-Moments labeled_moments(const MixtureRows& rows, bool scatter_per_class, const Context& context);
+/// The moments with one component for each class, and 0 in the gaps, if the labeled rows are of
+/// their classes and the others are shared out by `responsibilities`. That is classes × rows, or
+/// empty to leave them out.
+Moments assigned_moments(const MixtureRows& rows, const arma::mat& responsibilities,
+                         std::size_t scatters, const Context& context);
 
 /// Adds the rows, each shared among the components by its weighted `posteriors`.
 void add_moments(const Densities& densities, const MixtureScores& block, const arma::sp_mat& counts,
@@ -54,7 +57,7 @@ struct ExpectationRule {
   bool hard;
   /// Work in single precision if that is safe. Moments::log_sum is then lowered by an allowance for
   /// its rounding, so that it does not exceed the true one.
-  bool rough = false;
+  bool single_precision = false;
 };
 
 /// The E-step, for one block and for all rows.

@@ -1,15 +1,15 @@
 // Nigam, McCallum, Thrun and Mitchell (2000), with their weight on the unlabeled documents.
 
-#include <semisup/naive_bayes.hpp>
+#include "learners/generative/naive_bayes.hpp"
 
 #include <algorithm>
 
 #include "core/fail.hpp"
-#include "core/progress.hpp"
 #include "data/products.hpp"
 #include "data/sampled_rows.hpp"
 #include "data/targets.hpp"
 #include "learners/definition.hpp"
+#include "learners/generative/expectation_maximization.hpp"
 #include "learners/generative/weight_choice.hpp"
 #include "model/iterations.hpp"
 #include "model/linear_model.hpp"
@@ -46,57 +46,77 @@ double count_unit(const Features& features, const arma::vec& row_weights) {
   return (values[order[low - ends.begin()]] + values[order[high - ends.begin()]]) / 2;
 }
 
+/// The two steps of EM, for expectation_maximization(). It refers to its arguments.
+class MultinomialSteps {
+ public:
+  struct Iterate {
+    Affine scores{};
+    arma::mat probabilities;
+    double objective = 0;
+  };
+
+  /// Fills in the unlabeled weight.
+  MultinomialSteps(NaiveBayesOptions& options, const Problem& problem, const Context& context)
+      : options_(options),
+        features_(problem.features),
+        context_(context),
+        varying_(column_statistics(features_, context).varying()),
+        labeled_(problem.labels.labeled_rows()),
+        weights_(problem.row_weights().t()),
+        targets_(one_hot(problem.labels.select(labeled_)).eval().each_row() %
+                 weights_.cols(labeled_)),
+        unit_(count_unit(features_, problem.row_weights())),
+        shares_(problem.shares) {
+    if (shares_.empty() && options.fixed_priors) shares_ = arma::sum(targets_, 1);
+    options.unlabeled_weight = options.unlabeled_weight.value_or(
+        default_unlabeled_weight(arma::accu(targets_), arma::accu(weights_), targets_.n_rows));
+    weights_ *= *options.unlabeled_weight;
+    weights_.cols(labeled_).zeros();
+  }
+
+  Iterate expectation(Affine scores) const {
+    arma::mat posteriors = scores(features_, context_);
+    double objective = arma::dot(arma::mat(posteriors.cols(labeled_)), targets_) +
+                       options_.smoothing * unit_ * arma::accu(scores.weights);
+    objective += arma::dot(softmax_in_place(posteriors), weights_);
+    return {std::move(scores), std::move(posteriors), objective};
+  }
+
+  Affine maximization(const Iterate& last) const {
+    arma::mat responsibilities = last.probabilities.each_row() % weights_;
+    responsibilities.cols(labeled_) = targets_;
+    const arma::mat counts =
+        weighted_sums(responsibilities, features_, context_).eval().cols(varying_) / unit_;
+    const arma::vec sizes = shares_.empty() ? arma::sum(responsibilities, 1) : shares_;
+    Affine scores{arma::mat(sizes.n_elem, features_.dimensions()),
+                  arma::log(arma::normalise(sizes, 1))};
+    scores.weights.cols(varying_) =
+        arma::log(arma::normalise(counts + options_.smoothing, 1, 1)) / unit_;
+    return scores;
+  }
+
+  static double movement(const Iterate& from, const Iterate& to) {
+    return arma::abs(to.probabilities - from.probabilities).max();
+  }
+
+ private:
+  const NaiveBayesOptions& options_;
+  const Features& features_;
+  const Context& context_;
+  arma::uvec varying_;
+  arma::uvec labeled_;
+  /// What each unlabeled row counts, and 0 for the others.
+  arma::rowvec weights_;
+  /// classes × labeled rows: each one's weight, at its class.
+  arma::mat targets_;
+  double unit_;
+  /// The priors, in any unit, if they are fixed.
+  arma::vec shares_;
+};
+
 Fit fit_naive_bayes(NaiveBayesOptions& options, const Problem& problem, const Context& context) {
-  const Features& features = problem.features;
-  const Labels& labels = problem.labels;
-  const ColumnStatistics& statistics = column_statistics(features, context);
-  if (statistics.min.min() < 0) {
-    fail("naive-bayes needs counts, but feature {} has the value {}; use em",
-         statistics.min.index_min(), statistics.min.min());
-  }
-  const arma::uvec varying = statistics.varying();
-  const arma::vec row_weights = problem.row_weights();
-  const double unit = count_unit(features, row_weights);
-  const arma::uvec labeled = labels.labeled_rows();
-  const arma::mat targets =
-      one_hot(labels.select(labeled)).eval().each_row() % row_weights(labeled).t();
-  const arma::vec shares = problem.shares.empty()
-                               ? arma::vec(arma::normalise(arma::sum(targets, 1), 1))
-                               : problem.shares;
-  const bool fixed_priors = options.fixed_priors || !problem.shares.empty();
-  const double weight = options.unlabeled_weight.value_or(
-      default_unlabeled_weight(arma::accu(targets), arma::accu(row_weights), labels.classes()));
-  options.unlabeled_weight = weight;
-
-  Fit fit;
-  Descent ascent{.converged = false};
-  Affine scores{arma::mat(labels.classes(), features.dimensions()), {}};
-  arma::mat posteriors(labels.classes(), labels.rows());
-  posteriors.cols(labeled) = targets;
-  for (std::size_t iteration = 0; !ascent.converged && iteration <= options.max_iterations;
-       ++iteration) {
-    report_progress(context, {"EM", iteration, options.max_iterations});
-    arma::mat counts = weighted_sums(posteriors, features, context).eval().cols(varying) / unit +
-                       options.smoothing;
-    const arma::mat log_rates = arma::log(arma::normalise(counts, 1, 1));
-    scores.weights.cols(varying) = log_rates / unit;
-    scores.bias = arma::log(fixed_priors ? shares : arma::normalise(arma::sum(posteriors, 1), 1));
-
-    arma::mat probabilities = scores(features, context);
-    const double of_labels = arma::dot(arma::mat(probabilities.cols(labeled)), targets);
-    arma::rowvec log_sums = softmax_in_place(probabilities);
-    log_sums.cols(labeled).zeros();
-    ascent.trace.push_back(of_labels + weight * arma::dot(log_sums, row_weights) +
-                           options.smoothing * arma::accu(log_rates));
-    ascent.converged =
-        iteration > 0 && arma::abs(probabilities - fit.probabilities).max() < options.tolerance;
-    fit.probabilities = std::move(probabilities);
-    posteriors = fit.probabilities.each_row() % (weight * row_weights.t());
-    posteriors.cols(labeled) = targets;
-  }
-  record_stop(fit.summary, std::move(ascent));
-  fit.model = std::make_shared<LinearModel>(std::move(scores));
-  return fit;
+  return fit_multinomials(options, problem,
+                          arma::mat(problem.labels.classes(), problem.labels.rows()), context);
 }
 
 LearnerPtr naive_bayes_counterpart(const NaiveBayesOptions& options) {
@@ -107,6 +127,23 @@ LearnerPtr naive_bayes_counterpart(const NaiveBayesOptions& options) {
 }
 
 }  // namespace
+
+Fit fit_multinomials(NaiveBayesOptions& options, const Problem& problem, arma::mat responsibilities,
+                     const Context& context) {
+  const arma::vec& least = column_statistics(problem.features, context).min;
+  if (least.min() < 0) {
+    fail("naive-bayes needs counts, but feature {} has the value {}; use em", least.index_min(),
+         least.min());
+  }
+  const MultinomialSteps steps(options, problem, context);
+  Affine start = steps.maximization({.probabilities = std::move(responsibilities)});
+  auto [last, course] = expectation_maximization(
+      steps, std::move(start), {options.tolerance, options.max_iterations}, context);
+  Fit fit{.probabilities = std::move(last.probabilities),
+          .model = std::make_shared<LinearModel>(std::move(last.scores))};
+  record_stop(fit.summary, std::move(course));
+  return fit;
+}
 
 const Definition<NaiveBayesOptions>& definition(const NaiveBayesOptions& /*options*/) {
   static const Definition<NaiveBayesOptions> naive_bayes{

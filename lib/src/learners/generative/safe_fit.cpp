@@ -1,9 +1,7 @@
 #include "learners/generative/safe_fit.hpp"
 
-#include <array>
 #include <cmath>
 
-#include "core/agreement.hpp"
 #include "core/memory.hpp"
 #include "core/progress.hpp"
 #include "numeric/softmax.hpp"
@@ -71,8 +69,8 @@ class Pessimist {
           add_moments(densities, scored, part.counts, responsibilities(logits, part), sum);
           logits_.cols(block.begin, block.last()) = logits;
         });
-    std::array<double, 2> totals{arma::accu(gains.row(0)), arma::accu(gains.row(1))};
-    source.team().sum(totals);
+    arma::vec totals = arma::sum(gains, 1);
+    source.sum_up(totals);
     return {std::move(moments), totals[0], totals[1]};
   }
 
@@ -96,28 +94,27 @@ class Pessimist {
 
 }  // namespace
 
-Ascent contrastive_pessimistic(Mixture supervised, const MixtureFitter& fitter,
+Ascent contrastive_pessimistic(Mixture supervised, const MixtureSteps& steps,
                                const MixtureRows& rows, const GaussianEmOptions& options,
                                const Context& context) {
   Mixture mixture = supervised;
   Ascent ascent{std::move(supervised)};
-  Pessimist pessimist(rows, fitter.regular_densities(mixture), *options.unlabeled_weight, context);
+  Pessimist pessimist(rows, steps.regular_densities(mixture), *options.unlabeled_weight, context);
   double step = 0.1;
   double last_gain = arma::datum::inf;
   for (std::size_t iteration = 0; !ascent.converged && iteration <= options.max_iterations;
        ++iteration) {
     report_progress(context, {"safe EM", iteration, options.max_iterations});
     const auto [moments, gain, least_gain] =
-        pessimist.reply(fitter.regular_densities(mixture), step);
+        pessimist.reply(steps.regular_densities(mixture), step);
     const double best = iteration == 0 ? 0 : ascent.objective.back();
     if (least_gain > best) ascent.mixture = mixture;
     ascent.objective.push_back(std::max(best, least_gain));
-    mixture = maximization(fitter.completed(moments), fitter.family());
+    mixture = maximization(steps.completed(moments), steps.family());
     if (iteration == 0) continue;
     // At the saddle point the two gains meet. Until then the first should fall.
-    ascent.converged =
-        leaders(rows.numbers->team(), (gain - least_gain) / arma::accu(moments.counts)) <
-        std::sqrt(options.tolerance);
+    ascent.converged = rows.numbers->broadcast((gain - least_gain) / arma::accu(moments.counts)) <
+                       std::sqrt(options.tolerance);
     step = std::clamp(step * (gain < last_gain ? 1.2 : 0.6), 0.01, 100.0);
     last_gain = gain;
   }

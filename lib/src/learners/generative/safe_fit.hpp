@@ -11,7 +11,7 @@ namespace semisup {
 ///
 /// The objective is that minimum, computed exactly, of the best θ so far. It starts at 0 with
 /// θ = supervised, so whatever the true classes are, the result explains them at least as well.
-Ascent contrastive_pessimistic(Mixture supervised, const MixtureFitter& fitter,
+Ascent contrastive_pessimistic(Mixture supervised, const MixtureSteps& steps,
                                const MixtureRows& rows, const GaussianEmOptions& options,
                                const Context& context);
 

@@ -9,7 +9,7 @@ namespace semisup {
 double default_unlabeled_weight(double labeled, double rows, std::size_t classes);
 
 /// Runs EM with weights from 0 to 1, and returns the one under which held-out labels are predicted
-/// best. It tells the summary why. Every member of the team gets the same weight.
+/// best. It tells the summary why. Every process that shares the rows gets the same weight.
 double choose_unlabeled_weight(const GaussianEmOptions& options, const MixtureRows& all,
                                const Context& context, Summary& summary);
 

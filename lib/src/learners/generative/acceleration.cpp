@@ -1,4 +1,4 @@
-#include "learners/generative/extrapolation.hpp"
+#include "learners/generative/acceleration.hpp"
 
 namespace semisup {
 
@@ -53,6 +53,40 @@ void Extrapolation::back_off() {
   anderson_.forget();
   guessed_ = false;
   pause_ = std::exchange(next_pause_, 2 * next_pause_);
+}
+
+AcceleratedSteps::AcceleratedSteps(const MixtureSteps& plain, StoppingRule rule)
+    : plain_(plain),
+      rule_(rule),
+      extrapolation_(arma::sqrt(plain.variances())),
+      // On fewer rows, it would save too little time to notice.
+      single_precision_(plain.rows().total(plain.rows().rows()) >= 30'000) {}
+
+AcceleratedSteps::Iterate AcceleratedSteps::expectation(Estimate estimate) {
+  if (plain_.rows().all_agree(guess_.has_value())) {
+    auto next = plain_.expectation_if_regular(plain_.maximization(*guess_), single_precision_);
+    if (next && next->objective >= least_objective_) return std::move(*next);
+    extrapolation_.back_off();
+  }
+  Iterate next = plain_.expectation(std::move(estimate), single_precision_);
+  // EM's own step never falls, but for rounding.
+  if (next.objective < least_objective_ && std::exchange(single_precision_, false))
+    return plain_.expectation(std::move(next.estimate));
+  return next;
+}
+
+AcceleratedSteps::Estimate AcceleratedSteps::maximization(const Iterate& last) {
+  // Below this movement, the rounding of single precision would hide the objective's gain.
+  constexpr double finest_movement = 1e-5;
+  Estimate estimate = plain_.maximization(last);
+  movement_ = std::max(plain_.movement(last.estimate.mixture, estimate.mixture),
+                       single_precision_ ? finest_movement : 0);
+  const bool ends = --rule_.max_iterations == 0 || movement_ < rule_.tolerance;
+  if (ends || movement_ <= finest_movement) single_precision_ = false;
+  least_objective_ = last.objective - 4e-15 * std::abs(last.objective);
+  if (!last.estimate.source.counts.empty())
+    guess_ = extrapolation_.guess(last.estimate.source, last.moments);
+  return estimate;
 }
 
 }  // namespace semisup

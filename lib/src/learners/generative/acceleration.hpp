@@ -1,7 +1,8 @@
 #pragma once
 
-#include "learners/generative/moments.hpp"
+#include "learners/generative/mixture_steps.hpp"
 #include "numeric/anderson.hpp"
+#include "numeric/lbfgs.hpp"
 
 namespace semisup {
 
@@ -31,6 +32,33 @@ class Extrapolation {
   bool guessed_ = false;
   std::size_t pause_ = 0;
   std::size_t next_pause_ = 1;
+};
+
+/// The same steps, made to reach the maximum sooner. Each E-step is first tried at an extrapolated
+/// estimate, which is kept if the objective rises. On many rows, the early ones run in single
+/// precision. It serves one run of expectation_maximization() under `rule`.
+class AcceleratedSteps {
+ public:
+  using Estimate = MixtureSteps::Estimate;
+  using Iterate = MixtureSteps::Iterate;
+
+  AcceleratedSteps(const MixtureSteps& plain, StoppingRule rule);
+
+  Iterate expectation(Estimate estimate);
+  Estimate maximization(const Iterate& last);
+  /// That of the plain step, which is 0 only at a fixed point of EM.
+  double movement(const Iterate& /*from*/, const Iterate& /*to*/) const { return movement_; }
+
+ private:
+  const MixtureSteps& plain_;
+  /// With the iterations that are left.
+  StoppingRule rule_;
+  Extrapolation extrapolation_;
+  bool single_precision_;
+  double movement_ = 0;
+  std::optional<Moments> guess_;
+  /// The last objective, less its rounding.
+  double least_objective_ = -arma::datum::inf;
 };
 
 }  // namespace semisup
