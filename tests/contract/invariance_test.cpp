@@ -5,6 +5,7 @@
 
 #include "contract/problems.hpp"
 #include "core/random.hpp"
+#include "model/kinds.hpp"
 #include "support/checks.hpp"
 
 namespace semisup::testing {
@@ -16,6 +17,13 @@ std::vector<std::string> geometric_methods() { return methods_but({"naive-bayes"
 /// The others draw rows by their place: for random starts, folds or trees.
 std::vector<std::string> deterministic_methods() {
   return methods_but({"auto", "pipeline", "cluster-then-label", "network", "smoothness", "s3vm"});
+}
+
+std::vector<std::string> named_in_ties() {
+  std::vector<std::string> specs = method_names();
+  specs.insert(specs.end(), {"em:init=random", "em:assignment=hard", "em:components=2",
+                             "self-training:base=knn,threshold=0.3"});
+  return specs;
 }
 
 std::size_t changed_by(const std::string& name, std::uint64_t seed,
@@ -77,6 +85,30 @@ BOOST_DATA_TEST_CASE(renaming_classes, method_names(), name) {
   const LearnerPtr learner = make_learner(name);
   BOOST_TEST(changed_rows(arma::shift(learner->fit(problem).probabilities, 1),
                           learner->fit({problem.features, renamed}).probabilities) == 0);
+}
+
+// Among answers of yes and no, many rows are equally far from the labels of several classes.
+BOOST_DATA_TEST_CASE(no_answer_depends_on_a_name_even_in_a_tie, named_in_ties(), spec) {
+  for (const std::size_t classes : {2, 3}) {
+    Random random(classes);
+    const arma::mat all = arma::conv_to<arma::mat>::from(random.normal(6, 160) > 0);
+    std::vector<Label> labels(100);
+    std::vector<Label> renamed(100);
+    for (std::size_t row = 0; row < 4 * classes; ++row) {
+      labels[row] = row % classes;
+      renamed[row] = (row + 1) % classes;
+    }
+    const LearnerPtr learner = make_learner("pipeline:method=(" + spec + ")");
+    const auto answers = [&](const Labels& given, std::size_t shift) {
+      const Fit fit = learner->fit({arma::mat(all.head_cols(100)), given});
+      const ModelPtr saved = load_model(to_record(*fit.model));
+      std::vector<std::size_t> found =
+          winners(arma::join_rows(fit.probabilities, saved->predict(arma::mat(all.tail_cols(60)))));
+      for (std::size_t& answer : found) answer = (answer + shift) % classes;
+      return found;
+    };
+    BOOST_TEST(answers(labels, 1) == answers(renamed, 0));
+  }
 }
 
 BOOST_AUTO_TEST_SUITE_END()

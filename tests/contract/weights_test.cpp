@@ -40,6 +40,17 @@ BOOST_DATA_TEST_CASE(unit_weights_change_nothing, method_names(), name) {
   BOOST_TEST(distance(make_learner(name)->fit(problem).probabilities, plain.probabilities) == 0);
 }
 
+BOOST_DATA_TEST_CASE(the_scale_of_relative_weights_does_not_matter, method_names(), name) {
+  Problem problem = overlapping(1);
+  const auto with = [&](const arma::vec& weights) {
+    problem.weights = weights;
+    return make_learner(name)->fit(problem).probabilities;
+  };
+  BOOST_TEST(distance(with(arma::ones(90) / 90), with({})) == 0);
+  const arma::vec shares = arma::normalise(arma::linspace(1, 3, 90), 1);
+  BOOST_TEST(distance(with(shares), with(4096 * shares)) == 0);
+}
+
 BOOST_DATA_TEST_CASE(a_weight_of_3_is_three_copies, exactly_weighted, spec) {
   Problem problem = overlapping(2);
   const arma::uvec heavy = heavy_rows(problem.labels);

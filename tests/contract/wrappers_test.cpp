@@ -97,7 +97,7 @@ BOOST_AUTO_TEST_CASE(self_training_around_auto_finds_a_wrong_label_and_is_calibr
 BOOST_DATA_TEST_CASE(nothing_is_dropped, boost::unit_test::data::xrange(4), way) {
   Problem problem = clumps(60, 3);
   problem.graph = Graph(arma::sp_mat(arma::ones(60, 60)));
-  problem.weights = arma::linspace(1, 2, 60);
+  problem.weights = arma::round(arma::linspace(1, 3, 60));
   problem.groups = arma::regspace<arma::uvec>(100, 159);
   problem.shares = {0.3, 0.3, 0.4};
   problem.columns = {{"vector", ColumnKind::embedding, 0, 4}};

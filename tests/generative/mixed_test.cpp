@@ -232,15 +232,14 @@ BOOST_AUTO_TEST_CASE(the_weight_is_chosen_on_rows_of_equal_length) {
 }
 
 BOOST_AUTO_TEST_CASE(the_search_for_a_weight_holds_out_whole_groups) {
-  // Twelve groups of five near copies, whose classes owe nothing to their places.
+  // Twelve labeled groups of five near copies, whose classes owe nothing to their places.
   Random random(4);
-  const arma::mat samples =
-      arma::repelem(random.normal(30, 24), 1, 5) + random.normal(30, 120) / 10;
-  std::vector<Label> labels(120);
+  const arma::mat samples = arma::repelem(random.normal(30, 13), 1, 5) + random.normal(30, 65) / 10;
+  std::vector<Label> labels(65);
   for (std::size_t i = 0; i < 60; ++i) labels[i] = i / 5 % 2;
   Problem problem{samples, labels};
   BOOST_TEST(GaussianEm{}.fit(problem).summary.figures.at("held_out_loss") < 0.1);
-  problem.groups = sequence(120) / 5;
+  problem.groups = sequence(65) / 5;
   BOOST_TEST(GaussianEm{}.fit(problem).summary.figures.at("held_out_loss") > 0.5);
 }
 

@@ -15,7 +15,7 @@ namespace {
 Names spans_of(const Dataset& data) {
   constexpr std::array kinds{"number", "category", "gap", "text", "embedding"};
   Names spans;
-  for (const auto& [name, kind, first, count] : data.problem.columns) {
+  for (const auto& [name, kind, first, count, weight] : data.problem.columns) {
     spans.push_back(
         fmt::format("{} {} {} {}", name, kinds.at(static_cast<int>(kind)), first, count));
   }

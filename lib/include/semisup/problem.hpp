@@ -32,6 +32,8 @@ struct ColumnSpan {
   ColumnKind kind = ColumnKind::number;
   std::size_t first = 0;
   std::size_t count = 1;
+  /// Below 1 where a Pipeline has made the column count for less. The features include this factor.
+  double weight = 1;
 };
 
 /// Everything that a learner may see. It has no place for the true classes of unlabeled rows.
@@ -41,7 +43,8 @@ struct SEMISUP_API Problem {
   Labels labels;
   /// Known links between the rows. Graph methods use it instead of building a graph.
   std::optional<Graph> graph{};
-  /// How much each row counts: a weight of 3 is three copies of the row. Empty: 1 for each.
+  /// How much each row counts; empty is 1 for each. If all are whole numbers, a weight of 3 is
+  /// three copies of the row. Otherwise only their ratios matter, and the mean label counts 1.
   arma::vec weights{};
   /// A number for each row, the same for rows of one source, such as one patient.
   arma::uvec groups{};

@@ -6,6 +6,7 @@
 #include "assessment/intervals.hpp"
 #include "core/parallel.hpp"
 #include "core/progress.hpp"
+#include "data/targets.hpp"
 #include "model/inner_fit.hpp"
 #include "validation/folds.hpp"
 #include "validation/held_out.hpp"
@@ -38,12 +39,13 @@ std::optional<Pipeline> unassessed(const Learner& learner) {
 
 }  // namespace
 
-std::optional<LearningCurve> learning_curve(const Problem& problem, const Fit& fit,
+std::optional<LearningCurve> learning_curve(const Problem& given, const Fit& fit,
                                             const Learner& learner, std::size_t halvings,
                                             const Context& context) {
   const std::optional<Assessment>& assessment = fit.summary.assessment;
   if (!assessment || !assessment->accuracy) return {};
   const SerialBlas serial_blas;
+  const Problem problem = with_counting_weights(given);
   const double accuracy = assessment->accuracy->value;
   const WeightedTrials evidence = weigh_trials(problem, fit);
   LearningCurve curve{.points = {{arma::accu(problem.labels.counts()), accuracy}}};

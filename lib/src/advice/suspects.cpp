@@ -2,6 +2,7 @@
 #include <semisup/advice.hpp>
 
 #include "core/fail.hpp"
+#include "data/targets.hpp"
 #include "model/tempered_model.hpp"
 #include "validation/calibration.hpp"
 #include "validation/held_out.hpp"
@@ -12,14 +13,15 @@ std::vector<Suspect> suspects(const Problem& problem, const Fit& fit, const Lear
                               const Context& context) {
   constexpr std::size_t folds = 10;
   const arma::uvec rows = problem.labels.labeled_rows();
-  arma::mat held_out = fit.held_out.empty()
-                           ? held_out_probabilities(learner, problem, folds, context)
-                           : fit.held_out;
+  arma::mat held_out =
+      fit.held_out.empty()
+          ? held_out_probabilities(learner, with_counting_weights(problem), folds, context)
+          : fit.held_out;
   if (arma::size(held_out) != arma::size(problem.labels.classes(), rows.n_elem)) {
     fail("the fit is not of this problem");
   }
   if (held_out.is_zero()) return {};
-  // One power for all, so that a label counts in its own defense.
+  // One temperature for all, so that a label counts in its own defense.
   const Trials trials = TrialDesign(problem).trials(held_out);
   held_out =
       tempered(held_out, cross_calibration(trials, loose_temperature_prior).inverse_temperature);

@@ -15,17 +15,22 @@ Scaling::Scaling(arma::vec fill, arma::vec shift, arma::vec factor)
   require_consistent(shift_.n_elem == fill_.n_elem && factor_.n_elem == fill_.n_elem, kind);
 }
 
+Scaling::Scaling(const arma::vec& factor)
+    : fill_(factor.n_elem), shift_(factor.n_elem), factor_(factor), fills_(false) {}
+
 std::shared_ptr<const Scaling> Scaling::load(const Record& record) {
+  if (!record.has("fill")) return std::make_shared<Scaling>(record.vector("factor"));
   return std::make_shared<Scaling>(record.vector("fill"), record.vector("shift"),
                                    record.vector("factor"));
 }
 
 Record Scaling::record() const {
+  if (!fills_) return Record(kind).set("factor", factor_);
   return Record(kind).set("fill", fill_).set("shift", shift_).set("factor", factor_);
 }
 
 Features Scaling::apply(const Features& features, const Context& context) const {
-  return mapped(features, features.has_missing(), context);
+  return mapped(features, fills_ && features.has_missing(), context);
 }
 
 Features Scaling::apply_keeping_gaps(const Features& features, const Context& context) const {

@@ -11,6 +11,8 @@ class Scaling final : public Transform {
   static constexpr const char* kind = "scaling";
 
   Scaling(arma::vec fill, arma::vec shift, arma::vec factor);
+  /// One that only multiplies, and leaves missing values as they are.
+  explicit Scaling(const arma::vec& factor);
   static std::shared_ptr<const Scaling> load(const Record& record);
 
   const arma::vec& fill() const { return fill_; }
@@ -19,7 +21,8 @@ class Scaling final : public Transform {
 
   std::size_t inputs() const override { return fill_.n_elem; }
   std::size_t outputs() const override { return fill_.n_elem; }
-  bool fills_missing() const override { return true; }
+  bool fills_missing() const override { return fills_; }
+  bool keeps_missing() const override { return !fills_; }
   Features apply(const Features& features, const Context& context) const override;
   Record record() const override;
 
@@ -31,6 +34,7 @@ class Scaling final : public Transform {
   Features mapped(const Features& features, bool fills, const Context& context) const;
 
   arma::vec fill_, shift_, factor_;
+  bool fills_ = true;
 };
 
 /// Fills in column means and changes nothing else.

@@ -60,10 +60,10 @@ Features Selection::apply(const Features& features, const Context& /*context*/) 
 
 Problem Selection::narrowed(const Problem& problem, const Context& context) const {
   std::vector<ColumnSpan> columns;
-  for (const auto& [name, column_kind, first, count] : problem.columns) {
+  for (const auto& [name, column_kind, first, count, weight] : problem.columns) {
     const std::size_t begin = place_of(first);
     const std::size_t end = place_of(first + count);
-    if (end > begin) columns.push_back({name, column_kind, begin, end - begin});
+    if (end > begin) columns.push_back({name, column_kind, begin, end - begin, weight});
   }
   return problem.with_features(apply(problem.features, context), std::move(columns));
 }

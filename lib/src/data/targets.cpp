@@ -1,5 +1,7 @@
 #include "data/targets.hpp"
 
+#include "data/limits.hpp"
+
 namespace semisup {
 
 arma::mat one_hot(const Labels& labels) {
@@ -28,6 +30,22 @@ arma::vec label_weights(const Problem& problem) {
     sums[*problem.labels[row]] += problem.weights.empty() ? 1 : problem.weights[row];
   }
   return sums;
+}
+
+Problem with_counting_weights(Problem problem) {
+  arma::vec& weights = problem.weights;
+  // Wrong weights stay as they are, for the checks to name.
+  if (weights.n_elem != problem.labels.rows() || !weights.is_finite() || arma::any(weights < 0) ||
+      arma::all(weights == arma::round(weights))) {
+    return problem;
+  }
+  const arma::vec labeled = arma::nonzeros(weights(problem.labels.labeled_rows()));
+  if (labeled.empty()) return problem;
+  // In two steps, so that equal weights become exactly 1.
+  weights /= labeled.max();
+  weights /= arma::mean(labeled / labeled.max());
+  weights.clamp(0, max_weight);
+  return problem;
 }
 
 }  // namespace semisup

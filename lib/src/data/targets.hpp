@@ -19,4 +19,8 @@ arma::uvec counted_rows(const Problem& problem, const arma::uvec& rows);
 /// The summed weight of each class's labeled rows.
 arma::vec label_weights(const Problem& problem);
 
+/// A user's problem, with weights that count rows. Whole numbers do so already. Any others, such as
+/// shares or a survey's, are relative, and are scaled so that the mean labeled row counts 1.
+Problem with_counting_weights(Problem problem);
+
 }  // namespace semisup

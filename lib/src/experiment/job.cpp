@@ -6,6 +6,7 @@
 #include "core/fail.hpp"
 #include "core/hash.hpp"
 #include "core/progress.hpp"
+#include "data/targets.hpp"
 #include "experiment/plane.hpp"
 #include "model/inner_fit.hpp"
 #include "model/problem_checks.hpp"
@@ -76,7 +77,7 @@ void fit_and_score(Run& run, const Plan& plan, const Context& context) {
   const Problem truth =
       as_learned_from(*plan.experiment.data[job.data].dataset, split.seen, context);
   // The split's hidden labels do the judging, so the fit needs no assessment of its own.
-  const Problem problem = problem_of(truth, split);
+  const Problem problem = with_counting_weights(problem_of(truth, split));
   Fit fit = fit_inner(*plan.learners[job.method], problem, context);
   remark_on_labels(problem, fit.summary);
   const Summary& summary = fit.summary;

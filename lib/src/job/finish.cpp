@@ -6,6 +6,7 @@
 #include "assessment/assessment.hpp"
 #include "core/blas.hpp"
 #include "core/progress.hpp"
+#include "data/targets.hpp"
 #include "learners/generative/rest.hpp"
 #include "model/inner_fit.hpp"
 #include "model/prepared_model.hpp"
@@ -40,7 +41,8 @@ void finish_fit(Fit& fit, const Learner& learner, const Problem& problem, double
   fit.summary.fit_seconds += stopwatch.seconds();
 }
 
-Fit Learner::fit(const Problem& problem, const Context& context) const {
+Fit Learner::fit(const Problem& given, const Context& context) const {
+  const Problem problem = with_counting_weights(given);
   const LearnerPtr unowned(LearnerPtr(), this);
   Fit fit = fit_inner(*with_rest(unowned, problem), problem, context);
   finish_fit(fit, *this, problem, problem.labels.unlabeled_rows().n_elem, context);

@@ -6,6 +6,7 @@
 #include "core/progress.hpp"
 #include "core/text.hpp"
 #include "data/drawn_rows.hpp"
+#include "data/targets.hpp"
 #include "files/recognition.hpp"
 #include "job/finish.hpp"
 #include "job/job.hpp"
@@ -93,7 +94,8 @@ void renumber_remarks(Summary& summary, std::size_t first_warning, const Dataset
 }
 
 void fit_rows(Job& job, const Plan& plan, const Context& context) {
-  const Input& input = job.input;
+  Input& input = job.input;
+  input.data.problem = with_counting_weights(std::move(input.data.problem));
   const Problem& problem = input.data.problem;
   const bool streamed = input.road == Road::stream;
   job.fit = streamed ? fit_in_files(job.learner->options(), *plan.stored->arrays(), job.labels,

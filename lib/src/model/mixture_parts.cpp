@@ -29,7 +29,7 @@ void for_each_nonzero(const Features& features, std::size_t row, std::size_t fir
   }
 }
 
-/// The mean weight of a word where it occurs.
+/// The mean weight of a word where it occurs, as it was before the column was made to count less.
 double word_unit(const Problem& problem, const ColumnSpan& column) {
   const arma::vec weights = problem.row_weights();
   double sum = 0;
@@ -42,7 +42,7 @@ double word_unit(const Problem& problem, const ColumnSpan& column) {
                        count += weights[i];
                      });
   }
-  return count > 0 ? sum / count : 1;
+  return count > 0 ? sum / count / column.weight : 1;
 }
 
 }  // namespace

@@ -155,7 +155,7 @@ Prepared prepare(const Problem& problem, Scale& scale, const Traits& method, con
   std::string key =
       fmt::format("{} {} {} {} {}", fingerprint(problem.features), hash(arma::mat(problem.weights)),
                   static_cast<int>(scale), method.wants_raw_features, method.accepts_missing);
-  for (const auto& [name, kind, first, count] : problem.columns) {
+  for (const auto& [name, kind, first, count, weight] : problem.columns) {
     key += fmt::format(" {} {} {}", hash(std::string_view(name)), static_cast<int>(kind), count);
   }
   const auto entry = cached<Learned>(context, key, [&] {

@@ -1,6 +1,7 @@
 #include "model/prepared_model.hpp"
 
 #include "model/kinds.hpp"
+#include "model/precedence.hpp"
 #include "model/tempered_model.hpp"
 
 namespace semisup {
@@ -10,11 +11,13 @@ PreparedModel::PreparedModel(Steps steps)
           steps.selection ? steps.selection->inputs() : steps.preparation.scaling->inputs(),
           steps.inner->classes()),
       steps_(std::move(steps)) {
-  const auto& [selection, preparation, representation, inner, familiarity, least] = steps_;
+  const auto& [selection, preparation, representation, inner, precedence, familiarity, least] =
+      steps_;
   const std::size_t width = preparation.scaling->inputs();
   require_consistent(
       (!selection || selection->outputs() == width) &&
           (!preparation.clipping || preparation.clipping->inputs() == width) &&
+          (precedence.empty() || arma::unique(precedence).eval().n_elem == classes()) &&
           (!familiarity || familiarity->dimensions() == dimensions()) &&
           (!representation || representation->inputs() == width) &&
           inner->dimensions() == (representation ? representation->outputs() : width) && least >= 0,
@@ -31,6 +34,9 @@ ModelPtr PreparedModel::load(const Record& record) {
   if (record.has("representation")) {
     steps.representation = load_transform(record.child("representation"));
   }
+  if (record.has("precedence")) {
+    steps.precedence = record.indices("precedence", steps.inner->classes());
+  }
   if (record.has("familiarity")) {
     const Record& own = record.child("familiarity");
     steps.familiarity = std::make_shared<Familiarity>(
@@ -44,16 +50,16 @@ ModelPtr PreparedModel::load(const Record& record) {
 }
 
 Record PreparedModel::record() const {
-  const auto& [selection, preparation, representation, inner, familiarity, least] = steps_;
+  const auto& [selection, preparation, representation, inner, precedence, familiarity, least] =
+      steps_;
   Record record(kind);
-  record
-      .set_child("transform", preparation.scaling->record())
-
+  record.set_child("transform", preparation.scaling->record())
       .set_child("model", to_record(*inner));
   if (preparation.keeps_gaps) record.set("keeps-gaps", 1.0);
   if (preparation.clipping) record.set_child("clipping", preparation.clipping->record());
   if (selection) record.set_child("selection", selection->record());
   if (representation) record.set_child("representation", representation->record());
+  if (!precedence.empty()) record.set("precedence", precedence);
   if (familiarity) record.set_child("familiarity", familiarity->record());
   if (least > 0) record.set("min-confidence", std::min(least, 2.0));  // a record is finite
   return record;
@@ -90,7 +96,8 @@ arma::mat PreparedModel::inverse_transform(const arma::mat& points) const {
 }
 
 arma::mat PreparedModel::do_predict(const Features& features, const Context& context) const {
-  return steps_.inner->predict(transform(features, context), context);
+  return with_ties_broken(steps_.inner->predict(transform(features, context), context),
+                          steps_.precedence);
 }
 
 arma::uvec PreparedModel::do_unfamiliar(const Features& features, const Context& context) const {

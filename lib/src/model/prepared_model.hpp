@@ -20,6 +20,8 @@ class PreparedModel final : public PipelineModel, public Recordable {
     Preparation preparation{};
     TransformPtr representation{};
     ModelPtr inner{};
+    /// For with_ties_broken().
+    arma::uvec precedence{};
     /// Null, like the least confidence 0, until the fit is finished.
     std::shared_ptr<const Familiarity> familiarity{};
     double min_confidence = 0;

@@ -7,7 +7,8 @@ namespace semisup {
 
 SubsetModel::SubsetModel(ModelPtr inner, arma::uvec present, std::size_t classes)
     : Model(inner->dimensions(), classes), inner_(std::move(inner)), present_(std::move(present)) {
-  require_consistent(present_.n_elem == inner_->classes() && present_.is_sorted("strictascend") &&
+  require_consistent(present_.n_elem == inner_->classes() &&
+                         arma::unique(present_).eval().n_elem == present_.n_elem &&
                          classes <= max_classes,
                      kind);
 }

@@ -5,6 +5,7 @@
 #include "learners/generative/streamed.hpp"
 #include "learners/meta/calibrated.hpp"
 #include "model/inner_fit.hpp"
+#include "model/precedence.hpp"
 #include "model/prepared_model.hpp"
 #include "model/problem_checks.hpp"
 #include "stream/shard_rows.hpp"
@@ -66,8 +67,8 @@ Fit fit_in_files(PipelineOptions options, const ArrayRows& files, const GivenLab
               .model = model,
               .summary = summary});
   if (options.calibrate) calibrate(fit, *method, ready, context);
-  fit.model = std::make_shared<PreparedModel>(
-      PreparedModel::Steps{.preparation = preparation, .inner = fit.model});
+  fit.model = std::make_shared<PreparedModel>(PreparedModel::Steps{
+      .preparation = preparation, .inner = fit.model, .precedence = class_precedence(sample)});
   fit.summary.method = Pipeline(options).spec();
   fit.summary.fit_seconds = stopwatch.seconds();
   return fit;

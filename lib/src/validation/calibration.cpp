@@ -7,8 +7,10 @@
 
 namespace semisup {
 
-Calibration cross_calibration(const Trials& trials, TemperaturePrior prior) {
-  if (trials.size() == 0) return {prior.median, trials.probabilities};
+Calibration cross_calibration(const Trials& trials, TemperaturePrior prior,
+                              TemperatureGuess guess) {
+  if (trials.size() == 0)
+    return {guess.worth > 0 ? guess.inverse_temperature : prior.median, trials.probabilities};
   // Any label may be wrong, which bounds what one can cost. Wrong labels are taken to name each
   // class as often as the answers do, or a rare class would pass for noise.
   constexpr double wrong_share = 0.02;
@@ -34,16 +36,36 @@ Calibration cross_calibration(const Trials& trials, TemperaturePrior prior) {
     const double step = deviations[1] - deviations[0];
     return value_at(deviations[top] + step * (left - right) / (2 * (left + right)));
   };
+  const double trust = 1 / (1 + std::pow(guess.worth / arma::accu(trials.weights), 2));
+  const auto estimate = [&](const arma::vec& log_likelihood) {
+    return std::pow(most_probable(log_likelihood), trust) *
+           std::pow(guess.inverse_temperature, 1 - trust);
+  };
   const arma::mat others = trials.sums_without_own_unit(likelihoods);
   arma::rowvec own(trials.size());
-  for (std::size_t i = 0; i < trials.size(); ++i) own[i] = most_probable(others.col(i));
-  return {most_probable(likelihoods * trials.weights), softmax(logs.each_row() % own)};
+  for (std::size_t i = 0; i < trials.size(); ++i) own[i] = estimate(others.col(i));
+  return {estimate(likelihoods * trials.weights), softmax(logs.each_row() % own)};
 }
 
-double calibrate_held_out(arma::mat& held_out, const TrialDesign& design, TemperaturePrior prior) {
-  const Calibration calibration = cross_calibration(design.trials(held_out), prior);
+double calibrate_held_out(arma::mat& held_out, const TrialDesign& design, TemperaturePrior prior,
+                          TemperatureGuess guess) {
+  const Calibration calibration = cross_calibration(design.trials(held_out), prior, guess);
   held_out.cols(tried_places(held_out)) = calibration.probabilities;
   return calibration.inverse_temperature;
+}
+
+double inverse_temperature_for(double confidence, const arma::mat& probabilities,
+                               const arma::vec& weights) {
+  const arma::mat logs = arma::log(probabilities + 1e-30);
+  // Bisection of its logarithm, with which the confidence rises.
+  double low = -6;
+  double high = 2.5;
+  while (high - low > 1e-3) {
+    const double middle = (low + high) / 2;
+    const double mean = arma::dot(arma::max(softmax(std::exp(middle) * logs), 0), weights);
+    (mean < confidence ? low : high) = middle;
+  }
+  return std::exp((low + high) / 2);
 }
 
 void temper(Fit& fit, double inverse_temperature) {

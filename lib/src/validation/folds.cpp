@@ -5,6 +5,7 @@
 
 #include "data/content_order.hpp"
 #include "data/targets.hpp"
+#include "model/precedence.hpp"
 #include "validation/held_out.hpp"
 
 namespace semisup {
@@ -71,7 +72,9 @@ std::vector<Fold> problem_folds(const Problem& problem, std::size_t count, std::
   const Labels& labels = problem.labels;
   arma::uvec rows = labels.labeled_rows();
   if (problem.features.dimensions() > 0) {
-    rows = in_content_order(problem.features, rows(arma::stable_sort_index(given_classes(labels))));
+    const arma::uvec ranks = arma::sort_index(class_precedence(problem));
+    rows = in_content_order(problem.features,
+                            rows(arma::stable_sort_index(ranks(given_classes(labels)))));
   }
   Units units = units_of(problem);
   units.of_labeled = units.of_labeled(places_among_labeled(rows, labels)).eval();

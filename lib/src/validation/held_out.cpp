@@ -19,9 +19,13 @@ arma::mat held_out_probabilities(const Learner& learner, const Problem& problem,
     const Problem training = problem.with_labels(fold.training);
     // Known shares are those of all rows.
     const bool all = others == Unlabeled::kept || !problem.shares.empty();
-    const Fit fit =
-        fit_inner(learner, all ? training : training.select(labels.labeled_rows()), quiet(context));
-    held_out.cols(places) = fit.probabilities.cols(all ? fold.held_out : places);
+    try {
+      const Fit fit = fit_inner(learner, all ? training : training.select(labels.labeled_rows()),
+                                quiet(context));
+      held_out.cols(places) = fit.probabilities.cols(all ? fold.held_out : places);
+    } catch (const NumericalError&) {
+      continue;  // the other labels are too few for this learner, so these stay untried
+    }
   }
   return held_out;
 }

@@ -111,6 +111,11 @@ Mixture MixtureFitter::start(std::size_t attempt) const {
   arma::mat rates;
   if (options_.init == Init::random) {
     mixture = random_mixture(components, family.covariances, sample(), random, context_);
+    // The classes take the clusters in an order that owes nothing to their numbers.
+    const arma::rowvec keys = arma::sum(arma::square(labeled_.sums), 0);
+    const arma::uvec places =
+        arma::sort_index(arma::stable_sort_index(arma::repelem(keys, 1, options_.components)));
+    mixture.means = mixture.means.cols(places).eval();
     rates = arma::repmat(family.level_counts, components, 1);
   } else {
     Mixture classes = maximization(labeled_, family);

@@ -4,6 +4,7 @@
 #include "learners/definition.hpp"
 #include "learners/graph/transduction.hpp"
 #include "model/iterations.hpp"
+#include "model/precedence.hpp"
 #include "numeric/view.hpp"
 
 namespace semisup {
@@ -124,7 +125,7 @@ const Definition<MincutOptions>& definition(const MincutOptions& /*options*/) {
       .name = "mincut",
       .help = "Separates the classes by the lightest cut through the graph",
       .describe = describe_mincut,
-      .fit = fit_mincut,
+      .fit = by_precedence<fit_mincut>,
       .counterpart = knn_counterpart<MincutOptions>,
       .traits = graph_traits<MincutOptions>};
   return mincut;

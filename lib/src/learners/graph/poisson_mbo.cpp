@@ -5,6 +5,7 @@
 #include "learners/graph/linear_system.hpp"
 #include "learners/graph/poisson.hpp"
 #include "learners/graph/share_offsets.hpp"
+#include "model/precedence.hpp"
 
 namespace semisup {
 namespace {
@@ -114,7 +115,13 @@ const Definition<PoissonMboOptions>& definition(const PoissonMboOptions& /*optio
       .name = "poisson-mbo",
       .help = "Moves poisson's borders to the graph's thin places, and holds the classes' shares",
       .describe = describe_poisson_mbo,
-      .fit = fit_poisson_mbo,
+      .fit =
+          [](PoissonMboOptions& options, const Problem& problem, const Context& context) {
+            // A list of shares goes by the classes' numbers.
+            return options.class_mass.shares.empty()
+                       ? by_precedence<fit_poisson_mbo>(options, problem, context)
+                       : fit_poisson_mbo(options, problem, context);
+          },
       .counterpart = knn_counterpart<PoissonMboOptions>,
       .traits = graph_traits<PoissonMboOptions>};
   return poisson_mbo;

@@ -1,6 +1,7 @@
 #include "learners/meta/calibrated.hpp"
 
 #include "data/drawn_rows.hpp"
+#include "learners/meta/second_opinion.hpp"
 #include "model/inner_fit.hpp"
 #include "model/tempered_model.hpp"
 #include "validation/calibration.hpp"
@@ -44,17 +45,20 @@ void calibrate(Fit& fit, const Learner& method, const Problem& problem, const Co
   const Problem sample = whole ? problem : problem.select(rows);
   Context own = context;
   if (!whole) own.cache = {};  // the sample depends on the labels
+  // One number needs few trials, and a fit loses little by a third of many labels.
+  const std::size_t folds = arma::accu(sample.labels.counts()) > 500 ? 3 : 5;
   arma::mat held_out = whole && !fit.held_out.empty()
                            ? fit.held_out
-                           : held_out_probabilities(method, sample, held_out_folds, own);
-  if (held_out.is_zero()) {
-    fit.summary.warnings.emplace_back(
-        Topic::calibration,
-        "the probabilities are not calibrated: that needs a class with two labels");
-    return;
+                           : held_out_probabilities(method, sample, folds, own);
+  const TrialDesign design(sample);
+  TemperatureGuess guess;
+  // Beside more trials than this, it would have no say.
+  if (arma::accu(design.trials(held_out).weights) < 5 * second_opinion_worth) {
+    guess = second_opinion(method, sample, whole ? fit.probabilities : fit.probabilities.cols(rows),
+                           own);
   }
   const double inverse_temperature =
-      calibrate_held_out(held_out, TrialDesign(sample), loose_temperature_prior);
+      calibrate_held_out(held_out, design, loose_temperature_prior, guess);
   temper(fit, inverse_temperature);
   fit.summary.figures["calibration_power"] = inverse_temperature;
   if (whole) {

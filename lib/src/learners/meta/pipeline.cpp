@@ -3,9 +3,11 @@
 #include "core/fail.hpp"
 #include "learners/definition.hpp"
 #include "learners/generative/rest.hpp"
+#include "learners/meta/block_weights.hpp"
 #include "learners/meta/calibrated.hpp"
 #include "learners/represent/representation.hpp"
 #include "model/inner_fit.hpp"
+#include "model/precedence.hpp"
 #include "model/prepared_model.hpp"
 #include "validation/calibration.hpp"
 #include "validation/held_out.hpp"
@@ -94,6 +96,7 @@ Fit fit_on_graph_alone(PipelineOptions& options, const Problem& problem, const C
   }
   Fit fit;
   fit_method(options, problem, problem, context, fit);
+  fit.probabilities = with_ties_broken(std::move(fit.probabilities), class_precedence(problem));
   return fit;
 }
 
@@ -103,11 +106,19 @@ Fit fit_on_features(PipelineOptions& options, const Problem& given, const Contex
   const Problem used = steps.selection ? steps.selection->narrowed(given, context) : given;
   const bool represents = options.represent != "none";
   const Traits next = represents ? Traits{} : options.method->traits();
+  // A method that assesses itself weighs the blocks by its own held-out labels.
+  const bool weighs_blocks = options.scale != Scale::none && !options.method->traits().assessed &&
+                             has_several_blocks(used);
   const auto [preparation, features] = prepare(used, options.scale, next, context, fit.summary);
   steps.preparation = preparation;
   const Problem plain = used.with_features(features, used.columns);
 
-  if (represents) {
+  if (weighs_blocks) {
+    if (options.scale == Scale::none) options.scale = Scale::automatic;  // so that it reads back
+    PipelineOptions weighted = options;
+    weighted.method = block_weighted(options.method, options.represent);
+    fit_method(weighted, plain, plain, context, fit);
+  } else if (represents) {
     const Transformed learned = make_representation(options.represent, plain.weights)
                                     .learn(plain.features, plain.graph, context, fit.summary);
     steps.representation = learned.transform;
@@ -116,6 +127,8 @@ Fit fit_on_features(PipelineOptions& options, const Problem& given, const Contex
     fit_method(options, plain, plain, context, fit);
   }
   steps.inner = fit.model;
+  steps.precedence = class_precedence(given);
+  fit.probabilities = with_ties_broken(std::move(fit.probabilities), steps.precedence);
   fit.model = std::make_shared<PreparedModel>(std::move(steps));
   return fit;
 }

@@ -8,6 +8,7 @@
 #include "learners/definition.hpp"
 #include "model/inner_fit.hpp"
 #include "model/iterations.hpp"
+#include "model/precedence.hpp"
 
 namespace semisup {
 namespace {
@@ -31,6 +32,7 @@ class PseudoLabels {
   PseudoLabels(const SelfTrainingOptions& options, const Problem& problem)
       : options_(options),
         problem_(problem),
+        precedence_(class_precedence(problem)),
         weights_(problem.row_weights()),
         labels_(problem.labels.rows()),
         room_(arma::ceil(expected_shares(problem) *
@@ -42,9 +44,11 @@ class PseudoLabels {
   /// Each class takes the unlabeled rows that are most probably its own. Returns how many in all.
   std::size_t grow(const Fit& fit) {
     std::vector<std::vector<std::size_t>> candidates(taken_.size());
+    const arma::urowvec answers =
+        arma::index_max(with_ties_broken(fit.probabilities, precedence_), 0);
     for (std::size_t row = 0; row < labels_.size(); ++row) {
       if (labels_[row] || std::ranges::binary_search(fit.unreached, row)) continue;
-      const std::size_t best = fit.probabilities.col(row).index_max();
+      const std::size_t best = answers[row];
       if (fit.probabilities(best, row) >= options_.threshold) candidates[best].push_back(row);
     }
     std::size_t added = 0;
@@ -84,6 +88,7 @@ class PseudoLabels {
 
   const SelfTrainingOptions& options_;
   const Problem& problem_;
+  arma::uvec precedence_;
   arma::vec weights_;
   std::vector<Label> labels_;
   /// The guard's limit for each class. The last rows of a class are the likeliest to be another's.
@@ -137,7 +142,12 @@ const Definition<SelfTrainingOptions>& definition(const SelfTrainingOptions& /*o
             const LearnerPtr inner = options.base->counterpart();
             return inner ? inner : options.base;
           },
-      .traits = [](const SelfTrainingOptions& options) { return options.base->traits(); }};
+      .traits =
+          [](const SelfTrainingOptions& options) {
+            Traits traits = options.base->traits();
+            traits.assessed = false;  // the base's held-out answers prove nothing here
+            return traits;
+          }};
   return self_training;
 }
 

@@ -8,6 +8,7 @@
 #include "model/iterations.hpp"
 #include "model/layers.hpp"
 #include "model/linear_model.hpp"
+#include "model/precedence.hpp"
 #include "model/transformed_model.hpp"
 
 namespace semisup {
@@ -116,7 +117,7 @@ const Definition<NetworkOptions>& definition(const NetworkOptions& /*options*/) 
       .name = "network",
       .help = "A small neural network, supervised unless entropy or smoothness is set",
       .describe = describe_network,
-      .fit = fit_network,
+      .fit = by_precedence<fit_network>,
       .counterpart = network_counterpart};
   return network;
 }

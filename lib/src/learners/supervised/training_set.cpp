@@ -6,6 +6,7 @@
 #include "core/memory.hpp"
 #include "data/content_order.hpp"
 #include "data/feature_subset.hpp"
+#include "model/precedence.hpp"
 #include "validation/held_out.hpp"
 
 namespace semisup {
@@ -37,22 +38,25 @@ TrainingSet training_set_of(const Problem& problem) {
   const arma::mat values = FeatureSubset(features).of(problem.features, rows);
   const arma::uvec places = places_among_labeled(rows, labels);
 
+  const arma::uvec precedence = class_precedence(problem);
+  const arma::uvec ranks = arma::sort_index(precedence);
+
   std::vector<arma::uword> firsts, classes;
   std::vector<double> weights;
   arma::uvec of_labeled(rows.n_elem);
   for (std::size_t begin = 0, end = 0; begin < rows.n_elem; begin = end) {
-    std::map<std::size_t, std::vector<std::size_t>> copies;  // by class
+    std::map<std::size_t, std::vector<std::size_t>> copies;  // by the rank of their class
     for (; end < rows.n_elem && arma::all(values.col(end) == values.col(begin)); ++end) {
-      copies[*labels[rows[end]]].push_back(end);
+      copies[ranks[*labels[rows[end]]]].push_back(end);
     }
-    for (const auto& [label, members] : copies) {
+    for (const auto& [rank, members] : copies) {
       double weight = 0;
       for (const std::size_t i : members) {
         weight += problem.weights.empty() ? 1 : problem.weights[rows[i]];
         of_labeled[places[i]] = firsts.size();
       }
       firsts.push_back(begin);
-      classes.push_back(label);
+      classes.push_back(precedence[rank]);
       weights.push_back(weight);
     }
   }
