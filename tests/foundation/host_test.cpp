@@ -63,6 +63,13 @@ BOOST_FIXTURE_TEST_CASE(version_1_groups_count_even_if_mounted_at_the_top, FakeR
   BOOST_TEST(control_group_limits(folder()).cores == 3);
 }
 
+BOOST_FIXTURE_TEST_CASE(controllers_may_be_mounted_in_another_order, FakeRoot) {
+  write("proc/self/cgroup", "2:cpuacct,cpu:/job\n");
+  write("sys/fs/cgroup/cpu,cpuacct/job/cpu.cfs_quota_us", "200000\n");
+  write("sys/fs/cgroup/cpu,cpuacct/job/cpu.cfs_period_us", "100000\n");
+  BOOST_TEST(control_group_limits(folder()).cores == 2);
+}
+
 BOOST_AUTO_TEST_CASE(holding_blas_to_one_thread_leaves_ours) {
   const std::size_t before = thread_count({});
   {

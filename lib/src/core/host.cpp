@@ -43,17 +43,37 @@ double limit_in_variable(const char* name) {
   return as_limit(value != nullptr ? value : "");
 }
 
+/// Version 1 mounts a list of controllers under its name, but perhaps in another order. Version 2
+/// has no list, and is mounted at the top.
+std::filesystem::path mount_of(const std::string& controllers, const std::filesystem::path& top) {
+  std::error_code ignored;
+  for (const auto& folder : std::filesystem::directory_iterator(top, ignored)) {
+    if (std::ranges::is_permutation(folder.path().filename().string(), controllers)) return folder;
+  }
+  return top / controllers;
+}
+
+/// Slurm grants megabytes for the node, or for each of the job's cores on it.
+HostLimits slurm_limits() {
+  const double task_cores = limit_in_variable("SLURM_CPUS_PER_TASK");
+  double node_cores = limit_in_variable("SLURM_CPUS_ON_NODE");
+  if (std::isinf(node_cores)) node_cores = std::isinf(task_cores) ? 1 : task_cores;
+  return {0x1p20 * std::min(limit_in_variable("SLURM_MEM_PER_NODE"),
+                            node_cores * limit_in_variable("SLURM_MEM_PER_CPU")),
+          task_cores};
+}
+
 }  // namespace
 
 HostLimits control_group_limits(const std::filesystem::path& root) {
   HostLimits limits;
-  // A line is NUMBER:CONTROLLERS:PATH. Version 1 mounts each list of controllers under its name.
+  // A line is NUMBER:CONTROLLERS:PATH.
   std::ifstream lines(root / "proc/self/cgroup");
   for (std::string number, controllers, path; std::getline(lines, number, ':') &&
                                               std::getline(lines, controllers, ':') &&
                                               std::getline(lines, path);) {
     // A container sees its own group at the top, and no folder for the rest of the path.
-    std::filesystem::path group = root / "sys/fs/cgroup" / controllers;
+    std::filesystem::path group = mount_of(controllers, root / "sys/fs/cgroup");
     tighten(limits, group);
     for (const auto& name : std::filesystem::path(path).relative_path())
       tighten(limits, group /= name);
@@ -63,9 +83,9 @@ HostLimits control_group_limits(const std::filesystem::path& root) {
 
 const HostLimits& host_limits() {
   static const HostLimits limits = [] {
-    const auto [bytes, cores] = control_group_limits("/");
-    return HostLimits{std::min(bytes, 0x1p20 * limit_in_variable("SLURM_MEM_PER_NODE")),
-                      std::min(cores, limit_in_variable("SLURM_CPUS_PER_TASK"))};
+    const HostLimits groups = control_group_limits("/");
+    const HostLimits slurm = slurm_limits();
+    return HostLimits{std::min(groups.bytes, slurm.bytes), std::min(groups.cores, slurm.cores)};
   }();
   return limits;
 }
