@@ -1,6 +1,7 @@
 #include "data/pca.hpp"
 
 #include "core/cache.hpp"
+#include "core/fail.hpp"
 #include "core/hash.hpp"
 #include "core/memory.hpp"
 #include "core/random.hpp"
@@ -13,21 +14,17 @@
 namespace semisup {
 namespace {
 
-/// The leading eigenvectors of a positive semidefinite matrix, as rows. With `whiten`, each is
-/// divided by the root of its eigenvalue.
-arma::mat leading_directions(const arma::mat& gram, std::size_t count, bool whiten = false) {
+/// The leading eigenvectors of a positive semidefinite matrix, as rows.
+arma::mat leading_directions(const arma::mat& gram, std::size_t count) {
   arma::vec values;
   arma::mat vectors;
   symmetric_eigenpairs(values, vectors, gram, "the features' covariance");
   const std::size_t rank = arma::accu(values > 1e-12 * values.max());
-  const std::size_t kept = std::clamp<std::size_t>(rank, 1, count);
-  arma::mat directions = arma::flipud(vectors.tail_cols(kept).t());
-  if (whiten && rank > 0) directions.each_col() /= arma::sqrt(arma::flipud(values.tail(kept)));
-  return directions;
+  return arma::flipud(vectors.tail_cols(std::clamp<std::size_t>(rank, 1, count)).t());
 }
 
-/// Randomized subspace iteration (Halko, Martinsson and Tropp 2011). It starts from mixtures of
-/// the distinct rows, so the order of neither the columns nor the rows matters.
+/// It starts from mixtures of the distinct rows, so the order of neither the columns nor the rows
+/// matters.
 arma::mat iterated_directions(const Normalized& data, const DistinctRows& distinct,
                               const arma::vec& weights, std::size_t count, const Context& context) {
   constexpr int passes = 5;
@@ -35,21 +32,11 @@ arma::mat iterated_directions(const Normalized& data, const DistinctRows& distin
       std::min({count + 10 + count / 4, std::size_t{distinct.rows.n_elem}, data.dimensions()});
   require_memory(24.0 * width * (data.rows() + data.dimensions()), "finding principal components",
                  "ask for fewer dimensions");
-  arma::mat scores = Random(0, "pca").normal(width, distinct.rows.n_elem).cols(distinct.numbers);
-  // The scores are kept multiplied by these, so that their products count each row by its weight.
-  const arma::rowvec roots = weights.empty() ? arma::rowvec(data.rows(), arma::fill::ones)
-                                             : arma::rowvec(arma::sqrt(weights).t());
-  scores.each_row() %= roots;
-  arma::mat basis;
-  for (int pass = 0; pass < passes; ++pass) {
-    // Whitening both sides keeps weak directions from being lost in rounding.
-    scores = leading_directions(scores * scores.t(), width, true) * scores;
-    scores.each_row() %= roots;
-    basis = data.weighted_sums(scores, context);
-    basis = leading_directions(basis * basis.t(), width, true) * basis;
-    scores = data.project(basis, context);
-    scores.each_row() %= roots;
-  }
+  const arma::mat basis = leading_subspace(
+      data, Random(0, "pca").normal(width, distinct.rows.n_elem).cols(distinct.numbers), passes,
+      context, weights);
+  arma::mat scores = data.project(basis, context);
+  if (!weights.empty()) scores.each_row() %= arma::sqrt(weights).t();
   return leading_directions(scores * scores.t(), count) * basis;
 }
 
@@ -77,6 +64,21 @@ Transformed compute_components(const Features& features, std::size_t count,
 }
 
 }  // namespace
+
+arma::mat leading_subspace(const Normalized& data, arma::mat scores, int passes,
+                           const Context& context, const arma::vec& weights) {
+  arma::mat basis;
+  arma::mat triangle;
+  for (int pass = 0; pass < passes; ++pass) {
+    if (pass > 0) scores = data.project(basis, context);
+    if (!weights.empty()) scores.each_row() %= weights.t();
+    if (!arma::qr_econ(basis, triangle, data.weighted_sums(scores, context).t())) {
+      fail<NumericalError>("the principal components could not be found");
+    }
+    arma::inplace_trans(basis);
+  }
+  return basis;
+}
 
 Transformed principal_components(const Features& features, std::size_t count,
                                  const Context& context, const arma::vec& weights) {

@@ -73,7 +73,7 @@ class DenseScanner final : public ExactScanner {
   std::vector<Tile> tiles_;
 };
 
-/// Takes products through the list of the rows in which each column is not zero.
+/// Takes products thsingle the list of the rows in which each column is not zero.
 class SparseScanner final : public ExactScanner {
  public:
   explicit SparseScanner(const Features& points)
@@ -97,8 +97,8 @@ class SparseScanner final : public ExactScanner {
       Shortlist list = shortlist(query, wanted, wanted.radius * wanted.radius * scale_,
                                  rounding_slack(1e-14, length * scale_));
       for (std::uint32_t row = 0; row < distances.n_elem; ++row) {
-        const auto rough = static_cast<float>(std::min((distances[row] + length) * scale_, 1e36));
-        if (rough <= list.bound()) list.offer(rough, row);
+        const auto single = static_cast<float>(std::min((distances[row] + length) * scale_, 1e36));
+        if (single <= list.bound()) list.offer(single, row);
       }
       found.push_back({query, list.rows()});
     }

@@ -46,7 +46,7 @@ struct CandidateRows {
 };
 using Candidates = std::vector<CandidateRows>;
 
-/// The first, rough stage of a Euclidean neighbor search. Its scans are serial.
+/// The first stage of a Euclidean neighbor search, in single precision. Its scans are serial.
 class Scanner {
  public:
   explicit Scanner(Features points) : points_(std::move(points)) {}

@@ -9,7 +9,8 @@
 
 namespace semisup {
 
-/// How far two rough squared distances may be apart while the true ones are in the other order.
+/// How far two squared distances in single precision may be apart while the true ones are in the
+/// other order.
 struct Slack {
   float absolute = 0;
   float relative = 0;
@@ -17,7 +18,7 @@ struct Slack {
   float widen(float distance) const { return distance * (1 + relative) + absolute; }
 };
 
-/// The best rows offered so far for one query, by a rough squared distance.
+/// The best rows offered so far for one query, by a squared distance in single precision.
 class Shortlist {
  public:
   /// Keeps the best `size` rows within `bound`, and all that the slack cannot tell from them.

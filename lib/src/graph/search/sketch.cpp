@@ -1,41 +1,21 @@
 #include "graph/search/sketch.hpp"
 
-#include "core/fail.hpp"
 #include "core/random.hpp"
 #include "data/feature_storage.hpp"
-#include "data/normalized.hpp"
+#include "data/pca.hpp"
 #include "data/products.hpp"
 
 namespace semisup {
-namespace {
-
-/// Orthonormal rows that roughly span the leading principal components. A search needs neither
-/// the components themselves nor precision, so a few passes of subspace iteration are enough.
-/// A model of format 1 finds it again when it first predicts, so these steps must stay as they are.
-arma::mat leading_subspace(const Features& sample, std::size_t count, const Context& context) {
-  constexpr int passes = 3;
-  const Normalized data(sample, column_statistics(sample, context));
-  arma::mat scores = Random(0, "sketch").normal(count, sample.rows());
-  arma::mat basis;
-  arma::mat triangle;
-  for (int pass = 0; pass < passes; ++pass) {
-    if (pass > 0) scores = data.project(basis, context);
-    if (!arma::qr_econ(basis, triangle, data.weighted_sums(scores, context).t())) {
-      fail<NumericalError>(
-          "the projection for the neighbor search could not be found; use search=exact");
-    }
-    arma::inplace_trans(basis);
-  }
-  return basis;
-}
-
-}  // namespace
 
 Sketch::Sketch(const Features& features, std::size_t max_dimensions, const Context& context) {
   Random random(0, "sketch rows");
   if (features.dimensions() > max_dimensions) {
-    basis_ = leading_subspace(features.select(random.sample(features.rows(), 3072)), max_dimensions,
-                              context);
+    // A search needs no precision. A model of format 1 finds this basis again, by these numbers.
+    constexpr int passes = 3;
+    const Features rows = features.select(random.sample(features.rows(), 3072));
+    basis_ =
+        leading_subspace(Normalized(rows, column_statistics(rows, context)),
+                         Random(0, "sketch").normal(max_dimensions, rows.rows()), passes, context);
     if (!features.is_sparse()) projector_ = Projector(basis_);
   }
   // Medians, since one wild value would move a mean far from all other rows.
