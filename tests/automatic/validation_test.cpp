@@ -6,6 +6,7 @@
 #include "model/tempered_model.hpp"
 #include "support/checks.hpp"
 #include "validation/calibration.hpp"
+#include "validation/folds.hpp"
 #include "validation/weighting.hpp"
 
 namespace semisup::testing {
@@ -70,6 +71,18 @@ BOOST_AUTO_TEST_CASE(calibrating_cures_overconfidence_and_keeps_the_classes) {
   }
   BOOST_TEST(raw_excess > 0.05);
   BOOST_TEST(std::abs(excess) < raw_excess / 2);
+}
+
+BOOST_AUTO_TEST_CASE(the_most_classes_are_dealt_with_sources_that_mix_them) {
+  constexpr std::size_t classes = 10'000;
+  std::vector<Label> labels(2 * classes);
+  for (std::size_t row = 0; row < labels.size(); ++row) labels[row] = row % classes;
+  const Problem problem{.features = Random(1).normal(1, labels.size()),
+                        .labels = labels,
+                        .groups = arma::regspace<arma::uvec>(0, labels.size() - 1) / 100};
+  const std::vector<Fold> folds = problem_folds(problem, 4, 0);
+  BOOST_TEST(folds.size() == 4U);
+  for (const Fold& fold : folds) BOOST_TEST(fold.training.counts().min() == 1U);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <csignal>
 
 #include "cli/shell.hpp"
@@ -167,9 +169,27 @@ BOOST_AUTO_TEST_CASE(under_an_address_limit_it_answers_or_refuses,
 }
 
 BOOST_AUTO_TEST_CASE(the_memory_that_slurm_grants_is_the_limit) {
-  BOOST_TEST(
-      run("SLURM_MEM_PER_NODE=20 semisup label datasets/digits.csv --method harmonic:graph=full")
-          .ended(1, "the limit here is 21 MB"));
+  for (const std::string grant :
+       {"SLURM_MEM_PER_NODE=20", "SLURM_MEM_PER_CPU=20",
+        "SLURM_MEM_PER_CPU=10 SLURM_CPUS_PER_TASK=2",
+        "SLURM_MEM_PER_CPU=5 SLURM_CPUS_ON_NODE=4 SLURM_CPUS_PER_TASK=1"}) {
+    BOOST_TEST(run(grant + " semisup label datasets/digits.csv --method harmonic:graph=full")
+                   .ended(1, "the limit here is 21 MB"));
+  }
+}
+
+BOOST_AUTO_TEST_CASE(too_many_classes_for_the_memory_are_refused_by_name) {
+  // With copies of rows, which the folds keep together, and with unlabeled rows.
+  for (const auto& [classes, labeled] : {std::pair(10'000, 20'000), std::pair(9'999, 9'999)}) {
+    std::string table = "x,label\n";
+    for (int row = 0; row < labeled + 100; ++row) {
+      table += fmt::format("{}.5,{}\n", row % 1100,
+                           row < labeled ? fmt::format("c{}", row % classes) : "");
+    }
+    put("classes.csv", table);
+    BOOST_TEST(run("SLURM_MEM_PER_NODE=8000 semisup label classes.csv")
+                   .ended(1, fmt::format("with {} classes", classes)));
+  }
 }
 
 BOOST_AUTO_TEST_SUITE_END()

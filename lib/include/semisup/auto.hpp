@@ -20,8 +20,9 @@ enum class AutoPart {
   evidence,
   /// Estimating the classes' shares where the labels are not a random sample.
   shares,
-  /// Dropping a candidate as soon as it is far behind.
-  racing,
+  /// Teaching the blend to a small model that keeps no training row. Without it, the model is the
+  /// blend itself.
+  distillation,
 };
 
 /// Fits the methods that suit the kinds of columns, and averages their probabilities, each

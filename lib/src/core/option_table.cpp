@@ -144,6 +144,12 @@ void OptionTable::add_choice(const char* name, const std::vector<std::string>& c
        OptionType::choice, choices});
 }
 
+void OptionTable::read_as(const char* retired, const char* value) {
+  fields_.back().set = [=, set = fields_.back().set](std::string_view text) {
+    return set(text == retired ? value : text);
+  };
+}
+
 void OptionTable::needs(std::string name, const char* what, std::function<bool()> met) {
   needs_.push_back({std::move(name), what, std::move(met)});
 }

@@ -69,6 +69,9 @@ class OptionTable {
         [&value](std::size_t index) { value = static_cast<Enum>(index); });
   }
 
+  /// Reads `retired`, which stored specs may hold, as `value`, in the option that was added last.
+  void read_as(const char* retired, const char* value);
+
   /// The option does nothing unless `met`, which `what` puts in words: "kernel=rbf".
   void needs(std::string name, const char* what, std::function<bool()> met);
 

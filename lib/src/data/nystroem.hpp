@@ -18,6 +18,7 @@ class Nystroem final : public Transform {
   std::size_t inputs() const override { return landmarks_.dimensions(); }
   std::size_t outputs() const override { return whitening_.n_rows; }
   Features apply(const Features& features, const Context& context) const override;
+  std::size_t kept_rows() const override { return landmarks_.rows(); }
   Record record() const override;
 
  private:

@@ -16,6 +16,8 @@ class Transform : public Recordable {
   virtual bool fills_missing() const { return false; }
   /// Whether it hands missing values on as they are.
   virtual bool keeps_missing() const { return false; }
+  /// As Model::kept_rows().
+  virtual std::size_t kept_rows() const { return 0; }
 
   /// Takes dense or sparse features with inputs() dimensions.
   virtual Features apply(const Features& features, const Context& context) const = 0;

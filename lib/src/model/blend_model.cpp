@@ -40,6 +40,12 @@ bool BlendModel::accepts_missing() const {
   return std::ranges::all_of(members_, &Model::accepts_missing);
 }
 
+std::size_t BlendModel::kept_rows() const {
+  std::size_t rows = 0;
+  for (const ModelPtr& member : members_) rows += member->kept_rows();
+  return rows;
+}
+
 arma::mat BlendModel::do_predict(const Features& features, const Context& context) const {
   arma::mat probabilities(classes(), features.rows(), arma::fill::none);
   // In parts, since each member may make a copy of its own of the rows.

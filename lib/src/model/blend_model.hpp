@@ -17,6 +17,7 @@ class BlendModel final : public Model, public Recordable {
   static ModelPtr load(const Record& record);
 
   bool accepts_missing() const override;
+  std::size_t kept_rows() const override;
   Record record() const override;
 
  private:

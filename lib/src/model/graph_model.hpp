@@ -18,6 +18,7 @@ class GraphModel final : public Model, public Recordable {
   explicit GraphModel(std::size_t classes);
   static ModelPtr load(const Record& record);
 
+  std::size_t kept_rows() const override { return probabilities_.n_cols; }
   Record record() const override;
 
  private:

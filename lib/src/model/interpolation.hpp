@@ -26,6 +26,7 @@ class Interpolation final : public Transform {
   std::size_t inputs() const override { return interpolator_.dimensions(); }
   std::size_t outputs() const override { return values_.dimensions(); }
   Features apply(const Features& features, const Context& context) const override;
+  std::size_t kept_rows() const override { return interpolator_.rows(); }
   Record record() const override;
 
  private:

@@ -21,6 +21,7 @@ class KernelModel final : public Model, public Recordable {
               Affine scores);
   static ModelPtr load(const Record& record);
 
+  std::size_t kept_rows() const override { return landmarks_.n_rows; }
   Record record() const override;
 
  private:

@@ -8,6 +8,7 @@
 #include "model/prepared_model.hpp"
 #include "model/rest_model.hpp"
 #include "model/share_model.hpp"
+#include "model/student_model.hpp"
 #include "model/subset_model.hpp"
 #include "model/tempered_model.hpp"
 #include "model/transformed_model.hpp"
@@ -22,8 +23,8 @@ Record to_record(const Model& model) {
 
 ModelPtr load_model(const Record& record) {
   return load_one_of<ModelPtr, BlendModel, ForestModel, GraphModel, KernelModel, LinearModel,
-                     MixtureModel, RestModel, ShareModel, PreparedModel, SubsetModel, TemperedModel,
-                     TransformedModel>(record);
+                     MixtureModel, RestModel, ShareModel, PreparedModel, StudentModel, SubsetModel,
+                     TemperedModel, TransformedModel>(record);
 }
 
 }  // namespace semisup

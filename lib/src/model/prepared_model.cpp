@@ -49,6 +49,12 @@ ModelPtr PreparedModel::load(const Record& record) {
   return std::make_shared<PreparedModel>(std::move(steps));
 }
 
+std::size_t PreparedModel::kept_rows() const {
+  return steps_.inner->kept_rows() +
+         (steps_.representation ? steps_.representation->kept_rows() : 0) +
+         (steps_.familiarity ? steps_.familiarity->kept_rows() : 0);
+}
+
 Record PreparedModel::record() const {
   const auto& [selection, preparation, representation, inner, precedence, familiarity, least] =
       steps_;

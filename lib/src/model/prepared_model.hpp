@@ -37,6 +37,7 @@ class PreparedModel final : public PipelineModel, public Recordable {
 
   bool accepts_missing() const override { return true; }
   double min_confidence() const override { return steps_.min_confidence; }
+  std::size_t kept_rows() const override;
   Record record() const override;
 
  private:

@@ -113,8 +113,9 @@ void check_problem(const Problem& problem, const Learner& learner) {
     require_two_classes(labels.counts());
   }
   check_shares(problem.shares, labels.classes());
-  require_memory(16.0 * labels.rows() * labels.classes(), "the table of class probabilities",
-                 "label fewer rows at a time");
+  require_memory(16.0 * labels.rows() * labels.classes(),
+                 "the table of probabilities for " + count_of(labels.classes(), "class", "classes"),
+                 "merge classes, or label fewer rows at a time");
 }
 
 void require_two_classes(const arma::uvec& counts) {

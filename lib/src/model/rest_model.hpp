@@ -21,6 +21,7 @@ class RestModel final : public Model, public Recordable {
   bool accepts_missing() const override {
     return with_rest_->accepts_missing() && known_->accepts_missing();
   }
+  std::size_t kept_rows() const override { return with_rest_->kept_rows() + known_->kept_rows(); }
   Record record() const override;
 
  private:

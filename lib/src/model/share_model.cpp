@@ -63,10 +63,10 @@ void scale_classes(Fit& fit, const arma::vec& factors) {
 void match_shares(Fit& fit, const Problem& problem) {
   if (problem.shares.empty()) return;
   const arma::vec given = label_weights(problem);
-  const arma::uvec open = problem.labels.unlabeled_rows();
-  const arma::vec weights = problem.row_weights()(open);
+  const arma::uvec unlabeled_rows = problem.labels.unlabeled_rows();
+  const arma::vec weights = problem.row_weights()(unlabeled_rows);
   arma::vec factors;
-  if (open.empty()) {
+  if (unlabeled_rows.empty()) {
     // With no row to count, Bayes' rule exchanges the labels' priors for the known ones.
     factors = arma::normalise(problem.shares / (given + 1e-9 * given.max()), 1);
   } else {
@@ -74,8 +74,8 @@ void match_shares(Fit& fit, const Problem& problem) {
     // The labels alone may already exceed a share.
     const arma::vec left = arma::max(problem.shares * (total + arma::accu(given)) - given,
                                      0.01 * total * problem.shares);
-    factors =
-        matching_factors(fit.probabilities.cols(open), weights, total * arma::normalise(left, 1));
+    factors = matching_factors(fit.probabilities.cols(unlabeled_rows), weights,
+                               total * arma::normalise(left, 1));
   }
   scale_classes(fit, factors);
 }

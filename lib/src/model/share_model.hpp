@@ -15,6 +15,7 @@ class ShareModel final : public Model, public Recordable {
   static ModelPtr load(const Record& record);
 
   bool accepts_missing() const override { return inner_->accepts_missing(); }
+  std::size_t kept_rows() const override { return inner_->kept_rows(); }
   Record record() const override;
 
  private:

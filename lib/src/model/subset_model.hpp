@@ -20,6 +20,7 @@ class SubsetModel final : public Model, public Recordable {
 
   bool accepts_missing() const override { return inner_->accepts_missing(); }
   double min_confidence() const override { return inner_->min_confidence(); }
+  std::size_t kept_rows() const override { return inner_->kept_rows(); }
   Record record() const override;
 
  private:

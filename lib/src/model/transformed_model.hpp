@@ -19,6 +19,7 @@ class TransformedModel final : public Model, public Recordable {
     return transform_->fills_missing() ||
            (transform_->keeps_missing() && inner_->accepts_missing());
   }
+  std::size_t kept_rows() const override { return transform_->kept_rows() + inner_->kept_rows(); }
   Record record() const override;
 
  private:

@@ -9,30 +9,43 @@
 #include "validation/held_out.hpp"
 
 namespace semisup {
+namespace {
+
+/// Deals the items of each stratum in turn, and returns each fold's items. An item that is alone in
+/// its stratum is in none.
+std::vector<arma::uvec> dealt_by_stratum(const arma::uvec& strata, std::size_t count,
+                                         Random& random) {
+  if (strata.empty()) return {};
+  arma::uvec sizes(strata.max() + 1);
+  for (const std::size_t stratum : strata) ++sizes[stratum];
+  if (sizes.max() < 2) return {};
+  // With no more folds than the largest stratum has items, equal strata stay equal in each fold.
+  count = std::min<std::size_t>(count, sizes.max());
+
+  // Strata take their turns in order of appearance, so that their numbering does not matter.
+  std::vector<std::optional<std::size_t>> turn(sizes.n_elem);
+  std::size_t dealt = 0;
+  arma::uvec fold_of(strata.n_elem, arma::fill::value(count));
+  for (const std::size_t i : random.permutation(strata.n_elem)) {
+    const std::size_t stratum = strata[i];
+    if (sizes[stratum] < 2) continue;
+    if (!turn[stratum]) turn[stratum] = std::exchange(dealt, dealt + sizes[stratum]);
+    fold_of[i] = (*turn[stratum])++ % count;
+  }
+  std::vector<arma::uvec> folds(count);
+  for (std::size_t fold = 0; fold < count; ++fold) folds[fold] = arma::find(fold_of == fold);
+  return folds;
+}
+
+}  // namespace
 
 std::vector<Fold> label_folds(const Labels& labels, std::size_t count, Random& random) {
   const arma::uvec labeled = labels.labeled_rows();
-  const arma::uvec counts = labels.counts();
-  if (labeled.empty() || counts.max() < 2) return {};
-  // With no more folds than the largest class has labels, equal classes stay equal in each fold.
-  count = std::min<std::size_t>(count, counts.max());
-
-  // Classes take their turns in order of appearance, so that their numbering does not matter.
-  std::vector<std::optional<std::size_t>> turn(labels.classes());
-  std::size_t dealt = 0;
-  arma::uvec fold_of(labeled.n_elem, arma::fill::value(count));
-  for (const std::size_t i : random.permutation(labeled.n_elem)) {
-    const std::size_t label = *labels[labeled[i]];
-    if (counts[label] < 2) continue;
-    if (!turn[label]) turn[label] = std::exchange(dealt, dealt + counts[label]);
-    fold_of[i] = (*turn[label])++ % count;
-  }
-
   std::vector<Fold> folds;
-  folds.reserve(count);
-  for (std::size_t fold = 0; fold < count; ++fold) {
-    folds.push_back(
-        {labeled(arma::find(fold_of == fold)), labels.keep(labeled(arma::find(fold_of != fold)))});
+  for (const arma::uvec& places : dealt_by_stratum(given_classes(labels), count, random)) {
+    arma::uvec training = labeled;
+    training.shed_rows(places);
+    folds.push_back({labeled(places), labels.keep(training)});
   }
   return folds;
 }
@@ -43,19 +56,19 @@ std::vector<Fold> label_folds(const Labels& labels, const Units& units, std::siz
   const arma::uvec labeled = labels.labeled_rows();
   std::vector<std::vector<arma::uword>> members(units.count);
   // Units are dealt by their class. Those with several classes are dealt as one more.
-  std::vector<Label> kinds(units.count);
+  arma::uvec kinds(units.count);
   for (std::size_t i = 0; i < labeled.n_elem; ++i) {
     const std::size_t unit = units.of_labeled[i];
-    const Label label = labels[labeled[i]];
+    const std::size_t label = *labels[labeled[i]];
     kinds[unit] = members[unit].empty() || kinds[unit] == label ? label : labels.classes();
     members[unit].push_back(labeled[i]);
   }
 
   std::vector<Fold> folds;
-  for (const Fold& dealt : label_folds(kinds, count, random)) {
+  for (const arma::uvec& dealt : dealt_by_stratum(kinds, count, random)) {
     arma::uvec left = labels.counts();
     arma::uvec hidden(labels.rows());
-    for (const std::size_t unit : dealt.held_out) {
+    for (const std::size_t unit : dealt) {
       const arma::uvec rows(members[unit]);
       const arma::uvec taken = labels.select(rows).counts();
       if (arma::any(taken > 0 && taken == left)) continue;

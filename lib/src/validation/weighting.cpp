@@ -1,7 +1,5 @@
 #include "validation/weighting.hpp"
 
-#include <cmath>
-
 #include "numeric/softmax.hpp"
 
 namespace semisup {
@@ -49,20 +47,6 @@ Trials Rivals::blended_trials() const {
     blend.probabilities += trials[r].probabilities.each_row() % shares.row(r);
   }
   return blend;
-}
-
-arma::vec Rivals::best_hopes(double done, double errors) const {
-  const std::size_t leader = weights().index_max();
-  arma::mat behind = brier_table(trials);
-  behind.each_row() -= behind.row(leader).eval();
-  const double count = arma::accu(trials[0].weights);
-  const arma::vec mean = behind * trials[0].weights / count;
-  // As if one more trial had differed by 1, so that a few alike do not pass for certainty.
-  const arma::vec variance =
-      (arma::square(behind.each_col() - mean) * trials[0].weights + 1) / count;
-  const arma::vec luck = errors * arma::sqrt(variance * (1 - done) / count);
-  return arma::vec(priors) / priors[leader] %
-         arma::exp(-rate * std::sqrt(count / done) * (mean - luck));
 }
 
 }  // namespace semisup

@@ -24,10 +24,6 @@ struct Rivals {
   /// The blend's own trials. Each is weighted without its own unit, so that the choice of weights
   /// does not flatter the result.
   Trials blended_trials() const;
-
-  /// Each one's weight beside the present leader's at the end, if the share `done` of the trials is
-  /// in, and those to come favor it by so many standard errors.
-  arma::vec best_hopes(double done, double errors) const;
 };
 
 }  // namespace semisup

@@ -5,6 +5,7 @@
 #include "core/text.hpp"
 #include "data/content_order.hpp"
 #include "learners/automatic/blend.hpp"
+#include "learners/automatic/distillation.hpp"
 #include "learners/definition.hpp"
 #include "model/share_model.hpp"
 
@@ -19,29 +20,38 @@ void describe_auto(AutoOptions& options, OptionTable& table) {
             "Most unlabeled rows to learn from; the others are predicted");
   table.add("without", options.without,
             {"none", "forest", "kernel", "mixtures", "margins", "graphs", "refinement", "evidence",
-             "shares", "racing"},
+             "shares", "distillation"},
             "A part to leave out, to see what it is worth");
+  table.read_as("racing", "none");
 }
 
 Fit blend_of_all(const AutoOptions& options, const Problem& problem, const Context& context) {
-  return blend(race(candidates_for(problem, options.without), problem, options, context), problem,
-               options);
+  Fit fit =
+      blend(cross_validate(candidates_for(problem, options.without), problem, options, context),
+            problem, options);
+  if (problem.features.dimensions() > 0 && options.without != AutoPart::distillation) {
+    distill(fit, problem, context);
+  }
+  return fit;
 }
 
 Fit blend_of_sample(const AutoOptions& options, const Problem& problem, const Context& context) {
-  const arma::uvec open = problem.labels.unlabeled_rows();
-  const arma::uvec rows = arma::sort(
-      arma::join_cols(problem.labels.labeled_rows(),
-                      content_sample(problem.features, open, options.max_unlabeled, context.seed)));
+  const arma::uvec unlabeled_rows = problem.labels.unlabeled_rows();
+  const arma::uvec rows = arma::sort(arma::join_cols(
+      problem.labels.labeled_rows(),
+      content_sample(problem.features, unlabeled_rows, options.max_unlabeled, context.seed)));
   Context own = context;
   own.cache = {};  // the sample depends on the labels, so no later fit can use its views or graphs
   Fit fit = blend_of_all(options, problem.select(rows), own);
   own.cache = {};
-  fit.probabilities = fit.model->predict(problem.features, context);
+  const arma::mat learned =
+      std::exchange(fit.probabilities, fit.model->predict(problem.features, context));
+  fit.probabilities.cols(rows) = learned;
   fit.unreached = rows(fit.unreached).eval();
-  fit.summary.notes.push_back(remark(
-      Topic::sampling, "learned from {} of the {}, and predicted the others; see {}",
-      options.max_unlabeled, count_of(open.n_elem, "unlabeled row"), option("max_unlabeled")));
+  fit.summary.notes.push_back(
+      remark(Topic::sampling, "learned from {} of the {}, and predicted the others; see {}",
+             options.max_unlabeled, count_of(unlabeled_rows.n_elem, "unlabeled row"),
+             option("max_unlabeled")));
   return fit;
 }
 

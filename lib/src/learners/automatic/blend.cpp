@@ -13,7 +13,7 @@
 namespace semisup {
 namespace {
 
-/// The candidates that are still in, or only the baselines among them.
+/// The candidates that were not skipped, or only the baselines among them.
 Rivals rivals_among(const std::vector<CandidateFit>& candidates, const TrialDesign& design,
                     bool baselines) {
   Rivals rivals{.rate = tuning::weighting_rate};
@@ -69,7 +69,7 @@ void pass_on_remarks(const CandidateFit& member, Remarks& said, Summary& summary
 
 /// A row is unreached only if no member reaches it.
 Fit weighted_mean(const std::vector<CandidateFit>& candidates, const arma::vec& weights,
-                  double power) {
+                  double inverse_temperature) {
   const arma::uvec members = arma::find(weights);
   const Fit& first = candidates[members[0]].fit;
   Fit fit{.probabilities = arma::zeros(arma::size(first.probabilities)),
@@ -84,32 +84,33 @@ Fit weighted_mean(const std::vector<CandidateFit>& candidates, const arma::vec& 
     pass_on_remarks(candidates[c], said, fit.summary);
   }
   fit.model = std::make_shared<BlendModel>(std::move(models), weights(members));
-  temper(fit, power);
+  temper(fit, inverse_temperature);
   if (!fit.unreached.empty()) {
     const std::string warning = count_of(fit.unreached.n_elem, "row has", "rows have") +
                                 " no path to a label; label a row in each part of the graph";
     fit.summary.warnings.emplace(fit.summary.warnings.begin(), Topic::unreached, warning);
   }
   fit.summary.stop_reason = "blended " + count_of(members.n_elem, "candidate");
-  fit.summary.figures["calibration_power"] = power;
+  fit.summary.figures["calibration_power"] = inverse_temperature;
   return fit;
 }
 
 /// Equally many labels in each class were chosen by class, and say nothing of the classes' sizes.
 void correct_shares(Fit& fit, const Problem& problem) {
   const arma::uvec counts = problem.labels.counts();
-  const arma::uvec open = problem.labels.unlabeled_rows();
+  const arma::uvec unlabeled_rows = problem.labels.unlabeled_rows();
   const arma::vec weights = problem.row_weights();
   const arma::vec labeled = weights(problem.labels.labeled_rows());
   const bool even = counts.min() == counts.max() && labeled.min() == labeled.max();
   if (!even || !problem.shares.empty() || counts[0] <= tuning::labels_for_shares ||
-      open.n_elem < labeled.n_elem) {
+      unlabeled_rows.n_elem < labeled.n_elem) {
     return;
   }
   const double pull =
       std::max(tuning::least_pull, std::pow(tuning::labels_for_shares / counts[0], 2));
   const arma::vec equal(counts.n_elem, arma::fill::value(1.0 / counts.n_elem));
-  const arma::vec shares = shifted_shares(fit.probabilities.cols(open), weights(open), equal, pull);
+  const arma::vec shares =
+      shifted_shares(fit.probabilities.cols(unlabeled_rows), weights(unlabeled_rows), equal, pull);
   scale_classes(fit, shares);
   fit.summary.notes.emplace_back(
       Topic::fitting,
@@ -130,8 +131,9 @@ Fit blend(const std::vector<CandidateFit>& candidates, const Problem& problem,
   const Rivals rivals = rivals_among(candidates, design, false);
   const arma::vec weights = candidate_weights(candidates, rivals);
   arma::mat held_out = held_out_of(rivals);
-  const double power = calibrate_held_out(held_out, design, tuning::blend_power);
-  Fit fit = weighted_mean(candidates, weights, power);
+  const double inverse_temperature =
+      calibrate_held_out(held_out, design, tuning::blend_temperature);
+  Fit fit = weighted_mean(candidates, weights, inverse_temperature);
   fit.held_out = std::move(held_out);
   fit.baseline = held_out_of(rivals_among(candidates, design, true));
   fit.candidates = standings(candidates, weights, design);

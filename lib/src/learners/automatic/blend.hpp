@@ -1,6 +1,6 @@
 #pragma once
 
-#include "learners/automatic/race.hpp"
+#include "learners/automatic/cross_validation.hpp"
 
 namespace semisup {
 

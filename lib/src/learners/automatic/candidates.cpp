@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 #include "learners/automatic/constants.hpp"
 #include "learners/automatic/refinement.hpp"
+#include "learners/supervised/trees.hpp"
 
 namespace semisup {
 namespace {
@@ -24,19 +24,17 @@ CandidateSpec starting(CandidateSpec spec) {
   return spec;
 }
 
-// A blend needs only a digit or two of each probability, so the tolerances are loose.
-const std::string loose_logistic = "logistic:tolerance=1e-3";
-const std::string loose_kernel = "kernel-logistic:tolerance=1e-3,landmarks=500";
-const std::string loose_em = "em:tolerance=1e-3,max-iterations=50";
-const std::string loose_harmonic = "harmonic:tolerance=1e-3";
-const std::string loose_poisson = "poisson:tolerance=1e-2";
-const std::string loose_spreading = "spreading:tolerance=1e-3,class-mass=off";
+CandidateSpec judged_by_gap(CandidateSpec spec) {
+  spec.judged_by_gap = true;
+  return spec;
+}
+
 /// Lets the unlabeled rows decide the clusters and their sizes.
-const std::string free_em = loose_em + ",unlabeled-weight=1,fixed-priors=false";
+const std::string free_em = std::string(tuning::em) + ",unlabeled-weight=1,fixed-priors=false";
 
 /// EM with all unlabeled rows together weighing as much as the labels and a few rows a class.
 std::string cautious_em(const Problem& problem) {
-  return fmt::format("{},unlabeled-weight={}", loose_em, cautious_weight(problem));
+  return fmt::format("{},unlabeled-weight={}", tuning::em, cautious_weight(problem));
 }
 
 bool has_categories(const Problem& problem) {
@@ -55,29 +53,28 @@ Specs table_candidates(const Problem& problem) {
   using enum Family;
   using enum ViewKind;
   using namespace tuning;
-  const std::string em = cautious_em(problem);
+  const std::string cautious = cautious_em(problem);
   const double supervised = supervised_prior(problem);
   Specs specs{
-      listed("logistic", simple, given, loose_logistic),
-      listed("forest", forest, given, "forest", supervised / 2),
-      listed("kernel-logistic", kernel, table, loose_kernel, supervised),
-      listed("logistic", simple, whitened, loose_logistic),
-      listed("em", mixture, compressed, em),
+      listed("logistic", linear, given, tuning::logistic),
+      listed("forest", forest, given, "forest", forest_prior_share * supervised),
+      listed("kernel-logistic", kernel, table, tuning::kernel_logistic, supervised),
+      listed("logistic", linear, whitened, tuning::logistic),
+      listed("em", mixture, compressed, cautious),
       listed("em, free priors", mixture, leading, free_em, major_prior),
       listed("em, free priors", mixture, whitened, free_em, major_prior),
       listed("em, free priors", mixture, compressed_leading, free_em),
       listed("em, 2 components", mixture, leading, free_em + ",components=2"),
       listed("em, own covariances", quadratic, leading,
-             em + ",covariance=per-class,fixed-priors=false", major_prior),
-      starting(listed("harmonic", graph, plain, loose_harmonic)),
-      starting(listed("harmonic", graph, compressed, loose_harmonic)),
-      listed("harmonic", graph, whitened, loose_harmonic),
+             cautious + ",covariance=per-class,fixed-priors=false", major_prior),
+      judged_by_gap(starting(listed("harmonic", graph, plain, tuning::harmonic))),
+      starting(listed("harmonic", graph, compressed, tuning::harmonic)),
+      listed("harmonic", graph, whitened, tuning::harmonic),
       listed("refined em", gaussian_refinement, compressed, ""),
   };
   if (problem.labels.rows() < least_cluster_rows * problem.labels.classes()) {
-    std::erase_if(specs, [](const CandidateSpec& spec) {
-      return spec.view == leading || spec.view == compressed_leading || spec.view == whitened;
-    });
+    std::erase_if(specs,
+                  [](const CandidateSpec& spec) { return traits_of(spec.view).needs_clusters; });
   }
   return specs;
 }
@@ -87,9 +84,10 @@ Specs vector_candidates() {
   using enum ViewKind;
   using namespace tuning;
   return {
-      listed("logistic", simple, vectors, loose_logistic),
-      listed("forest", forest, vectors, "forest:trees=100", minor_prior),
-      starting(listed("poisson", graph, half_whitened, loose_poisson + ",metric=cosine")),
+      listed("logistic", linear, vectors, tuning::logistic),
+      listed("forest", forest, vectors, small_forest, minor_prior),
+      starting(
+          listed("poisson", graph, half_whitened, std::string(tuning::poisson) + ",metric=cosine")),
       listed("refined em", gaussian_refinement, principal, "", leading_prior),
   };
 }
@@ -99,11 +97,11 @@ Specs word_candidates(const Problem& problem) {
   using enum ViewKind;
   using namespace tuning;
   return {
-      starting(listed("logistic", simple, words, loose_logistic)),
-      listed("forest", forest, words, "forest:trees=100", minor_prior),
-      starting(listed("logistic", simple, diffused, loose_logistic)),
+      starting(listed("logistic", linear, words, tuning::logistic)),
+      listed("forest", forest, words, small_forest, minor_prior),
+      starting(listed("logistic", linear, diffused, tuning::logistic)),
       listed("em", mixture, diffused, cautious_em(problem)),
-      starting(listed("poisson", graph, words, loose_poisson)),
+      starting(listed("poisson", graph, words, tuning::poisson)),
       listed("refined naive-bayes", word_refinement, words, "", major_prior),
   };
 }
@@ -112,9 +110,9 @@ Specs graph_candidates() {
   using enum Family;
   using enum ViewKind;
   return {
-      listed("harmonic", graph, given, loose_harmonic),
-      starting(listed("poisson", graph, given, loose_poisson)),
-      listed("spreading", graph, given, loose_spreading + ",alpha=0.9"),
+      listed("harmonic", graph, given, tuning::harmonic),
+      starting(listed("poisson", graph, given, tuning::poisson)),
+      listed("spreading", graph, given, tuning::spreading),
   };
 }
 
@@ -122,49 +120,62 @@ Specs linked_row_candidates(const Problem& problem) {
   using enum Family;
   using enum ViewKind;
   return {
-      starting(listed("logistic", simple, diffused, loose_logistic)),
+      starting(listed("logistic", linear, diffused, tuning::logistic)),
       listed("em", mixture, diffused, cautious_em(problem)),
       listed("s3vm", margin, diffused, "s3vm"),
   };
 }
 
-AutoPart part_of(Family family) {
-  using enum AutoPart;
-  constexpr std::array parts{none,    forest, kernel,     mixtures,  mixtures,
-                             margins, graphs, refinement, refinement};
-  return parts.at(static_cast<std::size_t>(family));
+double one_pass(const Workload& load) { return load.pass(); }
+double many_passes(const Workload& load) { return tuning::usual_passes * load.pass(); }
+double quadratic_passes(const Workload& load) { return many_passes(load) * load.values / 2; }
+double refining_passes(const Workload& load) { return tuning::gaussian_steps * load.pass(); }
+
+double forest_operations(const Workload& load) {
+  return tuning::forest_levels *
+         (tuning::sorting_operations * load.labels * std::sqrt(load.values) + load.rows);
+}
+
+double kernel_operations(const Workload& load) {
+  return std::min(load.labels, tuning::kernel_landmarks) *
+         (tuning::usual_passes * 4 * load.labels * load.classes + 3 * load.rows * load.values);
+}
+
+double graph_operations(const Workload& load) {
+  return tuning::usual_passes * load.rows * load.classes * tuning::graph_operations_per_row;
 }
 
 }  // namespace
 
-double CandidateSpec::operations(const Problem& problem) const {
-  constexpr double passes = 100;
-  const Features& features = problem.features;
-  const double rows = problem.labels.rows();
-  const double labels = arma::accu(problem.labels.counts());
-  const double classes = problem.labels.classes();
-  const double d =
-      features.is_sparse() ? features.sparse().n_nonzero / rows : features.dimensions();
-  const double pass = 4 * rows * classes * d;
-  switch (family) {
-    case Family::simple:
-      return pass;
-    case Family::forest:  // 200 trees, 20 levels, and a sort at each
-      return 200 * 20 * (10 * labels * std::sqrt(d) + rows);
-    case Family::kernel:
-      return std::min(labels, 500.0) * (passes * 4 * labels * classes + 3 * rows * d);
-    case Family::graph:  // 20 edges a row, each a scattered read worth about ten operations
-      return passes * rows * classes * 20 * 10;
-    case Family::quadratic:
-      return passes * pass * d / 2;
-    case Family::mixture:
-    case Family::margin:
-      return passes * pass;
-    case Family::gaussian_refinement:
-    case Family::word_refinement:
-      break;
-  }
-  return tuning::gaussian_steps * pass;
+Workload::Workload(const Problem& problem)
+    : rows(problem.labels.rows()),
+      labels(arma::accu(problem.labels.counts())),
+      classes(problem.labels.classes()),
+      values(problem.features.is_sparse() ? problem.features.sparse().n_nonzero / rows
+                                          : problem.features.dimensions()) {}
+
+const FamilyTraits& CandidateSpec::traits() const {
+  static const std::map<Family, FamilyTraits> all{
+      {Family::linear, {.is_supervised = true, .operations = one_pass}},
+      {Family::forest,
+       {.part = AutoPart::forest,
+        .is_supervised = true,
+        .operations = forest_operations,
+        .fit_out_of_bag = forest_out_of_bag}},
+      {Family::kernel,
+       {.part = AutoPart::kernel, .is_supervised = true, .operations = kernel_operations}},
+      {Family::mixture, {.part = AutoPart::mixtures, .operations = many_passes}},
+      {Family::quadratic, {.part = AutoPart::mixtures, .operations = quadratic_passes}},
+      {Family::margin, {.part = AutoPart::margins, .operations = many_passes}},
+      {Family::graph, {.part = AutoPart::graphs, .operations = graph_operations}},
+      {Family::gaussian_refinement,
+       {.part = AutoPart::refinement, .operations = refining_passes, .refine = refine_gaussians}},
+      {Family::word_refinement,
+       {.part = AutoPart::refinement,
+        .operations = refining_passes,
+        .refine = refine_multinomials}},
+  };
+  return all.at(family);
 }
 
 std::vector<CandidateSpec> candidates_for(const Problem& problem, AutoPart without) {
@@ -189,8 +200,7 @@ std::vector<CandidateSpec> candidates_for(const Problem& problem, AutoPart witho
     add(graph_candidates());
   }
   if (without != AutoPart::none && problem.features.dimensions() > 0) {
-    std::erase_if(specs,
-                  [&](const CandidateSpec& spec) { return part_of(spec.family) == without; });
+    std::erase_if(specs, [&](const CandidateSpec& spec) { return spec.traits().part == without; });
   }
   return specs;
 }

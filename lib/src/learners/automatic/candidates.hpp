@@ -8,10 +8,8 @@
 
 namespace semisup {
 
-/// How a candidate learns, which also says how its work grows.
 enum class Family {
-  /// These three learn from the labeled rows alone.
-  simple,
+  linear,
   forest,
   kernel,
   mixture,
@@ -24,6 +22,33 @@ enum class Family {
   word_refinement,
 };
 
+/// What a fit's work follows.
+struct Workload {
+  double rows;
+  double labels;
+  double classes;
+  /// The values that a row stores.
+  double values;
+
+  explicit Workload(const Problem& problem);
+  /// The operations that score every row for every class, and sum a gradient.
+  double pass() const { return 4 * rows * classes * values; }
+};
+
+/// All that `auto` knows of a family.
+struct FamilyTraits {
+  AutoPart part = AutoPart::none;
+  /// It learns from the labeled rows alone.
+  bool is_supervised = false;
+  /// An estimate for one fit. Unlike a timing, it is the same on every run.
+  double (*operations)(const Workload& load) = nullptr;
+  /// Set if it has no learner, and starts from other candidates' probabilities.
+  Fit (*refine)(const Problem& problem, arma::mat start, const Context& context) = nullptr;
+  /// Set if one fit also gives Fit::held_out, with each row left out by itself.
+  Fit (*fit_out_of_bag)(const Learner& learner, const Problem& problem,
+                        const Context& context) = nullptr;
+};
+
 /// A method on a view, with its weight before there is any evidence.
 struct CandidateSpec {
   std::string method;
@@ -33,14 +58,13 @@ struct CandidateSpec {
   LearnerPtr learner;
   double prior;
   bool starts_refinement = false;
+  /// Its prior grows if its classes lie across a clean gap in the graph of its view.
+  bool judged_by_gap = false;
 
-  std::string name() const { return method + view_suffix(view); }
-  bool is_supervised() const { return family <= Family::kernel; }
-  bool is_refinement() const { return family >= Family::gaussian_refinement; }
+  const FamilyTraits& traits() const;
+  std::string name() const { return method + traits_of(view).suffix; }
   /// Whether it shows what can be done without the unlabeled rows.
-  bool is_baseline() const { return is_supervised() && view <= ViewKind::plain; }
-  /// A rough count for one fit. Unlike a timing, it is the same on every run.
-  double operations(const Problem& problem) const;
+  bool is_baseline() const { return traits().is_supervised && traits_of(view).is_baseline; }
 };
 
 /// The candidates that suit the problem's kinds of columns, and its graph.

@@ -2,10 +2,10 @@
 
 #include <cstddef>
 
+#include "numeric/lbfgs.hpp"
 #include "validation/calibration.hpp"
 
-// Every number in `auto` that was chosen and not derived. The candidates' own options stand in
-// their list, in candidates.cpp.
+// Every number in `auto` that was chosen and not derived.
 
 namespace semisup::tuning {
 
@@ -17,9 +17,10 @@ inline constexpr double usual_prior = 1;
 inline constexpr double major_prior = 2;
 inline constexpr double leading_prior = 4;
 /// The more labels, the less the unlabeled rows can add. So on a table the kernel's prior is 1 for
-/// this many labels a class, up to a limit, and the forest's is half of that.
+/// this many labels a class, up to a limit, and the forest's is a share of that.
 inline constexpr double labels_per_prior = 2.5;
 inline constexpr double greatest_prior = 8;
+inline constexpr double forest_prior_share = 0.5;
 /// Categories make clusters of their own, which seldom are the classes.
 inline constexpr double mixed_table_factor = 2;
 /// A mean score's noise falls as 1/√trials, so the weights answer to differences in units of that
@@ -27,18 +28,17 @@ inline constexpr double mixed_table_factor = 2;
 inline constexpr double weighting_rate = 3;
 /// A candidate with less than this share of the greatest weight is not worth its place in a model.
 inline constexpr double least_relative_weight = 0.05;
-/// A candidate leaves the race if it would miss that share even with this many standard errors of
-/// luck in the folds to come.
-inline constexpr double racing_errors = 1.5;
 /// Borders that cut this share of the edges that chance would cut begin to count as a clean gap.
 inline constexpr double thin_cut = 0.005;
+/// Added to that share, so that a cut of no edge at all gets a finite weight.
+inline constexpr double thinnest_cut = 0.0005;
 
 // Temperature scaling
 
-inline constexpr TemperaturePrior candidate_power{.median = 1, .log_deviation = 0.6};
+inline constexpr TemperaturePrior candidate_temperature{.median = 1, .log_deviation = 0.6};
 /// A mean of calibrated opinions that differ is less sure than it should be (Ranjan and Gneiting
 /// 2010).
-inline constexpr TemperaturePrior blend_power{.median = 1.2, .log_deviation = 0.4};
+inline constexpr TemperaturePrior blend_temperature{.median = 1.2, .log_deviation = 0.4};
 
 // Class shares
 
@@ -52,11 +52,17 @@ inline constexpr double least_pull = 0.1;
 /// More dense features than this, all in one unit, are taken as an embedding.
 inline constexpr std::size_t widest_table = 256;
 inline constexpr std::size_t narrowed_width = 100;
-/// An embedding keeps two components a class, but at least this many and at most widest_table.
+/// The leading and principal views keep this many components a class, within the limits below.
+inline constexpr std::size_t components_per_class = 2;
+/// The least for an embedding, whose most is widest_table.
 inline constexpr std::size_t embedding_width = 128;
 inline constexpr std::size_t widest_leading = 40;
 /// Keeps whitening from making a feature of rounding noise; a share of the mean variance.
 inline constexpr double whitening_ridge = 1e-3;
+/// With fewer, the weak directions of the covariance are mostly chance.
+inline constexpr std::size_t rows_per_whitened_feature = 2;
+/// Enough to find a column's median and its unit.
+inline constexpr std::size_t typical_rows = 4096;
 
 // Refinement
 
@@ -73,5 +79,50 @@ inline constexpr double least_plausible = 1e-3;
 /// With fewer rows a class than this, labeled or not, the classes form no clusters. The views and
 /// mixtures that look for clusters are then left out.
 inline constexpr std::size_t least_cluster_rows = 5;
+
+/// A blend needs only a digit or two of each probability, so the tolerances are loose.
+inline constexpr const char* logistic = "logistic:tolerance=1e-3";
+inline constexpr const char* kernel_logistic = "kernel-logistic:tolerance=1e-3,landmarks=500";
+inline constexpr const char* small_forest = "forest:trees=100";
+inline constexpr const char* em = "em:tolerance=1e-3,max-iterations=50";
+inline constexpr const char* harmonic = "harmonic:tolerance=1e-3";
+inline constexpr const char* poisson = "poisson:tolerance=1e-2";
+inline constexpr const char* spreading = "spreading:tolerance=1e-3,class-mass=off,alpha=0.9";
+
+// Work and memory
+
+/// Of an iterative method over the rows.
+inline constexpr double usual_passes = 100;
+/// 200 trees of 20 levels.
+inline constexpr double forest_levels = 200 * 20;
+/// For each value that a level sorts.
+inline constexpr double sorting_operations = 10;
+inline constexpr double kernel_landmarks = 500;
+/// 20 edges, each a scattered read that takes as long as ten operations.
+inline constexpr double graph_operations_per_row = 20 * 10;
+/// A fit may hold this many tables of classes × rows at once.
+inline constexpr double tables_per_fit = 16;
+
+// Distillation
+
+inline constexpr std::size_t student_rows = 20'000;
+inline constexpr std::size_t student_landmarks = 400;
+/// The rows from which the student's kernel takes the columns' ranks, and their importance.
+inline constexpr std::size_t ranked_rows = 2048;
+inline constexpr std::size_t importance_rows = 1000;
+inline constexpr double least_importance = 0.2;
+/// In mean distances. The blend's answers hold less noise than labels, so the kernel is narrower
+/// than that of kernel-logistic, and the priors are wider.
+inline constexpr double student_kernel_width = 0.4;
+/// The prior variances of a class's score over the rows, in a kernel part and in a linear one.
+inline constexpr double kernel_score_variance = 300;
+inline constexpr double linear_score_variance = 100;
+inline constexpr StoppingRule student_stop{.tolerance = 1e-3, .max_iterations = 40};
+/// Rows that are alone in their class are not taught while they are at most this share of all.
+inline constexpr double negligible_share = 0.01;
+/// A student that is this much less right than the blend, by the blend's own probabilities, is
+/// worth a warning. So many rows are enough to tell.
+inline constexpr double notable_loss = 0.05;
+inline constexpr std::size_t checked_rows = 1000;
 
 }  // namespace semisup::tuning

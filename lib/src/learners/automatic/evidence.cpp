@@ -18,8 +18,7 @@ double gap_factor(const Graph& graph, const arma::mat& probabilities) {
   const double total = arma::accu(volumes);
   const double by_chance = total - arma::dot(volumes, volumes) / total;
   if (!(by_chance > 0)) return 1;
-  constexpr double thin = tuning::thin_cut;
-  return std::pow(1 + thin / (cut / by_chance + thin / 10), 2);
+  return std::pow(1 + tuning::thin_cut / (cut / by_chance + tuning::thinnest_cut), 2);
 }
 
 }  // namespace semisup

@@ -1,7 +1,5 @@
 #include "learners/automatic/views.hpp"
 
-#include <array>
-
 #include "core/fail.hpp"
 #include "data/compression.hpp"
 #include "data/content_order.hpp"
@@ -24,25 +22,30 @@ ViewKind view_holding(ColumnKind kind) {
 }
 
 Features typical_rows(const Features& features) {
-  return features.select(content_sample(features, sequence(features.rows()), 4096, 0));
+  return features.select(
+      content_sample(features, sequence(features.rows()), tuning::typical_rows, 0));
 }
 
 }  // namespace
 
-std::string view_suffix(ViewKind kind) {
-  constexpr std::array words{"",
-                             "",
-                             "",
-                             "",
-                             "",
-                             " (compressed)",
-                             " (whitened)",
-                             " (leading)",
-                             " (compressed, leading)",
-                             " (principal)",
-                             " (half whitened)",
-                             " (diffused)"};
-  return words.at(static_cast<std::size_t>(kind));
+const ViewTraits& traits_of(ViewKind kind) {
+  using enum ViewKind;
+  static const std::map<ViewKind, ViewTraits> all{
+      {given, {.is_baseline = true}},
+      {table, {.is_baseline = true}},
+      {words, {.is_baseline = true}},
+      {vectors, {.is_baseline = true}},
+      {plain, {.is_baseline = true}},
+      {standardized, {.suffix = " (standardized)"}},
+      {compressed, {.suffix = " (compressed)"}},
+      {whitened, {.suffix = " (whitened)", .needs_clusters = true}},
+      {leading, {.suffix = " (leading)", .needs_clusters = true}},
+      {compressed_leading, {.suffix = " (compressed, leading)", .needs_clusters = true}},
+      {principal, {.suffix = " (principal)"}},
+      {half_whitened, {.suffix = " (half whitened)"}},
+      {diffused, {.suffix = " (diffused)"}},
+  };
+  return all.at(kind);
 }
 
 arma::uvec features_in(ViewKind part, const Problem& problem) {
@@ -111,21 +114,22 @@ View Views::in_one_unit() {
   return narrowed(table.then({scaling, scaling->apply(features, context_)}));
 }
 
-/// Divides principal components by their variance to the given power.
-View Views::rescaled(const View& view, double power) const {
+/// Divides principal components by their variance raised to the exponent.
+View Views::rescaled(const View& view, double exponent) const {
   const Features& features = view.problem.features;
   const arma::vec variance = column_statistics(features, context_).variance;
   if (variance.max() == 0) fail("every feature is constant");
   const arma::vec zeros(variance.n_elem);
   const auto scaling = std::make_shared<Scaling>(
-      zeros, zeros, arma::pow(variance + tuning::whitening_ridge * arma::mean(variance), -power));
+      zeros, zeros,
+      arma::pow(variance + tuning::whitening_ridge * arma::mean(variance), -exponent));
   return view.then({scaling, scaling->apply(features, context_)});
 }
 
 View Views::make(ViewKind kind) {
   using enum ViewKind;
-  const std::size_t two_a_class = 2 * problem_.labels.classes();
-  const std::size_t few = std::min(two_a_class, tuning::widest_leading);
+  const std::size_t for_classes = tuning::components_per_class * problem_.labels.classes();
+  const std::size_t few = std::min(for_classes, tuning::widest_leading);
   switch (kind) {
     case given:
       break;
@@ -135,6 +139,8 @@ View Views::make(ViewKind kind) {
       return part(kind);
     case plain:
       return narrowed(get(table));
+    case standardized:
+      return in_one_unit();
     case compressed: {
       const Features& features = get(table).problem.features;
       if (features.is_sparse() && features.dimensions() > tuning::widest_table) {
@@ -144,20 +150,21 @@ View Views::make(ViewKind kind) {
       return narrowed(get(table).then({map, map->apply(features, context_)}));
     }
     case whitened: {
-      const View view = in_one_unit();
+      const View& view = get(standardized);
       const Features& features = view.problem.features;
-      if (features.rows() < 2 * column_statistics(features, context_).varying().n_elem) {
+      const std::size_t varying = column_statistics(features, context_).varying().n_elem;
+      if (features.rows() < tuning::rows_per_whitened_feature * varying) {
         fail("too few rows to whiten so many features");
       }
       return rescaled(components(view, tuning::widest_table), 0.5);
     }
     case leading:
-      return components(in_one_unit(), few);
+      return components(get(standardized), few);
     case compressed_leading:
       return components(get(compressed), few);
     case principal:
       return components(get(vectors),
-                        std::clamp(two_a_class, tuning::embedding_width, tuning::widest_table));
+                        std::clamp(for_classes, tuning::embedding_width, tuning::widest_table));
     case half_whitened:
       return rescaled(get(principal), 0.25);
     case diffused: {

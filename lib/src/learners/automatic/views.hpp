@@ -17,6 +17,8 @@ enum class ViewKind {
   vectors,
   /// The table, cut to its principal components if it is very wide.
   plain,
+  /// The same in one unit: standardized first, if the columns' units differ.
+  standardized,
   /// Each column in its own unit, with heavy tails drawn in.
   compressed,
   /// Every direction has the same variance, so that a class in a narrow one shows.
@@ -32,8 +34,16 @@ enum class ViewKind {
   diffused,
 };
 
-/// " (whitened)", to follow a method's name; nothing for the features as they are.
-std::string view_suffix(ViewKind kind);
+struct ViewTraits {
+  /// Follows a method's name, as " (whitened)" does.
+  const char* suffix = "";
+  /// It owes nothing to the unlabeled rows, or next to nothing.
+  bool is_baseline = false;
+  /// It serves to bring out clusters.
+  bool needs_clusters = false;
+};
+
+const ViewTraits& traits_of(ViewKind kind);
 
 /// The features that belong in the view `table`, `words` or `vectors`. Where the problem names only
 /// numbers, mostly zeros are words, and very many in one unit are a vector.
@@ -65,7 +75,7 @@ class Views {
   View components(const View& view, std::size_t count) const;
   View narrowed(const View& view) const;
   View in_one_unit();
-  View rescaled(const View& view, double power) const;
+  View rescaled(const View& view, double exponent) const;
 
   const Problem& problem_;
   const Context& context_;

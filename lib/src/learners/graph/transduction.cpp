@@ -22,8 +22,11 @@ NodeGraph graph_if_it_fits(const Problem& problem, GraphOptions& options, const 
                            Summary& summary) {
   // A solver holds a few tables of scores, and five more for up to 16 classes at a time.
   const double classes = problem.labels.classes();
-  require_memory(40 * (classes + std::min(classes, 16.0)) * problem.labels.rows(),
-                 "propagating the labels", "label fewer rows at a time");
+  require_memory(
+      40 * (classes + std::min(classes, 16.0)) * problem.labels.rows(),
+      fmt::format("propagating {} over {}", count_of(problem.labels.classes(), "class", "classes"),
+                  count_of(problem.labels.rows(), "row")),
+      "merge classes, or label fewer rows at a time");
   return node_graph(problem.features, problem.graph, problem.weights, options, context, summary);
 }
 

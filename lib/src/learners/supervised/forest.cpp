@@ -14,15 +14,7 @@ void describe_forest(ForestOptions& options, OptionTable& table) {
             "Fewest rows in a leaf; auto is 1 for each 2,000 labels");
 }
 
-Fit fit_forest(ForestOptions& options, const Problem& problem, const Context& context) {
-  Fit fit = forest_fit(options, problem, context);
-  fit.held_out.reset();  // a fit that has them passes for calibrated
-  return fit;
-}
-
-}  // namespace
-
-Fit forest_fit(ForestOptions& options, const Problem& problem, const Context& context) {
+Fit fit_with_out_of_bag(ForestOptions& options, const Problem& problem, const Context& context) {
   const TrainingSet examples = training_set_of(problem);
   GrownForest forest = grow_forest(examples, options, context);
   Fit fit{.held_out = forest.out_of_bag.cols(examples.of_labeled),
@@ -31,6 +23,19 @@ Fit forest_fit(ForestOptions& options, const Problem& problem, const Context& co
   fit.probabilities = fit.model->predict(problem.features, context);
   fit.summary.stop_reason = "grew every tree";
   return fit;
+}
+
+Fit fit_forest(ForestOptions& options, const Problem& problem, const Context& context) {
+  Fit fit = fit_with_out_of_bag(options, problem, context);
+  fit.held_out.reset();  // they leave out single rows, whatever the groups and weights are
+  return fit;
+}
+
+}  // namespace
+
+Fit forest_out_of_bag(const Learner& forest, const Problem& problem, const Context& context) {
+  ForestOptions options = dynamic_cast<const Forest&>(forest).options();
+  return fit_with_out_of_bag(options, problem, context);
 }
 
 const Definition<ForestOptions>& definition(const ForestOptions& /*options*/) {

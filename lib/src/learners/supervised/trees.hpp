@@ -21,7 +21,7 @@ struct GrownForest {
 GrownForest grow_forest(const TrainingSet& examples, ForestOptions& options,
                         const Context& context);
 
-/// The forest's fit, with its out-of-bag answers for all labeled rows as Fit::held_out.
-Fit forest_fit(ForestOptions& options, const Problem& problem, const Context& context);
+/// The fit of a Forest, with its out-of-bag answers for all labeled rows as Fit::held_out.
+Fit forest_out_of_bag(const Learner& forest, const Problem& problem, const Context& context);
 
 }  // namespace semisup

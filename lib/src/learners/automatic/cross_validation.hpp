@@ -4,10 +4,10 @@
 
 namespace semisup {
 
-/// A candidate after the race.
+/// A candidate after cross-validation.
 struct CandidateFit {
   CandidateSpec spec;
-  /// Why it is out; empty while it is in.
+  /// Why it was skipped, if it was.
   std::string skipped{};
   /// With all the labels, and with a model of the problem's own features. Its held_out is filled.
   /// It is calibrated: a method should not lose weight for being too shy or too bold, when one
@@ -19,9 +19,10 @@ struct CandidateFit {
   arma::vec held_out_priors{};
 };
 
-/// Fits each candidate with all the labels, then fold by fold without some, and drops those that
-/// fall far behind. A candidate that fails is skipped with the reason. Throws DataError if all do.
-std::vector<CandidateFit> race(const std::vector<CandidateSpec>& specs, const Problem& problem,
-                               const AutoOptions& options, const Context& context);
+/// Fits each candidate with all the labels, then fold by fold without some. A candidate that fails
+/// is skipped with the reason. Throws DataError if all do.
+std::vector<CandidateFit> cross_validate(const std::vector<CandidateSpec>& specs,
+                                         const Problem& problem, const AutoOptions& options,
+                                         const Context& context);
 
 }  // namespace semisup

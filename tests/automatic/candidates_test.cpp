@@ -1,4 +1,5 @@
-// How `auto` treats its candidates: what reaches them, when they drop out, and what they pass on.
+// How `auto` treats its candidates: what reaches them, when they are skipped, and what they pass
+// on.
 
 #include <semisup/generate.hpp>
 #include <semisup/logistic.hpp>
@@ -8,7 +9,6 @@
 #include "learners/automatic/blend.hpp"
 #include "learners/automatic/refinement.hpp"
 #include "support/checks.hpp"
-#include "validation/weighting.hpp"
 
 namespace semisup::testing {
 namespace {
@@ -36,11 +36,11 @@ CandidateSpec altered(std::string name, Altered::Change change, ViewKind view = 
 
 const CandidateSpec unaltered = altered("plain", [](const Problem&, Fit&) {});
 
-Problem raced_problem() { return generate("gaussians", {.rows = 200, .labels_per_class = 16}); }
+Problem blended_problem() { return generate("gaussians", {.rows = 200, .labels_per_class = 16}); }
 
-Fit blend_of(const std::vector<CandidateSpec>& specs, const Problem& problem = raced_problem(),
+Fit blend_of(const std::vector<CandidateSpec>& specs, const Problem& problem = blended_problem(),
              const AutoOptions& options = {}) {
-  return blend(race(specs, problem, options, {.threads = 1}), problem, options);
+  return blend(cross_validate(specs, problem, options, {.threads = 1}), problem, options);
 }
 
 std::vector<std::string> names_for(std::vector<ColumnSpan> columns, AutoPart without = {}) {
@@ -54,7 +54,7 @@ std::vector<std::string> names_for(std::vector<ColumnSpan> columns, AutoPart wit
 
 }  // namespace
 
-BOOST_AUTO_TEST_SUITE(racing)
+BOOST_AUTO_TEST_SUITE(candidates)
 
 BOOST_AUTO_TEST_CASE(a_members_warning_is_passed_on_with_its_name) {
   const auto warn = [](const Problem&, Fit& fit) { fit.summary.warnings = {"low recall"}; };
@@ -64,8 +64,8 @@ BOOST_AUTO_TEST_CASE(a_members_warning_is_passed_on_with_its_name) {
 
 BOOST_AUTO_TEST_CASE(iterations_that_are_cut_short_on_purpose_give_no_warning) {
   const LearnerPtr hasty = make_learner("logistic:max-iterations=1");
-  BOOST_TEST(!hasty->fit(raced_problem()).summary.warnings.empty());
-  const Fit fit = blend_of({{"hasty", Family::simple, ViewKind::given, hasty, 1}});
+  BOOST_TEST(!hasty->fit(blended_problem()).summary.warnings.empty());
+  const Fit fit = blend_of({{"hasty", Family::linear, ViewKind::given, hasty, 1}});
   BOOST_TEST(fit.summary.warnings.empty());
 }
 
@@ -77,41 +77,29 @@ BOOST_AUTO_TEST_CASE(a_numerical_failure_costs_only_its_candidate) {
     });
     const Fit fit = blend_of({brittle, unaltered});
     BOOST_TEST(distance(fit.probabilities, blend_of({unaltered}).probabilities) == 0);
-    BOOST_TEST(fit.summary.assessment->candidates.back().skipped == "no factor");
+    BOOST_TEST(fit.candidates.back().skipped == "no factor");
     fits = 0;
     BOOST_TEST(fails_with([&] { blend_of({brittle}); }, "no factor"));
   }
 }
 
-BOOST_AUTO_TEST_CASE(a_hopeless_candidate_is_dropped_early_and_the_answers_stay) {
+BOOST_AUTO_TEST_CASE(a_hopeless_candidate_is_judged_on_every_fold_and_gets_no_weight) {
   int fits = 0;
   const CandidateSpec wrong = altered("wrong", [&](const Problem&, Fit& fit) {
     ++fits;
     fit.probabilities = arma::shift(fit.probabilities, 1);
   });
-  const Fit raced = blend_of({unaltered, wrong});
-  BOOST_TEST(std::exchange(fits, 0) == 2);
-  BOOST_TEST(raced.summary.assessment->candidates.back().skipped.starts_with("far behind"));
-  const Fit full = blend_of({unaltered, wrong}, raced_problem(), {.without = AutoPart::racing});
+  const Fit fit = blend_of({unaltered, wrong});
   BOOST_TEST(fits == 5);
-  BOOST_TEST(winners(raced.probabilities) == winners(full.probabilities));
+  BOOST_TEST(winners(fit.probabilities) == winners(blend_of({unaltered}).probabilities));
 }
 
-BOOST_AUTO_TEST_CASE(with_no_trial_to_come_a_hope_is_the_relative_weight) {
-  const auto trials = [](const arma::rowvec& right) {
-    return Trials{arma::join_cols(right, 1 - right), arma::uvec(right.n_elem)};
-  };
-  Rivals rivals{.rate = 2};
-  rivals.add(1, trials({0.9, 0.8, 0.9}));
-  rivals.add(3, trials({0.2, 0.7, 0.4}));
-  const arma::vec weights = rivals.weights();
-  BOOST_TEST(distance(rivals.best_hopes(1, 2), weights / weights.max()) < 1e-12);
-  BOOST_TEST(rivals.best_hopes(0.5, 2).min() + rivals.best_hopes(0.5, 2).max() >
-             1 + rivals.best_hopes(0.5, 0).min());
+BOOST_AUTO_TEST_CASE(a_stored_spec_may_leave_out_racing) {
+  BOOST_TEST(make_learner("auto:without=racing")->spec() == make_learner("auto")->spec());
 }
 
 BOOST_AUTO_TEST_CASE(weights_groups_shares_and_columns_reach_every_fit) {
-  Problem problem = raced_problem();
+  Problem problem = blended_problem();
   const std::size_t d = problem.features.dimensions();
   problem.weights = arma::linspace(1, 2, 200);
   problem.groups = arma::regspace<arma::uvec>(0, 199) / 2;
@@ -125,8 +113,7 @@ BOOST_AUTO_TEST_CASE(weights_groups_shares_and_columns_reach_every_fit) {
     BOOST_TEST(distance(inner.shares, problem.shares) < 1e-12);
     BOOST_TEST(inner.columns.at(0).count == inner.features.dimensions());
   };
-  blend_of({altered("given", check), altered("viewed", check, ViewKind::whitened)}, problem,
-           {.without = AutoPart::racing});
+  blend_of({altered("given", check), altered("viewed", check, ViewKind::whitened)}, problem);
   BOOST_TEST(fits == 10);
 }
 
@@ -140,9 +127,10 @@ BOOST_AUTO_TEST_CASE(a_refinement_starts_from_no_held_out_label) {
   std::vector<Label> labels(100);
   for (std::size_t row = 0; row < 100; ++row) labels[row] = row % 2;
   const Problem noise{Random(2).normal(100, 100), labels};
-  const Fit refined = race({echo, {"refined", Family::gaussian_refinement, ViewKind::given, {}, 1}},
-                           noise, {.without = AutoPart::racing}, {})[1]
-                          .fit;
+  const Fit refined =
+      cross_validate({echo, {"refined", Family::gaussian_refinement, ViewKind::given, {}, 1}},
+                     noise, {}, {})[1]
+          .fit;
   BOOST_TEST(accuracy(refined.probabilities, noise.labels) > 0.95);
   BOOST_TEST(accuracy(refined.held_out, noise.labels) < 0.65);
 }
