@@ -136,7 +136,7 @@ BOOST_AUTO_TEST_CASE(a_hash_from_the_first_release_does_not_refuse_a_table_with_
   // Release 0.2.0 made four classes of these.
   folder.put("data.csv", "x,label\n1,ant\n3,Ant\n2,ant\n5,bee\n6,Bee\n7,bee\n");
   run_experiment(trial, folder / "mended");
-  BOOST_TEST(holds(folder.text("mended/results.json"), "release 0.2.0 read"));
+  BOOST_TEST(holds(folder.text("mended/results.json"), "cannot be checked"));
   trial.data[0].hash.back() = '3';
   BOOST_CHECK_THROW(run_experiment(trial, {}), DataError);
 }

@@ -76,9 +76,8 @@ DataRecord record_of(const DataSource& source, const Protocol& protocol, const L
   const char hashed_by = source.hash.find('-') != std::string::npos ? source.hash.back() : '1';
   const bool same = source.hash.empty() || source.hash.starts_with(record.hash);
   if (!same && hashed_by < release) {
-    record.warnings.push_back(fmt::format(
-        "its \"hash\" cannot be checked, as release 0.{}.0 read such a table in another way",
-        hashed_by));
+    record.warnings.emplace_back(
+        "its \"hash\" cannot be checked, as an earlier release read such a table in another way");
   } else if (!same) {
     fail(
         "it is not the data that the experiment was made with; to run anyway, remove its \"hash\"");
