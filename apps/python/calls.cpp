@@ -4,6 +4,7 @@
 
 #include <future>
 #include <mutex>
+#include <semisup/error.hpp>
 #include <set>
 #include <string>
 #include <thread>
@@ -99,16 +100,23 @@ void run_apart(const Settings& settings, const std::function<void(const Context&
     result.wait();
     throw;
   }
-  result.get();
+  try {
+    result.get();
+  } catch (const OptionError& error) {
+    throw OptionError(error.message().text(settings.spelling));
+  } catch (const DataError& error) {
+    throw DataError(error.message().text(settings.spelling));
+  }
 }
 
 void bind_calls(py::module_& core) {
   py::class_<Cache>(core, "Cache").def(py::init<>());
   py::class_<Settings>(core, "Context")
       .def(py::init([](std::uint64_t seed, std::optional<std::size_t> threads,
-                       const std::optional<Cache>& cache, py::object progress) {
+                       const std::optional<Cache>& cache, py::object progress, bool of_files) {
         return Settings{{.seed = seed, .threads = threads, .cache = cache.value_or(Cache())},
-                        std::move(progress)};
+                        std::move(progress),
+                        spelling_for(of_files)};
       }));
   py::module_::import("atexit").attr("register")(py::cpp_function(end_calls));
   py::module_::import("os").attr("register_at_fork")(

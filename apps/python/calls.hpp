@@ -6,14 +6,17 @@
 #include <optional>
 #include <semisup/context.hpp>
 
+#include "spelling.hpp"
+
 // Running the library's calls so that Python stays alive beside them.
 
 namespace semisup::python {
 
-/// A Context, with a Python function for its progress, or None.
+/// A Context, with a Python function for its progress or None, and the words for its messages.
 struct Settings {
   Context context{};
   pybind11::object progress = pybind11::none();
+  Spelling spelling = spelling_for(false);
 };
 
 /// Runs `task` without the GIL. Python runs signal handlers only on its main thread, so the task

@@ -16,29 +16,16 @@ HEADER = '''\
 """One estimator for each method. Written by the build, from the library's registry."""
 
 from collections.abc import Sequence
-from typing import Literal
+from dataclasses import dataclass, field
+from typing import ClassVar, Literal
 
 from ._classifier import Classifier
-from ._settings import Cache, Names, Progress, RandomState, Scale, Shares
 '''
 
-SHARED = {
-    "scale": 'Scale = "auto"',
-    "represent": 'str = "none"',
-    "calibrate": "bool = False",
-    "unlabeled": 'float | str | None = "auto"',
-    "random_state": "RandomState = 0",
-    "n_jobs": "int | None = -1",
-    "text": "Names = ()",
-    "numeric": "Names = ()",
-    "literal": "Names = ()",
-    "share": "Shares | None = None",
-    "rest": "float | str | None = None",
-    "assess": "bool = False",
-    "precision": "float | None = None",
-    "cache": "Cache | None = None",
-    "progress": "Progress | None = None",
-}
+SHARED = """\
+scale, represent, calibrate, unlabeled, random_state, n_jobs, text, numeric, literal, share, rest,
+assess, precision, cache, progress
+    See `Classifier`, which also lists the fitted attributes."""
 
 
 @dataclass
@@ -78,31 +65,19 @@ def class_name(method: str) -> str:
 
 
 def class_source(method: str, summary: str, options: list[Option]) -> str:
-    declarations: dict[str, str] = {}
     doc = [f"{summary}.", "", "Parameters", "----------"]
+    members = [f"method: ClassVar[str] = {method!r}  # type: ignore[misc]"]
     for option in options:
         annotation, default = option.type_and_default()
-        declarations[option.parameter] = f"{annotation} = {default!r}"
         doc.append(f"{option.parameter} : {option.values}, default={default!r}")
         doc += ["    " + line for line in textwrap.wrap(f"{option.help}.", 88)]
-    doc += [", ".join(SHARED), "    See `Classifier`, which also lists the fitted attributes."]
-    declarations |= SHARED
-    body = [
-        'r"""' + doc[0],
-        *doc[1:],
-        '"""',
-        "",
-        f"_name = {method!r}",
-        f"_options = {tuple((o.name, o.parameter, o.type_and_default()[1]) for o in options)}",
-        "",
-        "def __init__(",
-        "    self,",
-        "    *,",
-        *(f"    {name}: {declaration}," for name, declaration in declarations.items()),
-        ") -> None:",
-        *(f"    self.{name} = {name}" for name in declarations),
-    ]
-    return f"class {class_name(method)}(Classifier):\n" + textwrap.indent("\n".join(body), "    ")
+        details = f"default={default!r}, metadata={ {'option': option.name} }"
+        members.append(f"{option.parameter}: {annotation} = field({details})")
+    body = "\n".join(['r"""' + doc[0], *doc[1:], SHARED, '"""', "", *members])
+    return (
+        "@dataclass(repr=False, eq=False, kw_only=True)\n"
+        f"class {class_name(method)}(Classifier):\n{textwrap.indent(body, '    ')}"
+    )
 
 
 def main(package: Path) -> None:

@@ -18,7 +18,7 @@ def assert_same(probabilities, table):
 def test_every_method_with_its_defaults(estimator, penguins, command_line):
     X, y = penguins
     X.assign(label=y).to_csv("table.csv", index=False)
-    model, spec = estimator(), estimator._name
+    model, spec = estimator(), estimator.method
     if hasattr(model, "hidden"):
         model.max_iterations = NETWORK_STEPS
         spec += f":max-iterations={NETWORK_STEPS}"
@@ -31,10 +31,10 @@ def test_every_method_with_its_defaults(estimator, penguins, command_line):
 def test_options_preparation_and_seed(penguins, command_line):
     X, y = penguins
     X.assign(label=y).to_csv("table.csv", index=False)
-    flags = "--scale standard --represent pca:dimensions=4 --calibrate --seed 7 --method"
+    flags = "--scale standard --represent pca:dimensions=4 --no-calibrate --seed 7 --method"
     method = f"network:hidden=(5,4),regularization=0.5,max-iterations={NETWORK_STEPS}"
     expected = command_line("label", "table.csv", *flags.split(), method)
-    shared = {"scale": "standard", "represent": "pca:dimensions=4", "calibrate": True}
+    shared = {"scale": "standard", "represent": "pca:dimensions=4", "calibrate": False}
     options = {"hidden": [5, 4], "regularization": 0.5, "max_iterations": NETWORK_STEPS}
     for model in [
         semisup.Network(random_state=7, **options, **shared),

@@ -11,13 +11,13 @@ ROOT = Path(__file__).parents[2]
 
 @pytest.fixture
 def command_line(tmp_path, monkeypatch):
-    """Runs the program in an empty folder, and returns its table."""
+    """Runs the program in an empty folder, and returns its table or its text."""
     monkeypatch.chdir(tmp_path)
 
     def run(*arguments):
         command = [ROOT / "build/semisup", *arguments, "--quiet"]
         output = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
-        return None if arguments[0] == "compare" else pd.read_csv(io.StringIO(output))
+        return output if arguments[0] in ("compare", "info") else pd.read_csv(io.StringIO(output))
 
     return run
 

@@ -1,9 +1,11 @@
+import re
 import tracemalloc
 
 import numpy as np
 import pandas as pd
 import pytest
 import semisup
+from conftest import ROOT
 from scipy import sparse
 
 
@@ -89,21 +91,59 @@ def test_a_new_category_is_a_gap(penguins):
     assert np.array_equal(found, model.predict_proba(X.assign(island=None)))
 
 
-def test_ids_and_dates_are_left_out_with_a_warning(penguins):
+def test_ids_and_dates_are_left_out_with_a_note(penguins):
     X, y = penguins
     more = X.assign(name=[f"bird {i}" for i in X.index], seen=pd.Timestamp("2020-01-01"))
-    with pytest.warns(semisup.DataWarning, match="left out") as caught:
-        model = semisup.Em().fit(more, y)
-    assert [str(warning.message).split()[2] for warning in caught] == ["'name'", "'seen'"]
+    model = semisup.Em().fit(more, y)
+    assert re.search("left out.*'name'.*'seen'", " ".join(model.summary_["notes"]))
     assert np.array_equal(model.predict_proba(more), semisup.Em().fit(X, y).predict_proba(X))
+
+
+def test_an_id_that_follows_the_classes_is_no_feature(command_line):
+    table = pd.read_csv(ROOT / "datasets/penguins.csv").sort_values("label", kind="stable")
+    train, new = table[::2].copy(), table[1::2].copy()
+    train.insert(0, "id", 1 + np.arange(len(train)))
+    new.insert(0, "id", 1 + len(train) + np.arange(len(new)))
+    train["label"] = train["label"].where(train["id"] % 6 == 0)
+    train.to_csv("train.csv", index=False)
+    new.to_csv("new.csv", index=False)
+    model = semisup.Em().fit(train.drop(columns="label"), train["label"])
+    command_line("label", "train.csv", "--method", "em", "--save", "model")
+    assert list(model.predict(new)) == list(
+        command_line("predict", "model", "new.csv")["predicted"]
+    )
+    assert model.score(new, new["label"]) > 0.95
+
+
+def test_rows_in_another_order_than_their_labels_are_refused(penguins):
+    X, y = penguins
+    model, moved = semisup.Lda().fit(X, y), X.sort_values("body_mass_g")
+    for call in (model.score, semisup.Lda().fit, semisup.LabeledKFold().split, semisup.compare):
+        with pytest.raises(semisup.DataError, match=r"y\.loc\[X\.index\]"):
+            next(call(moved, y))
+    with pytest.raises(semisup.DataError, match=r"sample_weight\.loc"):
+        model.fit(moved, y.loc[moved.index], sample_weight=pd.Series(1, X.index))
+    assert model.score(moved, y.loc[moved.index]) == model.score(X, y)
+
+
+def test_predicting_unfamiliar_or_blank_rows_warns(penguins):
+    X, y = penguins
+    model = semisup.Em().fit(X, y)
+    kilograms = X.assign(body_mass_g=X["body_mass_g"] / 1000)
+    with pytest.warns(semisup.DataWarning, match="rows are unlike all that were labeled"):
+        model.predict(kilograms)
+    assert len(model.unfamiliar(kilograms)) > 0.9 * len(X)
+    blank = X.reindex([0, -1])
+    with pytest.warns(semisup.DataWarning, match="1 of the rows hold nothing"):
+        model.predict(blank)
+    assert list(model.status(blank)) == ["inferred", "blank"]
+    assert list(model.unsure(blank)) == [1]
 
 
 def test_bad_frames(penguins):
     X, y = penguins
     with pytest.raises(semisup.DataError, match="own column"):
         semisup.Em().fit(X.assign(species=y), y)
-    with pytest.warns(semisup.DataWarning, match="matched by position"):
-        semisup.Lda().fit(X, y[::-1])
     mass = X["body_mass_g"].astype(object).where(X.index != 9, "heavy")
     with pytest.raises(semisup.DataError, match=r"'body_mass_g'.*'heavy'"):
         semisup.Em().fit(X.assign(body_mass_g=mass), y)

@@ -141,10 +141,9 @@ def test_times_are_days_on_request(unit, zone):
 def test_dates_that_repeat_are_no_categories(tickets):
     X, y = tickets.drop(columns="label"), tickets["label"]
     for frame in [X, pl.from_pandas(X)]:
-        with pytest.warns(
-            semisup.DataWarning, match="'day' .dates or times; the parameter numeric"
-        ):
-            assert "day" not in fitted(frame, y).summary_["data"]["columns"]
+        summary = fitted(frame, y).summary_
+        assert "day" not in summary["data"]["columns"]
+        assert "'day' (dates or times; the parameter numeric" in " ".join(summary["notes"])
 
 
 @pytest.mark.parametrize("convert", [pl.from_pandas, pa.table])
@@ -196,20 +195,6 @@ def test_masked_labels_are_no_labels(blobs):
     X, y, truth = blobs
     masked = np.ma.array(np.where(y < 0, 0, truth), mask=y < 0)
     assert np.array_equal(fitted(X, masked).label_distributions_, fitted(X, y).label_distributions_)
-
-
-@pytest.mark.filterwarnings("ignore:a group of")
-def test_labels_get_the_command_lines_warnings(blobs):
-    X, y, truth = blobs
-    names = np.array(["EU", "NA", "ASIA"], dtype=object)[truth]
-    with pytest.warns(semisup.DataWarning, match='pass literal="NA"'):
-        fitted(X, np.where(y < 0, None, names))
-    assert "NA" in fitted(X, np.where(y < 0, None, names), literal="NA").classes_
-    for marker in ["Unknown", "Unassigned"]:
-        with pytest.warns(semisup.DataWarning, match=f'pass unlabeled="{marker}"'):
-            fitted(X, np.where(y < 0, marker, names), literal="NA")
-    with pytest.warns(semisup.DataWarning, match="no row has the label 'typo'"):
-        fitted(X, truth, unlabeled="typo")
 
 
 def test_a_pickle_keeps_the_vocabulary(tickets):

@@ -18,8 +18,8 @@ model = semisup.Em(n_jobs=2).fit(X, y)
 """
 
 
-def run_python(code):
-    environment = os.environ | {"PYTHONPATH": str(Path(semisup.__file__).parents[1])}
+def run_python(code, **variables):
+    environment = os.environ | variables | {"PYTHONPATH": str(Path(semisup.__file__).parents[1])}
     command = [sys.executable, "-c", PRELUDE + code]
     done = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=120)
     assert done.returncode == 0, done.stderr

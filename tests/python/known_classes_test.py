@@ -13,7 +13,7 @@ def clumps():
 def test_a_known_share_sets_the_mean_probability():
     X = np.random.default_rng(0).normal(size=(400, 2))
     y = np.array(["a", "b"] * 5 + [None] * 390, dtype=object)
-    fitted = semisup.Logistic(share={"a": 0.8}).fit(X, y)
+    fitted = semisup.Logistic(share={"a": 0.8}, calibrate=False).fit(X, y)
     assert (fitted.label_distributions_[10:, 0].sum() + 5) / 400 == pytest.approx(0.8, abs=1e-4)
     with pytest.raises(semisup.DataError, match="no class"):
         semisup.Logistic(share={"c": 0.8}).fit(X, y)
@@ -23,7 +23,7 @@ def test_one_labeled_class_is_enough_with_a_rest(tmp_path):
     X, truth = clumps()
     y = np.array(["known"] * 20 + [None] * 580, dtype=object)
     fitted = semisup.Em(rest="another").fit(X, y)
-    assert list(fitted.classes_) == ["known", "another"]
+    assert list(fitted.classes_) == ["another", "known"]
     assert np.mean((fitted.transduction_ == "known") == (truth == 0)) > 0.97
     fitted.save(tmp_path / "model")
     assert (semisup.load(tmp_path / "model").predict(X) == fitted.predict(X)).all()

@@ -37,7 +37,8 @@ def test_files_give_the_command_lines_answers(penguins, command_line):
     table.loc[2, "body_mass_g"] = 1e6
     table.to_csv("new.csv", index=False)
     expected = command_line("predict", "model", "new.csv")
-    assert list(model.predict("new.csv")) == list(expected["predicted"])
+    with pytest.warns(semisup.DataWarning, match="1 row is unlike"):
+        assert list(model.predict("new.csv")) == list(expected["predicted"])
     assert list(model.status(table)) == list(expected["status"])
     assert model.status("new.csv")[2] == "unfamiliar"
 
@@ -83,8 +84,11 @@ def test_messages_name_parameters(tmp_path, blobs):
         semisup.Em().fit(tmp_path / "data.csv", [1, 2, 3])
     with pytest.raises(semisup.OptionError, match="the parameter represent"):
         semisup.Classifier("pca").fit(*blobs[:2])
-    X = pd.DataFrame({"x": blobs[0][:, 0], "day": pd.date_range("2024-01-01", periods=150)})
-    with pytest.warns(semisup.DataWarning, match="the parameter numeric"):
+    X = pd.DataFrame({"x": ["heavy", *map(str, blobs[0][1:, 0])]})
+    X.assign(label=blobs[2]).to_csv(tmp_path / "data.csv", index=False)
+    with pytest.raises(semisup.DataError, match="the parameter categorical"):
+        semisup.Lda().fit(tmp_path / "data.csv")
+    with pytest.raises(semisup.DataError, match=r'astype\("category"\)'):
         semisup.Lda().fit(X, blobs[1])
 
 

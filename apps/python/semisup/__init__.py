@@ -15,9 +15,8 @@ from ._classifier import Classifier, load
 from ._comparison import Comparison, compare
 from ._core import DataError, Error, OptionError
 from ._estimators import *  # noqa: F403
-from ._explanation import Explanation
 from ._files import Files
-from ._findings import Assessment, Report
+from ._findings import Assessment, Explanation, Report
 from ._folds import LabeledKFold
 from ._rounds import read_sheets, suggest, write_sheet
 from ._settings import Cache

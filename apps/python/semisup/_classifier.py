@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import json
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from os import PathLike
-from typing import Any, ClassVar, Self
+from dataclasses import KW_ONLY, dataclass, fields
+from typing import Any, Self, cast
 
 import numpy as np
 import pandas as pd
@@ -16,33 +15,31 @@ from sklearn.utils import Tags, check_consistent_length
 from sklearn.utils.validation import check_is_fitted
 
 from . import _core
-from ._explanation import Explanation, read_explanation
-from ._features import Features, Matrix, as_features, features_of
-from ._files import as_files, read_files_for
-from ._findings import Assessment, Report, class_figures
-from ._frames import Reading, encode_for, is_table
-from ._labels import Classes, Labels, Target, Unlabeled, classes_named, name_of, read_labels
-from ._problem import Data, Problem, read_audit, read_problem, read_weights
-from ._settings import Cache, Groups, Names, Progress, RandomState, Scale, Shares, context, spec
-from ._warnings import in_python_words, reworded, warn
+from ._features import Matrix, as_features
+from ._files import FORM, File, Reading, as_files, file_options, paths_in
+from ._findings import Assessment, Explanation, Report, class_figures
+from ._frames import is_table, read_new_table
+from ._labels import Classes, Target, classes_named, labels_of, read_known_labels, with_class
+from ._problem import Data, check_order, read_problem
+from ._settings import (
+    Cache,
+    Groups,
+    Names,
+    Progress,
+    RandomState,
+    Scale,
+    Shares,
+    Unlabeled,
+    context,
+    name_of,
+    seed_of,
+    spec,
+)
+from ._training import Training
+from ._warnings import warn, warn_of
 
 
-@dataclass(frozen=True)
-class Training:
-    """A fit with its input, which advice needs."""
-
-    spec: str
-    problem: Problem
-    model: _core.Model
-    probabilities: NDArray[np.float64]
-    held_out: NDArray[np.float64]
-    unreached: NDArray[np.intp]
-    # The defaults are for pickles from before these were found.
-    unfamiliar: NDArray[np.intp] | tuple[()] = ()
-    typical_unfamiliar: NDArray[np.intp] | tuple[()] = ()
-    summary: dict[str, Any] | None = None
-
-
+@dataclass(repr=False, eq=False)
 class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """Any method, given by its spec. The estimators of single methods derive from it.
 
@@ -54,11 +51,12 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         Whether to standardize the columns; "auto" does if their units seem to differ.
     represent : str, default="none"
         The spec of features to learn from all rows first, such as "pca:dimensions=20".
-    calibrate : bool, default=False
-        Match the probabilities to the accuracy on held-out labels.
+    calibrate : bool, default=True
+        Match the probabilities to the accuracy on held-out labels, which changes no answer. With
+        False they are the method's own.
     unlabeled : "auto", None or a label, default="auto"
-        What means "no label" in y, besides None and NaN. "auto" is -1, with an error or a
-        warning where -1 could be a class. With None, -1 is a class.
+        What means "no label" in y, besides None and NaN. "auto" is -1 or a word such as
+        "unlabeled", with an error where that could be a class. With None, -1 is a class.
     random_state : int, RandomState or None, default=0
         The seed of all random choices.
     n_jobs : int or None, default=-1
@@ -72,8 +70,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     share : dict or None, default=None
         Classes' known shares of all rows, such as {"spam": 0.2}. The others divide the remainder.
     rest : a label or None, default=None
-        The class for rows that are of no labeled class. One labeled class is then enough. It
-        comes last in `classes_`.
+        The class for rows that are of no labeled class. One labeled class is then enough.
     assess : bool, default=False
         Estimate how right the answers are, in `summary_`. `Auto` always does.
     precision : float or None, default=None
@@ -87,13 +84,14 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     Attributes
     ----------
     classes_ : ndarray of shape (classes,)
+        Sorted.
     transduction_ : ndarray of shape (rows,)
         A class for each fitted row. A given label is kept. A row stays unlabeled if no label
-        reaches it through the graph, or if `precision` does not accept it.
+        reaches it through the graph, if it is blank, or if `precision` does not accept it.
     label_distributions_ : ndarray of shape (rows, classes)
         The probabilities of the fitted rows.
     status_ : ndarray of shape (rows,)
-        "given", "inferred", "unreached", "unsure" or "unfamiliar", for each fitted row.
+        "given", "inferred", "unreached", "unsure", "unfamiliar" or "blank", for each fitted row.
     unfamiliar_ : ndarray
         The positions of the fitted rows that are unlike all labeled ones.
     summary_ : dict
@@ -105,10 +103,14 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         Only if X was a data frame with names.
     """
 
-    # A subclass's method, and its options: the library's name, the parameter's, and the default.
-    _name: ClassVar[str] = ""
-    _options: ClassVar[tuple[tuple[str, str, object], ...]] = ()
-    # For pickles from before these were parameters.
+    method: str = "auto"
+    _: KW_ONLY
+    scale: Scale = "auto"
+    represent: str = "none"
+    calibrate: bool = True
+    unlabeled: Unlabeled = "auto"
+    random_state: RandomState = 0
+    n_jobs: int | None = -1
     text: Names = ()
     numeric: Names = ()
     literal: Names = ()
@@ -119,42 +121,11 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     cache: Cache | None = None
     progress: Progress | None = None
 
-    def __init__(
-        self,
-        method: str = "auto",
-        *,
-        scale: Scale = "auto",
-        represent: str = "none",
-        calibrate: bool = False,
-        unlabeled: Unlabeled = "auto",
-        random_state: RandomState = 0,
-        n_jobs: int | None = -1,
-        text: Names = (),
-        numeric: Names = (),
-        literal: Names = (),
-        share: Shares | None = None,
-        rest: float | str | None = None,
-        assess: bool = False,
-        precision: float | None = None,
-        cache: Cache | None = None,
-        progress: Progress | None = None,
-    ) -> None:
-        self.method = method
-        self.scale = scale
-        self.represent = represent
-        self.calibrate = calibrate
-        self.unlabeled = unlabeled
-        self.random_state = random_state
-        self.n_jobs = n_jobs
-        self.text = text
-        self.numeric = numeric
-        self.literal = literal
-        self.share = share
-        self.rest = rest
-        self.assess = assess
-        self.precision = precision
-        self.cache = cache
-        self.progress = progress
+    # Only a fit sets these: the job, and its assessment with the held-out answers' own tables.
+    _job = None
+    _assessment = ""
+    # The library's number of each class in `classes_`.
+    _order = cast("list[int] | slice", slice(None))
 
     def fit(
         self,
@@ -175,60 +146,62 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         row's source, such as a patient, or names that column; a source is held out whole.
         `audit` is true for the rows that were drawn at random, on which the estimates then rest.
         """
-        problem, labels = read_problem(X, y, graph, self._reading(groups), self._unseeded())
-        if sample_weight is not None:
-            problem = replace(problem, weights=read_weights(sample_weight, len(labels.codes)))
-        if audit is not None:
-            problem = replace(problem, audit=read_audit(audit, len(labels.codes)))
-        return self._fit(problem, labels)
+        more = {"graph": graph, "groups": groups, "sample_weight": sample_weight, "audit": audit}
+        self._fit(X, y, self._reading(), **more)
+        return self
 
     def predict(self, X: Data) -> Classes:
         """The most probable class of each new row. For the fitted rows, see `transduction_`."""
-        best: NDArray[np.intp] = self.predict_proba(X).argmax(axis=1)
-        return self.classes_[best]
+        # In the library's order, so that a tie falls as on the command line.
+        best: NDArray[np.intp] = self._probabilities(X).argmax(axis=1)
+        return self._classes[best]
 
     def predict_proba(self, X: Data) -> NDArray[np.float64]:
         """Each row's probabilities, in the order of `classes_`."""
-        rows = self._new_rows(X)
-        return self._model.predict(rows, self._unseeded())
-
-    def unfamiliar(self, X: Data) -> NDArray[np.intp]:
-        """The positions of the rows of X that lie far from all fitted rows."""
-        rows = self._new_rows(X)
-        return self._model.unfamiliar(rows, self._unseeded())
-
-    def unsure(self, X: Data) -> NDArray[np.intp]:
-        """The positions of the rows of X that `precision` does not accept."""
-        doubtful = self.status(X) != "inferred"
-        return np.flatnonzero(doubtful & (self._model.min_confidence > 0))
+        return self._sorted(self._probabilities(X))
 
     def status(self, X: Data) -> NDArray[np.object_]:
-        """Whether each new row is "inferred", "unsure" or "unfamiliar"."""
-        rows = self._new_rows(X)
-        return np.array(self._model.status(rows, self._unseeded()), dtype=object)
+        """Whether each new row is "inferred", "unsure", "unfamiliar" or "blank"."""
+        return np.array(self._answers(X).status, dtype=object)
+
+    def unfamiliar(self, X: Data) -> NDArray[np.intp]:
+        """The positions of the rows of X that are unlike all labeled ones."""
+        return np.flatnonzero(self.status(X) == "unfamiliar")
+
+    def unsure(self, X: Data) -> NDArray[np.intp]:
+        """The positions of the rows of X that are blank, or that `precision` does not accept."""
+        return np.flatnonzero(self._answers(X).labels[0] < 0)
 
     def score(self, X: Data, y: Target, sample_weight: ArrayLike | None = None) -> float:
         """The accuracy on the labeled rows of X."""
-        best = self.predict_proba(X).argmax(axis=1)
-        # The fit has settled what -1 means.
-        labels = read_labels(y, -1 if self.unlabeled == "auto" else self.unlabeled, self.literal)
-        check_consistent_length(best, labels.codes, sample_weight)
-        labeled = labels.codes >= 0
+        check_order(X, y=y, sample_weight=sample_weight)
+        best = self._answers(X).probabilities.argmax(axis=1)
+        truth = read_known_labels(y, self._model.schema, self._reading())
+        check_consistent_length(best, truth, sample_weight)
+        labeled = truth >= 0
         if not labeled.any():
             raise _core.DataError("y has no labeled row to score; split with LabeledKFold")
-        places = {name_of(value): place for place, value in enumerate(self.classes_)}
-        truth = np.array([places.get(name_of(value), -1) for value in labels.classes])
         weights = None if sample_weight is None else np.asarray(sample_weight)[labeled]
-        return float(np.average(truth[labels.codes[labeled]] == best[labeled], weights=weights))
+        return float(np.average((truth == best)[labeled], weights=weights))
 
     def assessment(self) -> Assessment:
         """How right the answers are, in words and for each class. It needs an assessed fit."""
-        text = _core.describe(self._assessed_rows())
-        return Assessment(text, class_figures(self.summary_, self.classes_))
+        text, summary = self._assessed()
+        figures = class_figures(summary, self._classes).iloc[self._order]
+        return Assessment(self._assessment or text, figures)
+
+    def info(self) -> str:
+        """What `semisup info` says: what the model was fitted on and holds, and how right it is.
+
+        A fitted estimator holds examples, which `save` leaves out by default.
+        """
+        check_is_fitted(self)
+        return self._model.describe()
 
     def report(self, title: str = "", *, explain: bool = False) -> Report:
         """The page of the command line's --report. With `explain`, it ranks the columns too."""
-        return Report(_core.report(self._fitted_rows(), title, explain, self._context()))
+        labeling, context = self._labeling()
+        return Report(labeling.report(title, explain, context))
 
     def suggest(self, count: int = 10) -> pd.DataFrame:
         """The fitted rows most worth labeling next, the best first.
@@ -236,164 +209,200 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         `row` is a position, `uncertainty` is 1 less the highest probability, and `covers` counts
         the rows that would have it as their nearest label.
         """
-        training = self._fitted_rows()
-        return suggestions(training.problem, training, count, self._context())
+        labeling, context = self._labeling()
+        return suggestions(labeling, count, context)
 
     def learning_curve(self) -> pd.DataFrame:
         """The accuracy with a quarter, half and all of the labels, and a forecast for double.
 
         It takes four more fits, and is empty if the labels are too few to halve.
         """
-        training = self._assessed_rows()
-        points = []
-        summary = _core.learning_curve(training, self._context())
-        if curve := json.loads(summary).get("learning_curve"):
-            points = [(point["labels"], point["accuracy"], False) for point in curve["points"]]
-            points.append((2 * points[-1][0], points[-1][1] + curve["next_gain"], True))
+        self._assessed()
+        labeling, context = self._labeling()
+        points = labeling.learning_curve(context)
         return pd.DataFrame(points, columns=["labels", "accuracy", "forecast"])
 
     def explain(self, X: Data | None = None) -> Explanation:
         """Which columns and words matter, and a reason for each row of X, or each fitted one."""
-        rows, training = (None, self._fitted_rows()) if X is None else (self._new_rows(X), None)
-        reasons, summary = _core.explain(self._model, rows, training, self._context())
-        return read_explanation(reasons, summary, self.classes_, self._model.schema.classes)
+        if X is None:
+            labeling, context = self._labeling()
+            answers = labeling.gather(True, context)
+        else:
+            answers = self._answers(X, explain=True)
+        classes = self._classes
+        words = [(column, word, classes[k], value) for column, word, k, value in answers.words]
+        return Explanation(
+            answers.reasons,
+            pd.DataFrame(answers.columns, columns=["name", "value"]),
+            pd.DataFrame(words, columns=["column", "word", "class", "value"]),
+        )
 
     def suspects(self) -> pd.DataFrame:
         """The given labels that a fit without them disagrees with, the most doubtful first.
 
-        Unless the fit was calibrated, as `Auto`'s is, this takes ten more fits.
+        With `calibrate=False`, this takes ten more fits.
         """
+        labeling, context = self._labeling()
+        classes = self._classes
         rows = [
-            (row, self.classes_[given], given_probability, self.classes_[likely], probability)
-            for row, given, given_probability, likely, probability in _core.suspects(
-                self._fitted_rows(), self._context()
-            )
+            (row, classes[given], given_probability, classes[likely], probability)
+            for row, given, given_probability, likely, probability in labeling.suspects(context)
         ]
         columns = ["row", "given", "given_probability", "likely", "likely_probability"]
         return pd.DataFrame(rows, columns=columns)
 
-    def save(self, file: str | PathLike[str]) -> None:
-        """Write a model file, for `load`, `semisup predict` and C++."""
+    def save(self, file: File, *, force: bool = False, keep_examples: bool = False) -> None:
+        """Write a model file, for `load`, `semisup predict` and C++.
+
+        Only `force` replaces anything but a model. With `keep_examples` the file holds labeled
+        rows and their ids, for `explain` to cite.
+        """
         check_is_fitted(self)
-        _core.write_model(file, self._model)
+        self._model.save(file, force, keep_examples)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = True
         tags.input_tags.sparse = True
-        needs_counts = self._name == "naive-bayes"
+        needs_counts = self.method == "naive-bayes"
         tags.input_tags.positive_only = tags.classifier_tags.poor_score = needs_counts
         return tags
 
-    def _fit(self, problem: Problem, labels: Labels) -> Self:
+    def _fit(
+        self, X: Data | None, y: Target | None, reading: Reading, **more: Any
+    ) -> tuple[_core.Labeling, _core.Context]:
+        seed = seed_of(self.random_state)
+        settings = context(seed, self.n_jobs, self.cache, self.progress, as_files(X) is not None)
+        problem = read_problem(X, y, reading, settings, **more)
         shares = {name_of(name): float(share) for name, share in dict(self.share or {}).items()}
-        problem = replace(problem, table=None, shares=shares, rest=self.rest is not None)
-        pipeline = self._pipeline_spec()
-        with in_python_words():
-            model, probabilities, held_out, unreached, unfamiliar, typical, text = _core.fit(
-                pipeline, problem, self._context()
-            )
-        summary: dict[str, Any] = json.loads(text)
-        for remarks in ("notes", "warnings"):
-            summary[remarks] = [reworded(message) for message in summary[remarks]]
-        self._adopt(model, labels.classes)
-        if problem.names:
-            self._name_features(problem.names)
-        self._training = Training(
-            pipeline,
-            problem,
-            model,
-            probabilities,
-            held_out,
-            unreached,
-            unfamiliar,
-            typical,
-            summary,
-        )
-        codes, status = _core.decide(self._training)
-        self.transduction_ = _transduction(labels, codes)
-        self.status_ = np.array(status, dtype=object)
-        self.unfamiliar_ = unfamiliar
-        self.label_distributions_ = probabilities
-        self.summary_ = summary
-        self.verdict_: str | None = summary.get("verdict")
-        for message in summary["warnings"]:
-            warn(message)
-        return self
+        rest = None if self.rest is None else name_of(self.rest)
+        job = Training(problem, self._pipeline_spec(self.calibrate), shares, rest, seed, settings)
+        labeling = job.labeling(settings)
+        if job.model is None:
+            warn_of(labeling.data.warnings, job.of_files)
+            return labeling, settings
 
-    def _reading(self, groups: Groups | None = None) -> Reading:
-        return Reading(self.text, self.numeric, self.literal, groups, self.unlabeled, self.rest)
+        answers = labeling.gather(False, settings)
+        labels = problem.labels
+        classes = labels.classes if labels else classes_named(job.model.schema.classes)
+        if labels and self.rest is not None:
+            classes = with_class(classes, self.rest)
+        self._adopt(job.model, classes, problem.names)
+        self._job, self._assessment = job, labeling.assessment()
+        self.transduction_ = labels_of(classes, answers.labels[0], labels.given if labels else None)
+        self.label_distributions_ = self._sorted(answers.probabilities)
+        self.status_ = np.array(answers.status, dtype=object)
+        self.unfamiliar_ = np.flatnonzero(self.status_ == "unfamiliar")
+        self.summary_: dict[str, Any] = json.loads(labeling.summary())
+        self.verdict_: str | None = self.summary_.get("verdict")
+        warn_of(answers.warnings, job.of_files)
+        return labeling, settings
 
-    def _method_spec(self) -> str:
-        if not self._name:
-            return nested_spec(self.method)
-        # Defaults are left out, since a comparison names a method by its spec.
-        settings: dict[str, object] = {}
-        for option, parameter, default in self._options:
-            value = getattr(self, parameter)
-            if repr(value) != repr(default):
-                settings[option] = nested_spec(value) if isinstance(value, Classifier) else value
-        return spec(self._name, settings)
+    def _round(
+        self, X: Data, y: Target | None, *, keep_cells: bool = False
+    ) -> tuple[_core.Labeling, _core.Context]:
+        """A job that fits only if there are labels enough."""
+        return self._fit(X, y, self._reading(labels_optional=True, keep_cells=keep_cells))
 
-    def _pipeline_spec(self) -> str:
-        preparation = {name: getattr(self, name) for name in ("scale", "represent", "calibrate")}
-        if self.assess:
-            preparation["assess"] = True
-        if self.precision is not None:
-            preparation["precision"] = self.precision
-        return spec("pipeline", {"method": self._method_spec(), **preparation})
-
-    def _context(self) -> _core.Context:
-        return context(self.random_state, self.n_jobs, self.cache, self.progress)
-
-    def _unseeded(self) -> _core.Context:
-        """For steps that draw nothing, and so must not advance a RandomState."""
-        return context(0, self.n_jobs, progress=self.progress)
-
-    def _adopt(self, model: _core.Model, classes: Classes) -> None:
+    def _adopt(self, model: _core.Model, classes: Classes, names: list[str]) -> None:
         self._model = model
-        self.classes_ = classes
-        self.n_features_in_ = model.schema.dimensions
-        if hasattr(self, "feature_names_in_"):
+        # A rest class may be the one text among numbers.
+        keys = [(isinstance(it, str), it) for it in classes.tolist()]
+        self._order = sorted(range(len(keys)), key=keys.__getitem__)
+        self.classes_: Classes = classes[self._order]
+        names = names or model.schema.columns
+        self.n_features_in_ = len(names) or model.schema.dimensions
+        if names:
+            self.feature_names_in_ = np.array(names, dtype=object)
+        elif hasattr(self, "feature_names_in_"):
             del self.feature_names_in_
 
-    def _name_features(self, names: list[str]) -> None:
-        self.feature_names_in_: NDArray[np.object_] = np.array(names, dtype=object)
-        self.n_features_in_ = len(names)
+    @property
+    def _classes(self) -> Classes:
+        """In the library's order."""
+        classes = self.classes_.copy()
+        classes[self._order] = self.classes_
+        return classes
 
-    def _fitted_rows(self) -> Training:
+    def _sorted(self, probabilities: NDArray[np.float64]) -> NDArray[np.float64]:
+        return np.ascontiguousarray(probabilities[:, self._order])
+
+    def _reading(self, *, labels_optional: bool = False, keep_cells: bool = False) -> Reading:
+        own = (self.unlabeled, self.literal, self.text, self.numeric)
+        return Reading(*own, labels_optional=labels_optional, keep_cells=keep_cells)
+
+    def _method_spec(self) -> str:
+        # Defaults are left out, since a comparison names a method by its spec.
+        settings = {
+            field.metadata["option"]: nested_spec(value) if isinstance(value, Classifier) else value
+            for field in fields(self)
+            if field.metadata and repr(value := getattr(self, field.name)) != repr(field.default)
+        }
+        return spec(nested_spec(self.method), settings)
+
+    def _pipeline_spec(self, calibrate: bool) -> str:
+        settings: dict[str, object] = {
+            "scale": self.scale,
+            "represent": self.represent,
+            "calibrate": calibrate,
+        }
+        if self.assess:
+            settings["assess"] = True
+        if self.precision is not None:
+            settings["precision"] = self.precision
+        return spec("pipeline", {"method": self._method_spec(), **settings})
+
+    def _labeling(self) -> tuple[_core.Labeling, _core.Context]:
         check_is_fitted(self)
-        if not hasattr(self, "_training"):
-            raise _core.Error("advice needs the fitted rows, which a model file does not hold")
-        return self._training
+        if (job := self._job) is None:
+            raise _core.Error("this needs the fitted rows, which a loaded model does not hold")
+        settings = context(job.seed, self.n_jobs, self.cache, self.progress, job.of_files)
+        return job.labeling(settings), settings
 
-    def _assessed_rows(self) -> Training:
-        training = self._fitted_rows()
-        if "verdict" not in (training.summary or {}):
-            raise _core.OptionError("this needs an assessed fit; pass assess=True")
-        return training
-
-    def _new_rows(self, X: Data) -> Features:
+    def _assessed(self) -> tuple[str, str]:
         check_is_fitted(self)
+        if not (assessment := self._model.assessment()):
+            raise _core.OptionError("this needs an assessed fit; fit with assess=True")
+        return assessment
+
+    def _probabilities(self, X: Data) -> NDArray[np.float64]:
+        """With warnings of the doubtful rows, since the caller sees no status."""
+        answers = self._answers(X, warn_of_status=True)
+        if answers.blank:
+            warn(f"{answers.blank} of the rows hold nothing that the model knows; see status(X)")
+        return answers.probabilities
+
+    def _answers(
+        self, X: Data, *, explain: bool = False, warn_of_status: bool = False
+    ) -> _core.Gathered:
+        check_is_fitted(self)
+        files = as_files(X)
+        settings = context(0, self.n_jobs, None, self.progress, files is not None)
+        if files:
+            job = self._model.predict(paths_in(files.paths), file_options(files, FORM), settings)
+        else:
+            job = self._model.predict(self._new_rows(X, settings), _core.ReadOptions(), settings)
+        answers = job.gather(explain, settings)
+        said = [it for it in answers.warnings if warn_of_status or not it.of_unfamiliar_rows]
+        warn_of(said, files is not None)
+        return answers
+
+    def _new_rows(self, X: Matrix, settings: _core.Context) -> _core.Dataset:
         schema = self._model.schema
-        columns = schema.columns
-        threads = self._unseeded()
-        if files := as_files(X):
-            return features_of(read_files_for(files, schema, threads))
         if is_table(X):
-            if columns:
-                return encode_for(X, schema, threads)
+            if schema.columns:
+                return read_new_table(X, schema, settings)
             warn("the model has no column names, so the columns are taken in order")
-        elif columns:
+        elif schema.columns:
             warn("X has no column names, so its columns are taken in order")
-            if len(columns) < self.n_features_in_ or not schema.is_plain:
+            if len(schema.columns) < self.n_features_in_ or not schema.is_plain:
                 frame = pd.DataFrame(np.asarray(X, dtype=object)).infer_objects()
                 self._check_width(frame.shape[1])
                 frame.columns = pd.Index(self.feature_names_in_)
-                return encode_for(frame, schema, threads)
+                return read_new_table(frame, schema, settings)
         features = as_features(X)
         self._check_width(features.shape[1])
-        return features
+        return _core.Dataset(schema, features)
 
     def _check_width(self, width: int) -> None:
         # The library explains a model that has only a graph.
@@ -404,40 +413,33 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             )
 
 
-def suggestions(
-    problem: Problem, training: Training | None, count: int, settings: _core.Context
-) -> pd.DataFrame:
+def suggestions(labeling: _core.Labeling, count: int, settings: _core.Context) -> pd.DataFrame:
     if count < 0:
         raise _core.OptionError(f"count must not be negative, but is {count}")
-    rows = _core.suggest(problem, training, count, settings)
-    return pd.DataFrame(rows, columns=["row", "uncertainty", "covers"])
+    return pd.DataFrame(labeling.suggest(count, settings), columns=["row", "uncertainty", "covers"])
 
 
-def nested_spec(method: str | Classifier) -> str:
-    """The spec of a method inside another, which prepares the features unless this one does."""
+def nested_spec(method: str | Classifier, calibrate: bool = False) -> str:
+    """The spec of a method inside another, which prepares the features unless this one does.
+
+    It is calibrated only if the other asks for that too.
+    """
     if not isinstance(method, Classifier):
         return method
     if method.share or method.rest is not None or method.precision is not None:
         raise _core.OptionError(
             "share, rest and precision work only on the estimator whose fit is called"
         )
-    plain = (method.scale, method.represent, method.calibrate) == ("auto", "none", False)
-    return method._method_spec() if plain else method._pipeline_spec()
+    own = calibrate and method.calibrate
+    plain = (method.scale, method.represent, own) == ("auto", "none", calibrate)
+    return method._method_spec() if plain else method._pipeline_spec(own)
 
 
-def _transduction(labels: Labels, codes: NDArray[np.intp]) -> Classes:
-    """A row with no answer keeps the mark that y gave it."""
-    answers: Classes = labels.classes[codes]
-    if (unanswered := codes < 0).any():
-        answers = answers.astype(object if answers.dtype == object else labels.given.dtype)
-        answers[unanswered] = labels.given[unanswered]
-    return answers
-
-
-def load(file: str | PathLike[str]) -> Classifier:
+def load(file: File) -> Classifier:
     """Read a model file that Python, C++ or `semisup label --save` wrote.
 
-    The result predicts and scores. Its parameters are those that the fit resolved.
+    The result predicts, scores, and gives the stored `assessment` and `info`.
+    Its parameters are those that the fit resolved.
     """
     model = _core.read_model(file)
     classifier = Classifier(model.method)
@@ -447,10 +449,7 @@ def load(file: str | PathLike[str]) -> Classifier:
             method, scale, represent, calibrate, assess, precision = settings
             classifier = Classifier(method, scale=scale, represent=represent, calibrate=calibrate)
             classifier.set_params(assess=assess, precision=precision or None)
-    if "-1" in map(name_of, model.schema.classes):
-        classifier.unlabeled = None
+    classifier.unlabeled = None if "-1" in model.schema.classes else "auto"
     classifier.literal = tuple(model.schema.literal)
-    classifier._adopt(model, classes_named(model.schema.classes))
-    if model.schema.columns:
-        classifier._name_features(model.schema.columns)
+    classifier._adopt(model, classes_named(model.schema.classes), [])
     return classifier

@@ -10,11 +10,22 @@ import pandas as pd
 from . import _core
 from ._classifier import Classifier, nested_spec
 from ._features import Matrix
-from ._frames import Reading
-from ._labels import Target, Unlabeled
+from ._files import Reading, as_files
+from ._labels import Target
 from ._problem import Data, read_problem
-from ._settings import Cache, Groups, Names, Progress, RandomState, Scale, context, spec
-from ._warnings import in_python_words, reworded, warn
+from ._settings import (
+    Cache,
+    Groups,
+    Names,
+    Progress,
+    RandomState,
+    Scale,
+    Unlabeled,
+    context,
+    seed_of,
+    spec,
+)
+from ._warnings import warn, warn_of
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -76,34 +87,40 @@ def compare(
         The share of the labeled rows to score on, which no fit sees.
     out
         A folder for the results and an HTML report. An interrupted run resumes from it.
-    X, y, graph, scale, represent, calibrate, unlabeled, random_state, n_jobs
+    calibrate
+        Score calibrated probabilities instead of each method's own.
+    X, y, graph, scale, represent, unlabeled, random_state, n_jobs
         As for `Classifier`.
     groups
         Each row's source, or the name of its column. No scored row shares one with a given label.
     text, numeric, literal, cache, progress
         As for `Classifier`.
     """
-    budgets = _core.Budgets()
-    budgets.labels_per_class = _counts("labels_per_class", labels_per_class)
-    budgets.labels = _counts("labels", labels)
-    budgets.unlabeled_rows = _counts("unlabeled_rows", unlabeled_rows)
-    budgets.folds = None if folds is None else _counts("folds", folds)[0]
     listed = [methods] if isinstance(methods, str | Classifier) else methods
-    reading = Reading(text, numeric, literal, groups, unlabeled)
-    lines, findings, table = in_python_words()(_core.compare)(
-        [nested_spec(method) for method in listed],
+    of_files = as_files(X) is not None
+    settings = context(seed_of(random_state), n_jobs, cache, progress, of_files)
+    # With the table, each split learns its categories and words from its training rows alone.
+    reading = Reading(unlabeled, literal, text, numeric, keep_table=True)
+    data = read_problem(X, y, reading, settings, graph=graph, groups=groups).rows
+    assert isinstance(data, _core.Dataset)
+    warn_of(data.warnings, of_files)
+    lines, findings, table = _core.compare(
+        [nested_spec(method, calibrate) for method in listed],
         spec("pipeline", {"scale": scale, "represent": represent, "calibrate": calibrate}),
-        read_problem(X, y, graph, reading, context(0, n_jobs))[0],
-        budgets,
+        data,
+        _counts("labels_per_class", labels_per_class),
+        _counts("labels", labels),
+        None if folds is None else _counts("folds", folds)[0],
+        _counts("unlabeled_rows", unlabeled_rows),
         _counts("repeats", repeats)[0],
         test_fraction,
         out,
-        context(random_state, n_jobs, cache, progress),
+        settings,
     )
     scores = pd.DataFrame(lines)
     if failed := scores["failed"].sum():
         warn(f"{failed} of the fits failed; the findings say why")
-    return Comparison(scores, [reworded(finding) for finding in findings], table)
+    return Comparison(scores, findings, table)
 
 
 def _counts(name: str, given: int | Sequence[int]) -> list[int]:

@@ -8,8 +8,6 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 from sklearn.utils import check_array
 
-from . import _core
-
 
 @runtime_checkable
 class ArrowTable(Protocol):
@@ -35,8 +33,3 @@ def as_features(X: Matrix) -> Features:
     matrix = sparse.csr_array(checked, copy=not checked.has_canonical_format)
     matrix.sum_duplicates()
     return matrix
-
-
-def features_of(rows: _core.Rows) -> Features:
-    features = rows.features
-    return sparse.csr_array(features[0], features[1]) if isinstance(features, tuple) else features

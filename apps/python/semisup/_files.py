@@ -1,18 +1,19 @@
-"""Data in files, read as the command line reads it."""
+"""Data in files, and the options by which the library reads them and frames."""
 
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, fields
 from os import PathLike
 from typing import Literal, TypeAlias
 
+import pandas as pd
+
 from . import _core
-from ._settings import Names, listed
-from ._warnings import in_python_words, warn
+from ._settings import Names, Unlabeled, listed, name_of
 
 File: TypeAlias = str | PathLike[str]
 
 # What still matters for a model's new rows: the model knows the rest.
-_FORM = ("id", "missing", "format", "delimiter", "decimal", "header", "first_line")
+FORM = ("id", "missing", "format", "delimiter", "decimal", "header", "first_line")
 _LISTS = ("ignore", "numeric", "categorical", "text", "unlabeled", "missing", "literal")
 
 
@@ -51,6 +52,34 @@ class Files:
     first_line: int | None = None
 
 
+@dataclass(frozen=True)
+class Reading:
+    """What an estimator's or a call's own parameters say of how to read X and y."""
+
+    unlabeled: Unlabeled = "auto"
+    literal: Names = ()
+    text: Names = ()
+    numeric: Names = ()
+    group: str | None = None
+    keep_cells: bool = False
+    keep_table: bool = False
+    labels_optional: bool = False
+
+    def options(self, files: Files | None = None) -> _core.ReadOptions:
+        options = file_options(files) if files else _core.ReadOptions()
+        options.text += listed(self.text)
+        options.numeric += listed(self.numeric)
+        options.literal += listed(self.literal)
+        if pd.isna(self.unlabeled):
+            options.literal += ["-1"]
+        elif self.unlabeled != "auto":
+            options.unlabeled += [name_of(self.unlabeled)]
+        options.group = self.group or options.group
+        options.keep_cells, options.keep_table = self.keep_cells, self.keep_table
+        options.labels_optional = self.labels_optional
+        return options
+
+
 def as_files(X: object) -> Files | None:
     if isinstance(X, str | PathLike):
         return Files(X)
@@ -61,30 +90,10 @@ def paths_in(files: File | Sequence[File]) -> list[File]:
     return [files] if isinstance(files, str | PathLike) else list(files)
 
 
-def read_files(files: Files, context: _core.Context, *, for_round: bool = False) -> _core.Rows:
-    """For a round of labeling, the cells are kept and there need be no labels."""
-    options = _options(files, [field.name for field in fields(files)[1:]])
-    options.keep_table = True
-    options.keep_cells = options.labels_optional = for_round
-    with in_python_words(of_files=True):
-        return _warned(_core.read_files(paths_in(files.paths), options, context))
-
-
-def read_files_for(files: Files, schema: _core.Schema, context: _core.Context) -> _core.Rows:
-    options = _options(files, _FORM)
-    with in_python_words(of_files=True):
-        return _warned(_core.read_files_for(paths_in(files.paths), schema, options, context))
-
-
-def _warned(rows: _core.Rows) -> _core.Rows:
-    for message in rows.warnings:
-        warn(message, of_files=True)
-    return rows
-
-
-def _options(files: Files, names: Sequence[str]) -> _core.ReadOptions:
+def file_options(files: Files, names: Sequence[str] = ()) -> _core.ReadOptions:
+    """The options of these names, or else all."""
     options = _core.ReadOptions()
-    for name in names:
+    for name in names or [field.name for field in fields(files)[1:]]:
         given = getattr(files, name)
         try:
             if name == "format":

@@ -1,12 +1,12 @@
 """Findings that show themselves in a terminal or a notebook."""
 
 import html
+import json
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
+from . import _core
 from ._files import File
 from ._labels import Classes
 
@@ -34,8 +34,9 @@ class Report:
 
     html: str
 
-    def save(self, file: File) -> None:
-        Path(file).write_text(self.html, encoding="utf-8")
+    def save(self, file: File, *, force: bool = False) -> None:
+        """Write the page whole or not at all. Only `force` replaces anything but a report."""
+        _core.write_report(file, self.html, force)
 
     def _repr_html_(self) -> str:
         # A frame keeps the page's style apart from the notebook's.
@@ -43,10 +44,31 @@ class Report:
         return f'<iframe sandbox style="{style}" srcdoc="{html.escape(self.html)}"></iframe>'
 
 
-def class_figures(summary: dict[str, Any], classes: Classes) -> pd.DataFrame:
+@dataclass(frozen=True)
+class Explanation:
+    """The result of `Classifier.explain`.
+
+    Attributes
+    ----------
+    reasons : list of str
+        For each row, its weightiest cells and words, and the labeled rows most like it.
+    importance : DataFrame
+        The columns' `name` and `value`, the greatest first. The value is the mean probability
+        that moves to other classes when a row's cell is left blank.
+    words : DataFrame
+        The weightiest words of each text `column`: the `word`, the `class` that it speaks for,
+        and its `value`.
+    """
+
+    reasons: list[str]
+    importance: pd.DataFrame
+    words: pd.DataFrame
+
+
+def class_figures(summary: str, classes: Classes) -> pd.DataFrame:
     ends = {"value": "", "low": "_low", "high": "_high"}
     rows = [
         {name + ends[end]: (figures[name] or {}).get(end) for name in _MEASURES for end in ends}
-        for figures in summary["classes"]
+        for figures in json.loads(summary)["classes"]
     ]
     return pd.DataFrame(rows, index=pd.Index(classes, name="class"), dtype=float)

@@ -8,9 +8,10 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.model_selection import BaseCrossValidator, StratifiedGroupKFold, StratifiedKFold
 
 from ._features import Matrix
-from ._labels import Target, Unlabeled, read_labels
-from ._problem import read_groups
-from ._settings import RandomState
+from ._files import Reading
+from ._labels import Target, read_labels
+from ._problem import check_order, read_groups
+from ._settings import Names, RandomState, Unlabeled
 
 
 class LabeledKFold(BaseCrossValidator):  # type: ignore[misc]
@@ -21,25 +22,32 @@ class LabeledKFold(BaseCrossValidator):  # type: ignore[misc]
     Parameters
     ----------
     n_splits : int, default=5
-    unlabeled, random_state
-        As for `Classifier`.
+    unlabeled, literal, random_state
+        As for `Classifier`. Give the first two as the estimator has them.
     """
 
     # So that scikit-learn's metadata routing hands over the groups.
     __metadata_request__split: ClassVar[dict[str, bool]] = {"groups": True}
 
     def __init__(
-        self, n_splits: int = 5, *, unlabeled: Unlabeled = "auto", random_state: RandomState = 0
+        self,
+        n_splits: int = 5,
+        *,
+        unlabeled: Unlabeled = "auto",
+        literal: Names = (),
+        random_state: RandomState = 0,
     ) -> None:
         self.n_splits = n_splits
         self.unlabeled = unlabeled
+        self.literal = literal
         self.random_state = random_state
 
     def split(
         self, X: Matrix | None, y: Target, groups: ArrayLike | None = None
     ) -> Iterator[tuple[NDArray[np.intp], NDArray[np.intp]]]:
         """The positions of the training rows and of the test rows, fold by fold."""
-        codes = read_labels(y, self.unlabeled).codes
+        check_order(X, y=y, groups=groups)
+        codes = read_labels(y, Reading(self.unlabeled, self.literal)).codes
         labeled = np.flatnonzero(codes >= 0)
         sources = None if groups is None else read_groups(groups, len(codes))[labeled]
         kind = StratifiedKFold if sources is None else StratifiedGroupKFold

@@ -1,7 +1,6 @@
 """Hands data frames to the library, which decides what their columns are and encodes them."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
 from typing import Any, TypeAlias, TypeGuard
 
 import numpy as np
@@ -10,36 +9,11 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from . import _core
-from ._features import ArrowTable, Features, Matrix, as_features, features_of
-from ._labels import Unlabeled, name_of
-from ._settings import Groups, Names, listed
-from ._warnings import in_python_words, warn
+from ._features import ArrowTable, as_features
+from ._settings import name_of
+from ._warnings import warn
 
 Table: TypeAlias = pd.DataFrame | ArrowTable
-
-
-@dataclass(frozen=True)
-class Reading:
-    """The parameters that say how to read X and y."""
-
-    text: Names = ()
-    numeric: Names = ()
-    literal: Names = ()
-    groups: Groups | None = None
-    unlabeled: Unlabeled = "auto"
-    rest: float | str | None = None
-
-
-@dataclass(frozen=True)
-class Encoded:
-    features: Features | None
-    schema: _core.Schema
-    # Of all the frame's columns, with those that were left out.
-    names: list[str] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-    table: _core.Table | None = None
-    # From the named column, or from one of repeated ids.
-    groups: NDArray[np.uint64] | None = None
 
 
 def is_table(X: object) -> TypeGuard[Table]:
@@ -50,50 +24,34 @@ def is_table(X: object) -> TypeGuard[Table]:
     return isinstance(X, ArrowTable) and not isinstance(X, pd.Series)
 
 
-def encode(X: Matrix | None, reading: Reading, context: _core.Context) -> Encoded:
-    """The features to fit on."""
-    text, numeric = listed(reading.text), listed(reading.numeric)
-    group = reading.groups if isinstance(reading.groups, str) else None
-    if not is_table(X):
-        if group:
-            raise _core.DataError("groups names a column, so X must be a data frame")
-        if text or numeric:
-            raise _core.DataError("text and numeric name columns, so X must be a data frame")
-        return Encoded(None if X is None else as_features(X), _core.Schema([]))
-    plain = not text and not group
+def read_table(
+    X: Table,
+    labels: tuple[NDArray[np.intp], int],
+    options: _core.ReadOptions,
+    context: _core.Context,
+) -> tuple[_core.Dataset, list[str]]:
+    """The rows to fit on, and the names of all columns."""
+    plain = not (options.text or options.group or options.keep_cells)
     if plain and isinstance(X, pd.DataFrame) and _is_sparse_frame(X) and X.columns.is_unique:
-        names = _names(X)
-        return Encoded(_sparse_matrix(X), _core.Schema([name.strip() for name in names]), names)
-    with in_python_words():
-        frame = _frame(X, numeric)
-        names = _names(X) if isinstance(X, pd.DataFrame) else frame.names
-        options = _core.ReadOptions()
-        options.text, options.numeric, options.literal = text, numeric, listed(reading.literal)
-        options.group, options.keep_table = group, True
-        rows = frame.read(options, context)
-    groups = rows.groups if rows.groups.size else None
-    return Encoded(_features(rows), rows.schema, names, rows.notes, rows.table, groups)
+        schema = _core.DataSchema([name.strip() for name in _names(X)])
+        return _core.Dataset(schema, _sparse_matrix(X)), _names(X)
+    frame = _frame(X, options.numeric)
+    names = _names(X) if isinstance(X, pd.DataFrame) else frame.names
+    return frame.read(labels, options, context), names
 
 
-def encode_for(X: Table, schema: _core.Schema, context: _core.Context) -> Features:
+def read_new_table(X: Table, schema: _core.DataSchema, context: _core.Context) -> _core.Dataset:
     """New rows for a model. Columns are matched by name, and others are ignored."""
-    with in_python_words():
-        if isinstance(X, pd.DataFrame) and schema.is_plain:
-            X = X.iloc[:, schema.find(_names(X))]
-            if _is_sparse_frame(X):
-                return _sparse_matrix(X)
-        return _features(_frame(X, set(schema.numbers)).read_for(schema, context))
+    if isinstance(X, pd.DataFrame) and schema.is_plain:
+        X = X.iloc[:, schema.find(_names(X))]
+        if _is_sparse_frame(X):
+            return _core.Dataset(schema, _sparse_matrix(X))
+    return _frame(X, set(schema.numbers)).read_for(schema, context)
 
 
-def cells_of(X: Matrix | None) -> _core.Rows | None:
-    """What a sheet shows of X; nothing of an array."""
-    return _frame(X, ()).read_cells() if is_table(X) else None
-
-
-def _features(rows: _core.Rows) -> Features:
-    for message in rows.warnings:
-        warn(message)
-    return features_of(rows)
+def read_cells(X: Table) -> _core.Dataset:
+    """What a sheet shows of X."""
+    return _frame(X, ()).read_cells()
 
 
 def _names(X: pd.DataFrame) -> list[str]:
@@ -130,7 +88,7 @@ def _add_column(frame: _core.Frame, name: str, cells: pd.Series, as_numbers: boo
         frame.add_lists(name, np.concatenate(lists).astype(np.float64), starts)
     else:
         codes, values = cells.factorize()
-        texts = [value if isinstance(value, str) else name_of(value) for value in values.tolist()]
+        texts = [name_of(value) for value in values.tolist()]
         declared = kind == "b" or isinstance(cells.dtype, pd.CategoricalDtype)
         frame.add_texts(name, ["", *texts], codes + 1, declared)
 

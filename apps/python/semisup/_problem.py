@@ -1,6 +1,6 @@
-"""What a learner may see."""
+"""The arguments of a fit as the library's input."""
 
-from collections.abc import Sequence
+import inspect
 from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
@@ -10,167 +10,139 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
 from . import _core
-from ._features import Features, Matrix, as_features, features_of
-from ._files import File, Files, as_files, read_files
-from ._frames import Reading, encode
-from ._labels import (
-    Labels,
-    Target,
-    classes_named,
-    labels_named,
-    name_of,
-    read_labels,
-    with_rest,
-)
-from ._settings import listed
-from ._warnings import reworded, warn
+from ._features import Features, Matrix, as_features
+from ._files import File, Files, Reading, as_files, paths_in
+from ._frames import is_table, read_table
+from ._labels import Classes, Labels, Target, as_column, read_labels
+from ._settings import Groups, listed
 
 Data: TypeAlias = Matrix | Files | File
 
 
 @dataclass(frozen=True)
 class Problem:
-    features: Features | None
-    labels: NDArray[np.intp]
-    graph: sparse.csr_array | None
-    schema: _core.Schema
-    # The columns of X, if it was a data frame.
+    rows: _core.Dataset | Files
+    reading: Reading
+    # None if files bring them, or if there are none yet.
+    labels: Labels | None = None
+    # All the columns of a frame, with those that were left out.
     names: list[str] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-    # With it, a comparison learns categories and words from each split's training rows.
-    table: _core.Table | None = None
-    groups: NDArray[np.uint64] | None = None
-    weights: NDArray[np.float64] | None = None
-    shares: dict[str, float] = field(default_factory=dict)
-    # Whether the last class stands for the rows of no labeled class.
-    rest: bool = False
-    # True for each row that was drawn at random to be labeled.
-    audit: NDArray[np.bool_] | None = None
-    # From a file's id column.
-    ids: Sequence[str] = ()
+    # The array that the rows are a view of.
+    array: Features | None = None
+    of_files: bool = False
 
 
 def read_problem(
     X: Data | None,
     y: Target | None,
-    graph: Matrix | None,
     reading: Reading,
     context: _core.Context,
-) -> tuple[Problem, Labels]:
-    if files := as_files(X):
-        rows = read_files(with_reading(files, y, reading), context)
-        problem, labels = problem_of(rows, reading.rest)
-    else:
-        labels = read_labels(y, reading.unlabeled, reading.literal)
-        if reading.rest is not None:
-            labels = with_rest(labels, reading.rest)
-        problem = _problem_in_memory(X, y, labels, reading, context)
-    if reading.groups is not None and not isinstance(reading.groups, str):
-        problem = replace(problem, groups=read_groups(reading.groups, len(labels.codes)))
-    if graph is not None:
-        weights = as_features(graph).astype(np.float64, copy=False)
-        problem = replace(problem, graph=sparse.csr_array(weights))
-    return problem, labels
-
-
-def with_reading(files: Files, y: Target | None, reading: Reading) -> Files:
-    """Adds what the estimator's own parameters say."""
-    if y is not None:
-        raise _core.DataError("files bring their own labels, so leave y out; see label_file")
-    marker = [] if reading.unlabeled in ("auto", None) else [name_of(reading.unlabeled)]
-    return replace(
-        files,
-        text=listed(files.text) + listed(reading.text),
-        numeric=listed(files.numeric) + listed(reading.numeric),
-        literal=listed(files.literal) + listed(reading.literal),
-        unlabeled=listed(files.unlabeled) + marker,
-        group=reading.groups if isinstance(reading.groups, str) else files.group,
-    )
-
-
-def problem_of(rows: _core.Rows, rest: float | str | None) -> tuple[Problem, Labels]:
-    """Of data that the library has read from files."""
-    schema, codes, graph = rows.schema, rows.labels, rows.graph
-    classes = classes_named(schema.classes)
-    labels = Labels(labels_named(classes, codes), classes, codes, [], None)
-    if rest is not None:
-        labels = with_rest(labels, rest)
-        schema.classes = [*schema.classes, name_of(rest)]
-    problem = Problem(
-        features_of(rows) if schema.dimensions else None,
-        codes,
-        sparse.csr_array(graph[0], graph[1]) if graph else None,
-        schema,
-        schema.columns,
-        [reworded(note, of_files=True) for note in rows.notes],
-        rows.table,
-        rows.groups,
-        rows.weights,
-        audit=rows.audited > 0,
-        ids=rows.ids,
-    )
-    return problem, labels
-
-
-def _problem_in_memory(
-    X: Matrix | None, y: Target | None, labels: Labels, reading: Reading, context: _core.Context
+    *,
+    graph: Matrix | None = None,
+    groups: Groups | None = None,
+    sample_weight: ArrayLike | None = None,
+    audit: ArrayLike | None = None,
 ) -> Problem:
-    """`labels` is what was read from `y`, which adds only its name and index."""
-    if isinstance(X, pd.DataFrame) and isinstance(y, pd.Series) and _reordered(X.index, y.index):
-        warn("X and y have one index in different orders, but are matched by position")
-    encoded = encode(X, reading, context)
-    features, schema = encoded.features, encoded.schema
-    if isinstance(name := getattr(y, "name", None), str) and name:
-        if name in encoded.names:
-            raise _core.DataError(f"X holds the labels' own column, {name!r}; drop it")
-        schema.label = name
-    if features is not None and features.shape[0] != len(labels.codes):
-        raise _core.DataError(f"X has {features.shape[0]} rows, but y has {len(labels.codes)}")
+    """Files are left to the job, which may sample or stream them, unless more must join them."""
+    check_order(X, y=y, groups=groups, sample_weight=sample_weight, audit=audit)
+    if isinstance(groups, str):
+        reading, groups = replace(reading, group=groups), None
+    if not (files := as_files(X)):
+        problem = _in_memory(X, y, reading, context)
+    elif y is not None:
+        raise _core.DataError("files bring their own labels, so leave y out; see label_file")
+    elif reading.keep_table or any(it is not None for it in (graph, groups, sample_weight, audit)):
+        data = _core.read_files(paths_in(files.paths), reading.options(files), context)
+        problem = Problem(data, reading, of_files=True)
+    else:
+        return Problem(files, reading, of_files=True)
 
-    classes = [name_of(value) for value in labels.classes]
-    if len(set(classes)) < len(classes):
-        twins = [str(v) for v in labels.classes if classes.count(name_of(v)) > 1]
-        raise _core.DataError(f"y spells one class in several ways: {twins}")
-    schema.classes = classes
-    _warn_of_labels(labels, classes)
-    notes = [reworded(note) for note in encoded.notes]
-    return Problem(
-        features, labels.codes, None, schema, encoded.names, notes, encoded.table, encoded.groups
-    )
+    assert isinstance(problem.rows, _core.Dataset)
+    data, rows = problem.rows, len(problem.rows.labels[0])
+    if graph is not None:
+        data.graph = _read_graph(graph)
+    if groups is not None:
+        data.groups = read_groups(groups, rows)
+    if sample_weight is not None:
+        weights = np.full(rows, sample_weight) if np.isscalar(sample_weight) else sample_weight
+        data.weights = _per_row("sample_weight", weights, rows).astype(np.float64)
+    if audit is not None:
+        marks = _per_row("audit", audit, rows)
+        if marks.dtype != bool:
+            raise _core.DataError(f"audit needs True or False for each of the {rows} rows")
+        data.audited = marks
+    return problem
 
 
-def read_groups(groups: ArrayLike, rows: int) -> NDArray[np.uint64]:
+def check_order(X: object, **others: object) -> None:
+    """Rows are matched by position, which is a mistake if only one side was sorted."""
+    for name, other in others.items():
+        if (
+            isinstance(X, pd.DataFrame)
+            and isinstance(other, pd.Series | pd.DataFrame)
+            and not X.index.equals(other.index)
+            and X.index.symmetric_difference(other.index).empty
+        ):
+            raise _core.DataError(
+                f"X and {name} have one index in different orders; pass {name}.loc[X.index] to "
+                f"match them by it, or {name}.to_numpy() to match them by position"
+            )
+
+
+def read_groups(groups: ArrayLike, rows: int) -> NDArray[np.intp]:
     """A number for each row. A row with no group is a group of its own."""
-    values = np.asarray(groups, dtype=object)
-    if values.shape != (rows,):
-        raise _core.DataError(f"groups has the shape {values.shape}, but y has {rows} rows")
-    codes, _ = pd.factorize(values)
-    return np.where(codes < 0, rows + np.arange(rows), codes).astype(np.uint64)
+    codes, _ = pd.factorize(_per_row("groups", groups, rows))
+    return np.where(codes < 0, rows + np.arange(rows), codes)
 
 
-def read_audit(audit: ArrayLike, rows: int) -> NDArray[np.bool_]:
-    marks = np.asarray(audit)
-    if marks.shape != (rows,) or marks.dtype != bool:
-        raise _core.DataError(f"audit needs True or False for each of the {rows} rows")
-    return marks
+def _per_row(name: str, values: object, rows: int) -> Classes:
+    column = as_column(values)
+    if column.shape != (rows,):
+        raise _core.DataError(f"{name} has the shape {column.shape}, but y has {rows} rows")
+    return column
 
 
-def read_weights(sample_weight: ArrayLike, rows: int) -> NDArray[np.float64]:
-    weights = np.array(sample_weight, dtype=np.float64)
-    if weights.shape not in ((), (rows,)):
-        raise _core.DataError(f"sample_weight has the shape {weights.shape}, but y has {rows} rows")
-    return np.broadcast_to(weights, rows)
+def _in_memory(
+    X: Matrix | None, y: Target | None, reading: Reading, context: _core.Context
+) -> Problem:
+    labels = None if y is None and reading.labels_optional else read_labels(y, reading)
+    coded = (labels.codes, len(labels.classes)) if labels else (np.empty(0, np.intp), 0)
+    names: list[str] = []
+    array = None
+    if is_table(X):
+        data, names = read_table(X, coded, reading.options(), context)
+    elif reading.group or listed(reading.text) or listed(reading.numeric):
+        raise _core.DataError("text, numeric and groups name columns only if X is a data frame")
+    else:
+        array = None if X is None else as_features(X)
+        data = _core.Dataset(_core.DataSchema([]), array)
+    if labels is None:
+        if X is None:
+            raise _core.DataError("there are no rows to pick from, since X is None")
+        data.labels = np.full(data.rows, -1), 0
+        return Problem(data, reading)
+
+    if X is not None and data.rows != len(labels.codes):
+        raise _core.DataError(f"X has {data.rows} rows, but y has {len(labels.codes)}")
+    if isinstance(name := getattr(y, "name", None), str) and name:
+        if name in names:
+            raise _core.DataError(f"X holds the labels' own column, {name!r}; drop it")
+        data.schema.label = name
+    data.labels, data.schema.classes = coded, labels.found.names
+    data.schema.literal = reading.options().literal
+    data.notes += labels.found.notes
+    data.warnings += labels.found.warnings
+    return Problem(data, reading, labels, names, array)
 
 
-def _warn_of_labels(labels: Labels, classes: list[str]) -> None:
-    counts = np.bincount(labels.codes[labels.codes >= 0], minlength=len(classes))
-    for message in _core.label_warnings(classes, counts, len(labels.codes), labels.blanks):
-        # The caller has already said what -1 means.
-        if not message.startswith("'-1'"):
-            warn(message)
-    if labels.unmatched not in (None, "-1"):
-        warn(f"no row has the label {labels.unmatched!r}, which unlabeled names")
-
-
-def _reordered(first: pd.Index, second: pd.Index) -> bool:
-    return not first.equals(second) and first.symmetric_difference(second).empty
+def _read_graph(graph: Matrix) -> sparse.csr_array:
+    weights = sparse.csr_array(as_features(graph).astype(np.float64, copy=False))
+    if weights.shape[0] == weights.shape[1]:
+        return weights
+    # scikit-learn's cross-validation cuts an argument down to the training rows, but leaves its
+    # columns, and passes on no row numbers. Only its own calls, the outermost first, have them.
+    columns = np.arange(weights.shape[1])
+    for call in reversed(inspect.stack(context=0)):
+        if call.function in ("_fit_and_score", "_fit_and_predict"):
+            columns = columns[call.frame.f_locals.get("train", slice(None))]
+    return weights[:, columns].sorted_indices() if len(columns) == weights.shape[0] else weights

@@ -6,14 +6,14 @@ import numpy as np
 import pandas as pd
 
 from . import _core
-from ._classifier import Classifier, Training, suggestions
+from ._classifier import Classifier, suggestions
 from ._features import Matrix, as_features
-from ._files import File, as_files, paths_in, read_files
-from ._frames import cells_of, encode
-from ._labels import Target, classes_named, labels_named
-from ._problem import Data, Problem, problem_of, read_problem, with_reading
-from ._settings import Names, listed
-from ._warnings import in_python_words, warn
+from ._files import File, Reading, paths_in
+from ._frames import is_table, read_cells
+from ._labels import Target, classes_named, labels_of
+from ._problem import Data
+from ._settings import Names
+from ._warnings import warn_of
 
 
 def suggest(
@@ -24,9 +24,8 @@ def suggest(
     Once two classes have a label, `model` is fitted; by default it is `Auto()`. Before that, the
     picks are typical rows that cover the data.
     """
-    model = model or Classifier()
-    problem, training, _ = _prepare(X, y, model)
-    return suggestions(problem, training, count, model._context())
+    labeling, context = (model or Classifier())._round(X, y)
+    return suggestions(labeling, count, context)
 
 
 def write_sheet(
@@ -37,17 +36,16 @@ def write_sheet(
     suggest: int = 10,
     audit: int = 0,
     model: Classifier | None = None,
+    force: bool = False,
 ) -> None:
     """Write the picks of `suggest`, and `audit` random rows, as a CSV table to fill in.
 
-    A file that holds labels is never overwritten.
+    Only `force` replaces a file that holds anything but an untouched sheet.
     """
     if min(suggest, audit) < 0:
         raise _core.OptionError("suggest and audit must not be negative")
-    model = model or Classifier()
-    problem, training, rows = _prepare(X, y, model)
-    cells = rows or cells_of(X)
-    _core.write_sheet(file, problem, cells, training, suggest, audit, model._context())
+    labeling, context = (model or Classifier())._round(X, y, keep_cells=True)
+    labeling.write_sheet(file, suggest, audit, force, context)
 
 
 def read_sheets(files: File | Sequence[File], X: Matrix, *, literal: Names = ()) -> pd.DataFrame:
@@ -56,36 +54,12 @@ def read_sheets(files: File | Sequence[File], X: Matrix, *, literal: Names = ())
     Sheets that disagree, or that were made from other data, are refused. For data in files, give
     the sheets to `Files` as its `label_file` instead.
     """
-    options = _core.ReadOptions()
-    options.label_file, options.literal = paths_in(files), listed(literal)
-    cells = cells_of(X)
-    with in_python_words():
-        rows = _core.read_sheets(options, cells, None if cells else as_features(X))
-    for message in rows.warnings:
-        warn(message)
-    labels = labels_named(classes_named(rows.schema.classes), rows.labels)
-    audit = np.isin(np.arange(len(labels)), np.flatnonzero(rows.audited))
+    options = Reading(literal=literal).options()
+    options.label_file = paths_in(files)
+    data = read_cells(X) if is_table(X) else _core.Dataset(_core.DataSchema([]), as_features(X))
+    _core.join_labels(data, options)
+    warn_of(data.warnings, of_files=False)
+    labels = labels_of(classes_named(data.schema.classes).astype(object), data.labels[0])
+    audit = np.isin(np.arange(len(labels)), np.flatnonzero(data.audited))
     index = X.index if isinstance(X, pd.DataFrame) else None
     return pd.DataFrame({"label": labels, "audit": audit}, index=index)
-
-
-def _prepare(
-    X: Data, y: Target | None, model: Classifier
-) -> tuple[Problem, Training | None, _core.Rows | None]:
-    """The problem, its fit if there can be one, and what was read if X is in files."""
-    reading, context, rows = model._reading(), model._context(), None
-    if files := as_files(X):
-        rows = read_files(with_reading(files, y, reading), context, for_round=True)
-        problem, labels = problem_of(rows, reading.rest)
-    elif y is not None:
-        problem, labels = read_problem(X, y, None, reading, context)
-    else:
-        encoded = encode(X, reading, context)
-        if encoded.features is None:
-            raise _core.DataError("there are no rows to pick from, since X is None")
-        unlabeled = np.full(encoded.features.shape[0], -1)
-        return Problem(encoded.features, unlabeled, None, encoded.schema), None, None
-    if len(labels.classes) < 2:
-        return problem, None, rows
-    training = model._fit(problem, labels)._fitted_rows()
-    return training.problem, training, rows

@@ -17,6 +17,7 @@ Scale: TypeAlias = Literal["auto", "none", "standard"]
 Names: TypeAlias = str | Sequence[str]
 # Each row's source, or the name of the column that holds it.
 Groups: TypeAlias = ArrayLike | str
+Unlabeled: TypeAlias = float | str | None
 RandomState: TypeAlias = int | np.random.RandomState | None
 # Gets the stage's name, how much of it is done, and its total.
 Progress: TypeAlias = Callable[[str, int, int], object]
@@ -59,26 +60,32 @@ def _text(value: object) -> str:
     return str(value)
 
 
+def seed_of(random_state: RandomState) -> int:
+    """An integer is the seed itself, so that it means what --seed does."""
+    if not isinstance(random_state, int | np.integer):
+        return int(check_random_state(random_state).randint(2**31))
+    if not 0 <= random_state < 2**64:
+        raise _core.OptionError(f"random_state must be from 0 to 2**64 - 1, not {random_state}")
+    return int(random_state)
+
+
 def context(
-    random_state: RandomState,
-    n_jobs: int | None,
-    cache: Cache | None = None,
-    progress: Progress | None = None,
+    seed: int, n_jobs: int | None, cache: Cache | None, progress: Progress | None, of_files: bool
 ) -> _core.Context:
-    # An integer is the seed itself, so that it means what --seed does.
-    if isinstance(random_state, int | np.integer):
-        if not 0 <= random_state < 2**64:
-            raise _core.OptionError(f"random_state must be from 0 to 2**64 - 1, not {random_state}")
-        seed = int(random_state)
-    else:
-        seed = int(check_random_state(random_state).randint(2**31))
     if not isinstance(cache, Cache | None):
         raise _core.OptionError(f"cache takes a semisup.Cache or None, not {cache!r}")
     if progress is not None and not callable(progress):
         raise _core.OptionError(f"progress takes a function, such as print, not {progress!r}")
     threads = None if n_jobs == -1 else effective_n_jobs(n_jobs)
-    return _core.Context(seed, threads, cache._store if cache else None, progress)
+    return _core.Context(seed, threads, cache._store if cache else None, progress, of_files)
+
+
+def name_of(value: object) -> str:
+    """A class or a category as a file would spell it; the same for 1 and 1.0."""
+    if isinstance(value, float | np.floating) and float(value).is_integer():
+        return str(int(value))
+    return value.decode() if isinstance(value, bytes) else str(value)
 
 
 def listed(names: Names) -> list[str]:
-    return [names] if isinstance(names, str) else [str(name) for name in names]
+    return [name_of(name) for name in ([names] if isinstance(names, str | int) else names)]

@@ -77,4 +77,9 @@ struct FoundClasses {
 SEMISUP_API FoundClasses find_classes(const std::vector<std::string>& spellings,
                                       const arma::uvec& counts, const ReadOptions& options = {});
 
+/// What each spelling means to a model with this schema. Classes that it lacks follow its own.
+SEMISUP_API std::vector<Label> match_classes(const Schema& schema,
+                                             const std::vector<std::string>& spellings,
+                                             const ReadOptions& options = {});
+
 }  // namespace semisup

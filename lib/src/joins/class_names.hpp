@@ -36,6 +36,7 @@ class KnownLabels {
 
   /// The next row's.
   void add(std::string_view text);
+  const std::vector<Label>& labels() const { return labels_; }
   /// Sets the labels of all rows, and appends the classes that the model lacks.
   void give_to(Dataset& data) const;
 

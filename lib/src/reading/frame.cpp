@@ -127,4 +127,11 @@ FoundClasses find_classes(const std::vector<std::string>& spellings, const arma:
   return classes_of(written, options);
 }
 
+std::vector<Label> match_classes(const Schema& schema, const std::vector<std::string>& spellings,
+                                 const ReadOptions& options) {
+  KnownLabels known(schema, options);
+  for (const std::string& text : spellings) known.add(trim(text));
+  return known.labels();
+}
+
 }  // namespace semisup
