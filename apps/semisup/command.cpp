@@ -115,7 +115,7 @@ void CommandLine::add_reading(ReadOptions& options) {
   section("What the data means");
   add("label", "COLUMN", options.label, "The labels (default: label, class or target)");
   add("label-file", "FILE", options.label_files,
-      "Labels kept apart: by id, by row or in order; repeatable");
+      "More labels, joined by a key or in order; repeatable");
   add("unlabeled", "VALUE", options.unlabeled, "Means no label, like an empty cell; repeatable");
   add("ignore", "COLUMN", options.ignore, "Leave a column out; repeatable");
   add("numeric", "COLUMN", options.numeric, "Take a column as numbers or dates; repeatable");

@@ -80,6 +80,19 @@ BOOST_AUTO_TEST_CASE(arrays_are_sampled_and_streamed) {
   check_against_whole(label_large(files, options), files, options);
 }
 
+BOOST_AUTO_TEST_CASE(a_sheet_of_arrays_that_stay_in_their_files_is_read_back) {
+  ReadOptions options{.label_files = {labels}};
+  const std::size_t row =
+      label_large(files, options, "lda", {.sheet = path("sheet.csv"), .suggest = 1})
+          .suggest(1)
+          .at(0)
+          .row;
+  std::string sheet = text("sheet.csv");
+  options.label_files.push_back(put("filled.csv", sheet.insert(sheet.size() - 1, "2")));
+  const Predictions answers = label_large(files, options).predictions();
+  BOOST_TEST((answers.status.at(row) == Status::given && answers.predicted[row] == 2));
+}
+
 BOOST_AUTO_TEST_CASE(label_files_name_rows_by_id_or_by_number) {
   const std::vector tables{put("a.csv", colored_table(0, table_rows, false))};
   for (const char* listed : {"id,label\nr3001,b\nr8,a\nr1,b\n", "row,label\n3001,b\n8,a\n1,b\n"}) {

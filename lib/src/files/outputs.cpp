@@ -45,12 +45,10 @@ void check_output(const std::filesystem::path& file, Output kind, bool force) {
     check_table_name(file, kind);
   }
   if (!force && !is_replaceable(file, kind)) {
-    fail("{} {}, so it is not overwritten; choose another name, or replace it with {}",
-         file.string(),
-         is_sheet(file) && !is_replaceable(file, Output::sheet)
-             ? "may hold labels"
-             : "is not semisup's own untouched output of this kind",
-         option("force"));
+    fail(
+        "{} is not semisup's own untouched output of this kind, so it is not overwritten; choose "
+        "another name, or replace it with {}",
+        file.string(), option("force"));
   }
   // A draft that is never committed. Opening a pipe would end it for its reader.
   if (!std::filesystem::is_fifo(file)) const OutputFile trial(file);

@@ -66,12 +66,6 @@ bool starts_like(const std::filesystem::path& file, std::string_view mark) {
 
 }  // namespace
 
-bool is_sheet(const std::filesystem::path& file) {
-  return has_contents(file) && test_table(file, [](Table& table) {
-                                 return SheetColumns::of(table).has_value();
-                               }).value_or(false);
-}
-
 bool is_replaceable(const std::filesystem::path& file, Output kind) {
   if (!has_contents(file) || has_stamp(file, kind)) return true;
   // A copy has no stamp, nor has the output of 0.2.0, but most kinds show what they are.

@@ -5,9 +5,6 @@
 
 namespace semisup {
 
-/// Whether the file is a sheet, as far as it can be read.
-bool is_sheet(const std::filesystem::path& file);
-
 /// Whether replacing the file loses nothing that a run cannot make again: it is absent or empty, or
 /// it is semisup's output of this kind, and nobody has written into it.
 bool is_replaceable(const std::filesystem::path& file, Output kind);

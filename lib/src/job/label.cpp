@@ -7,7 +7,6 @@
 #include "core/text.hpp"
 #include "data/drawn_rows.hpp"
 #include "data/targets.hpp"
-#include "files/recognition.hpp"
 #include "job/finish.hpp"
 #include "job/job.hpp"
 #include "model/inner_fit.hpp"
@@ -189,8 +188,7 @@ Labeling label(const std::filesystem::path& file, const LabelOptions& options,
 Labeling label_files(const Files& files, const LabelOptions& options, const Context& context) {
   const Stopwatch stopwatch;
   Job job = start_job(files, options, context);
-  const bool plain = !options.rest && options.shares.empty() && !options.outputs.suspects &&
-                     std::ranges::none_of(options.reading.label_files, is_sheet);
+  const bool plain = !options.rest && options.shares.empty() && !options.outputs.suspects;
   const Demands demands{.whole = options.reading.graph || options.labels_per_class,
                         .fit = plain ? &job.learner->options() : nullptr};
   const Plan plan = make_plan(files, job.reading, demands, job.host, context);

@@ -19,8 +19,13 @@ double most_encoded_bytes(double row_bytes) { return 256 * sizeof(double) + 16 *
 /// Found by encoding rows from all parts of the files.
 double encoded_bytes(StoredRows& stored) {
   const auto rows = static_cast<arma::uword>(stored.expected_rows());
-  const Dataset sample = stored.read_sample(arma::regspace<arma::uvec>(0, rows / 2000 + 1, rows));
-  const Features& features = sample.problem.features;
+  Features features;
+  try {
+    features =
+        stored.read_sample(arma::regspace<arma::uvec>(0, rows / 2000 + 1, rows)).problem.features;
+  } catch (const DataError&) {
+    return 0;  // more rows may settle what these leave open, and if not, their reader says so
+  }
   return features.is_sparse() ? 16.0 * features.sparse().n_nonzero / features.rows()
                               : 8.0 * features.dimensions();
 }

@@ -163,7 +163,7 @@ class LabelFileReader {
     const RowKey numbers(data_.count);
     const std::string check = sheet.check ? folded(line.text(*sheet.check)) : "";
     const auto passes = [&](std::optional<std::size_t> row) {
-      return row && (check.empty() || check == check_of(*row, line.place));
+      return row && (check.empty() || check == check_of(*row));
     };
     if (const std::optional<std::size_t> row = numbers.find(line.text(sheet.row)); passes(row))
       return *row;
@@ -182,11 +182,8 @@ class LabelFileReader {
             numbers.require(table, line, sheet.row, "; was the sheet made from other data?")));
   }
 
-  std::string check_of(std::size_t row, const Place& place) {
-    if (data_.table == nullptr) {
-      if (data_.features == nullptr) fail("{}: a sheet needs the data in memory", place.text());
-      return RowCheck(*data_.features, row).text();
-    }
+  std::string check_of(std::size_t row) {
+    if (data_.table == nullptr) return RowCheck(data_.select({row}), 0).text();
     if (checks_.empty()) {
       data_.table->for_each_row(
           [&](const Row& own) { checks_.emplace_back(*data_.table, own, data_.label); });

@@ -4,6 +4,7 @@
 #include <semisup/features.hpp>
 #include <vector>
 
+#include <functional>
 #include "joins/row_key.hpp"
 
 namespace semisup {
@@ -15,8 +16,8 @@ struct DataRows {
   Table* table = nullptr;
   std::optional<std::size_t> label{};
   std::optional<std::size_t> id{};
-  /// Of any other rows, if they are in memory.
-  const Features* features = nullptr;
+  /// Of any other rows: the features of some.
+  std::function<Features(const arma::uvec&)> select{};
 };
 
 /// The columns by which a table of labels names the data's rows:

@@ -30,9 +30,9 @@ Fit fit_present_classes(const Problem& problem, const Fitter& fitter) {
   if (!inner.shares.empty()) inner.shares = arma::normalise(problem.shares(present), 1);
   Fit fit = fitter(inner);
   const auto model = std::make_shared<SubsetModel>(fit.model, present, counts.n_elem);
-  fit.probabilities = model->widen(fit.probabilities);
+  fit.probabilities = model->adjusted(fit.probabilities);
   for (arma::mat* answers : {&fit.held_out, &fit.baseline}) {
-    if (!answers->empty()) *answers = model->widen(*answers);
+    if (!answers->empty()) *answers = model->adjusted(*answers);
   }
   fit.model = model;
   return fit;

@@ -34,10 +34,8 @@ arma::vec matching_factors(const arma::mat& probabilities, const arma::vec& weig
 
 }  // namespace
 
-ShareModel::ShareModel(ModelPtr inner, arma::vec factors)
-    : Model(inner->dimensions(), inner->classes()),
-      inner_(std::move(inner)),
-      factors_(std::move(factors)) {
+ShareModel::ShareModel(const ModelPtr& inner, arma::vec factors)
+    : AdjustedModel(inner, inner->classes()), factors_(std::move(factors)) {
   require_consistent(factors_.n_elem == classes() && arma::all(factors_ > 0), kind);
 }
 
@@ -46,11 +44,11 @@ ModelPtr ShareModel::load(const Record& record) {
 }
 
 Record ShareModel::record() const {
-  return Record(kind).set("factors", factors_).set_child("model", to_record(*inner_));
+  return Record(kind).set("factors", factors_).set_child("model", to_record(inner()));
 }
 
-arma::mat ShareModel::do_predict(const Features& features, const Context& context) const {
-  return with_factors(inner_->predict(features, context), factors_);
+arma::mat ShareModel::adjusted(const arma::mat& probabilities) const {
+  return with_factors(probabilities, factors_);
 }
 
 void scale_classes(Fit& fit, const arma::vec& factors) {

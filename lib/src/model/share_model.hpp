@@ -2,26 +2,22 @@
 
 #include <semisup/learner.hpp>
 
-#include "core/record.hpp"
+#include "model/adjusted_model.hpp"
 
 namespace semisup {
 
 /// Another model under other priors: each class's probability is multiplied by a factor.
-class ShareModel final : public Model, public Recordable {
+class ShareModel final : public AdjustedModel {
  public:
   static constexpr const char* kind = "shares";
 
-  ShareModel(ModelPtr inner, arma::vec factors);
+  ShareModel(const ModelPtr& inner, arma::vec factors);
   static ModelPtr load(const Record& record);
 
-  bool accepts_missing() const override { return inner_->accepts_missing(); }
-  std::size_t kept_rows() const override { return inner_->kept_rows(); }
+  arma::mat adjusted(const arma::mat& probabilities) const override;
   Record record() const override;
 
  private:
-  arma::mat do_predict(const Features& features, const Context& context) const override;
-
-  ModelPtr inner_;
   arma::vec factors_;
 };
 

@@ -5,9 +5,9 @@
 
 namespace semisup {
 
-SubsetModel::SubsetModel(ModelPtr inner, arma::uvec present, std::size_t classes)
-    : Model(inner->dimensions(), classes), inner_(std::move(inner)), present_(std::move(present)) {
-  require_consistent(present_.n_elem == inner_->classes() &&
+SubsetModel::SubsetModel(const ModelPtr& inner, arma::uvec present, std::size_t classes)
+    : AdjustedModel(inner, classes), present_(std::move(present)) {
+  require_consistent(present_.n_elem == inner->classes() &&
                          arma::unique(present_).eval().n_elem == present_.n_elem &&
                          classes <= max_classes,
                      kind);
@@ -23,21 +23,13 @@ Record SubsetModel::record() const {
   return Record(kind)
       .set("classes", static_cast<double>(classes()))
       .set("present", present_)
-      .set_child("model", to_record(*inner_));
+      .set_child("model", to_record(inner()));
 }
 
-arma::mat SubsetModel::widen(const arma::mat& probabilities) const {
+arma::mat SubsetModel::adjusted(const arma::mat& probabilities) const {
   arma::mat all(classes(), probabilities.n_cols);
   all.rows(present_) = probabilities;
   return all;
-}
-
-arma::mat SubsetModel::do_predict(const Features& features, const Context& context) const {
-  return widen(inner_->predict(features, context));
-}
-
-arma::uvec SubsetModel::do_unfamiliar(const Features& features, const Context& context) const {
-  return inner_->unfamiliar(features, context);
 }
 
 }  // namespace semisup

@@ -12,10 +12,8 @@ arma::mat tempered(const arma::mat& probabilities, double inverse_temperature) {
   return result;
 }
 
-TemperedModel::TemperedModel(ModelPtr inner, double inverse_temperature)
-    : Model(inner->dimensions(), inner->classes()),
-      inner_(std::move(inner)),
-      inverse_temperature_(inverse_temperature) {
+TemperedModel::TemperedModel(const ModelPtr& inner, double inverse_temperature)
+    : AdjustedModel(inner, inner->classes()), inverse_temperature_(inverse_temperature) {
   require_consistent(inverse_temperature > 0 && inverse_temperature < 1e6, kind);
 }
 
@@ -25,19 +23,15 @@ ModelPtr TemperedModel::load(const Record& record) {
 
 ModelPtr TemperedModel::around(ModelPtr inner, const Record& record) {
   if (!record.has("power")) return inner;
-  return std::make_shared<TemperedModel>(std::move(inner), record.number("power"));
+  return std::make_shared<TemperedModel>(inner, record.number("power"));
 }
 
 Record TemperedModel::record() const {
-  return Record(kind).set("power", inverse_temperature_).set_child("model", to_record(*inner_));
+  return Record(kind).set("power", inverse_temperature_).set_child("model", to_record(inner()));
 }
 
-arma::mat TemperedModel::do_predict(const Features& features, const Context& context) const {
-  return tempered(inner_->predict(features, context), inverse_temperature_);
-}
-
-arma::uvec TemperedModel::do_unfamiliar(const Features& features, const Context& context) const {
-  return inner_->unfamiliar(features, context);
+arma::mat TemperedModel::adjusted(const arma::mat& probabilities) const {
+  return tempered(probabilities, inverse_temperature_);
 }
 
 }  // namespace semisup

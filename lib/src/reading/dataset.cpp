@@ -71,7 +71,8 @@ Dataset read_labeled_matrix(OpenedFiles& opened, const ReadOptions& options,
   Dataset data = is_array ? read_arrays(opened.files, nullptr)
                           : read_libsvm(opened.files, nullptr, take_label);
   if (!options.label_files.empty()) own.drop_placeholder();
-  const DataRows rows{.count = data.problem.features.rows(), .features = &data.problem.features};
+  const DataRows rows{.count = data.problem.features.rows(),
+                      .select = std::bind_front(&Features::select, data.problem.features)};
   const JoinedLabels labels =
       is_array ? read_array_labels(opened.files[0].name(), rows, options, context)
                : join_label_files(rows, std::move(own), options, context);

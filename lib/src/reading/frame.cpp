@@ -94,7 +94,7 @@ std::vector<std::size_t> find_columns(const Schema& schema, const std::vector<st
 
 void join_labels(Dataset& data, const ReadOptions& options, const Context& context) {
   DataRows rows{.count = std::max(data.cells.size(), data.problem.features.rows()),
-                .features = &data.problem.features};
+                .select = std::bind_front(&Features::select, data.problem.features)};
   std::optional<Table> table;
   if (!data.header.empty()) {
     FrameData frame{"the data", data.cells.size()};

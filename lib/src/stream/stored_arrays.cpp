@@ -3,9 +3,9 @@
 #include "data/training_rows.hpp"
 #include "formats/arrays.hpp"
 #include "reading/readers.hpp"
-#include "table/encoder.hpp"
 #include "stream/array_rows.hpp"
 #include "stream/stored_rows.hpp"
+#include "table/encoder.hpp"
 
 namespace semisup {
 namespace {
@@ -26,7 +26,9 @@ class StoredArrays final : public StoredRows {
 
   GivenLabels read_labels(std::size_t /*at_once*/, Dataset& data) override {
     check_no_columns_named(name_, options_);
-    JoinedLabels labels = read_array_labels(name_, {rows_.rows()}, options_, context_, team_);
+    const DataRows rows{.count = rows_.rows(),
+                        .select = std::bind_front(&ArrayRows::select, &rows_)};
+    JoinedLabels labels = read_array_labels(name_, rows, options_, context_, team_);
     labels.describe(data);
     return std::move(labels.given);
   }

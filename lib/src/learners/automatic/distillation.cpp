@@ -120,7 +120,7 @@ void distill(Fit& fit, const Problem& problem, const Context& context) {
   if (omits_them) rows = rows(arma::find(is_alone == 0)).eval();
   if (lone_rows > 0) {
     fit.summary.notes.push_back(remark(
-        Topic::fitting, "{} only one row, {}", count_of(lone_rows, "class has", "classes have"),
+        Topic::labels, "{} only one row, {}", count_of(lone_rows, "class has", "classes have"),
         omits_them ? "which the model for new rows leaves out; label a second"
                    : "which the model for new rows resembles"));
   }
