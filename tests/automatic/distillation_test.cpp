@@ -154,6 +154,24 @@ BOOST_AUTO_TEST_CASE(the_student_follows_curved_borders) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(a_forest_follows_the_fine_borders_that_many_labels_draw) {
+  // Narrow stripes in one of six columns.
+  const auto stripes = [](std::uint64_t seed) {
+    const arma::mat samples = Random(seed).normal(6, 800);
+    std::vector<Label> labels;
+    for (const double x : samples.row(0)) labels.emplace_back(std::sin(9 * x) > 0 ? 1 : 0);
+    return Problem{samples, labels};
+  };
+  const Problem problem = stripes(1);
+  const Problem fresh = stripes(2);
+  const ModelPtr model = Auto{}.fit(problem).model;
+  BOOST_TEST(accuracy(model->predict(fresh.features), fresh.labels) >
+             accuracy(undistilled.fit(problem).model->predict(fresh.features), fresh.labels) -
+                 0.05);
+  BOOST_TEST(to_record(*model).children("members").at(1).kind() == "forest");
+  BOOST_TEST(copied_cells(problem.features.dense(), *model) == 0U);
+}
+
 BOOST_AUTO_TEST_CASE(a_row_that_is_alone_in_its_class_is_left_out_or_counted) {
   for (const std::size_t rows : {300, 30}) {
     arma::mat samples = problem_of({ColumnKind::number}, rows, 3).features.dense();

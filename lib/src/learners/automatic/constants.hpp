@@ -118,10 +118,17 @@ inline constexpr double student_kernel_width = 0.4;
 inline constexpr double kernel_score_variance = 300;
 inline constexpr double linear_score_variance = 100;
 inline constexpr StoppingRule student_stop{.tolerance = 1e-3, .max_iterations = 40};
+/// Many labels draw finer borders than centers can follow. If the student misses this share of the
+/// blend's answers, by their probabilities, a forest learns them too, and gets this weight.
+inline constexpr double shortfall_for_forest = 0.02;
+inline constexpr double student_forest_weight = 0.75;
+inline constexpr std::size_t student_trees = 100;
+/// The most in a tree, which bounds the model's size.
+inline constexpr std::size_t student_leaves = 1000;
 /// Rows that are alone in their class are not taught while they are at most this share of all.
 inline constexpr double negligible_share = 0.01;
-/// A student that is this much less right than the blend, by the blend's own probabilities, is
-/// worth a warning. So many rows are enough to tell.
+/// A student that is this much less right than the blend is worth a warning. So many rows are
+/// enough to tell.
 inline constexpr double notable_loss = 0.05;
 inline constexpr std::size_t checked_rows = 1000;
 

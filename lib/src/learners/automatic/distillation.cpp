@@ -7,12 +7,17 @@
 #include "core/random.hpp"
 #include "core/remark.hpp"
 #include "core/text.hpp"
+#include "data/centers.hpp"
 #include "data/content_order.hpp"
+#include "data/targets.hpp"
 #include "learners/automatic/constants.hpp"
 #include "learners/automatic/student_parts.hpp"
+#include "learners/supervised/trees.hpp"
+#include "model/blend_model.hpp"
 #include "model/student_model.hpp"
 #include "numeric/softmax.hpp"
 #include "numeric/view.hpp"
+#include "validation/held_out.hpp"
 
 namespace semisup {
 namespace {
@@ -96,13 +101,39 @@ arma::uvec is_alone_in_class(const arma::mat& probabilities) {
   return sizes(classes) == 1;
 }
 
-/// How much less often the student is right than the teacher, if the teacher's probabilities hold.
-double expected_loss(const arma::mat& teacher, const arma::mat& student) {
-  double loss = 0;
-  for (std::size_t i = 0; i < teacher.n_cols; ++i) {
-    loss += teacher.col(i).max() - teacher(student.col(i).index_max(), i);
-  }
-  return loss / teacher.n_cols;
+/// A forest on the lesson's most probable classes, whose leaves have five rows or more.
+ModelPtr taught_forest(const Features& features, const Lesson& lesson, const Context& context) {
+  const TrainingSet examples = training_set_of({features.select(lesson.rows), lesson.answers()});
+  ForestOptions options{.trees = tuning::student_trees,
+                        .leaf_size = std::max<std::size_t>(
+                            least_center_rows, lesson.rows.n_elem / tuning::student_leaves)};
+  return std::make_shared<ForestModel>(features.dimensions(), examples.features,
+                                       grow_forest(examples, options, context).trees);
+}
+
+/// How often the most probable classes are right, if `truth` holds the true probabilities.
+double expected_accuracy(const arma::mat& answers, const arma::mat& truth) {
+  double right = 0;
+  for (std::size_t i = 0; i < truth.n_cols; ++i) right += truth(answers.col(i).index_max(), i);
+  return right / truth.n_cols;
+}
+
+/// How much less often than the blend the fit's model is right on these rows. A blend may know its
+/// labeled rows by heart, so on those it is judged by its held-out answers.
+double expected_loss(const Fit& fit, const Problem& problem, const arma::uvec& rows,
+                     const Context& context) {
+  arma::mat answers = fit.probabilities.cols(rows);
+  arma::mat truth = answers;
+  const Labels labels = problem.labels.select(rows);
+  const arma::uvec labeled = labels.labeled_rows();
+  truth.cols(labeled) = one_hot(labels).eval().cols(labeled);
+  const arma::mat held_out =
+      fit.held_out.empty()
+          ? arma::mat()
+          : arma::mat(fit.held_out.cols(places_among_labeled(rows(labeled), problem.labels)));
+  for (const std::size_t i : tried_places(held_out)) answers.col(labeled[i]) = held_out.col(i);
+  return expected_accuracy(answers, truth) -
+         expected_accuracy(fit.model->predict(problem.features.select(rows), context), truth);
 }
 
 }  // namespace
@@ -133,10 +164,17 @@ void distill(Fit& fit, const Problem& problem, const Context& context) {
   // Links tell what no feature does, to any model of new rows.
   if (problem.graph) return;
   const arma::uvec checked =
-      Random(context.seed, "student").sample(rows.n_elem, tuning::checked_rows);
-  const double loss =
-      expected_loss(lesson.probabilities.cols(checked),
-                    fit.model->predict(features.select(rows(checked)), quiet(context)));
+      rows(Random(context.seed, "student").sample(rows.n_elem, tuning::checked_rows));
+  const arma::mat wanted = fit.probabilities.cols(checked);
+  const double shortfall =
+      expected_accuracy(wanted, wanted) -
+      expected_accuracy(fit.model->predict(features.select(checked), quiet(context)), wanted);
+  if (shortfall > tuning::shortfall_for_forest && features.dimensions() <= tuning::widest_table) {
+    fit.model = std::make_shared<BlendModel>(
+        std::vector{fit.model, taught_forest(features, lesson, quiet(context))},
+        arma::vec{1 - tuning::student_forest_weight, tuning::student_forest_weight});
+  }
+  const double loss = expected_loss(fit, problem, checked, quiet(context));
   if (loss > tuning::notable_loss) {
     fit.summary.warnings.push_back(remark(
         Topic::fitting,

@@ -9,6 +9,7 @@
 #include "data/pca.hpp"
 #include "data/projection.hpp"
 #include "data/selection.hpp"
+#include "data/targets.hpp"
 #include "learners/automatic/constants.hpp"
 #include "learners/automatic/views.hpp"
 #include "learners/supervised/kernel_features.hpp"
@@ -77,20 +78,18 @@ arma::mat class_centers(const arma::mat& points, const arma::uvec& classes, Rand
 std::optional<StudentPart> kernel_part(const View& view, const Lesson& lesson,
                                        const Context& context) {
   const Features& features = view.problem.features;
-  const arma::uvec classes = arma::index_max(lesson.probabilities, 0).t();
+  const Labels answers = lesson.answers();
   Random random(context.seed, "student kernel");
-  const arma::uvec some = random.sample(classes.n_elem, tuning::importance_rows);
-  const arma::uvec their_classes = classes(some);
-  const TrainingSet examples = training_set_of(
-      {features.select(lesson.rows(some)),
-       {{their_classes.begin(), their_classes.end()}, lesson.probabilities.n_rows}});
+  const arma::uvec some = random.sample(answers.rows(), tuning::importance_rows);
+  const TrainingSet examples =
+      training_set_of({features.select(lesson.rows(some)), answers.select(some)});
   if (examples.features.empty()) return {};
 
   arma::mat points = FeatureSubset(examples.features).of(features, lesson.rows);
   RankScores ranks = pooled_ranks(points, random);
   weigh_by_importance(ranks, examples, tuning::least_importance, context);
   points = ranks(std::move(points));
-  const arma::mat centers = class_centers(points, classes, random);
+  const arma::mat centers = class_centers(points, given_classes(answers), random);
   if (centers.empty()) return {};
 
   KernelFeatures kernel({centers, arma::ones(centers.n_cols)}, {std::move(points), lesson.weights},
@@ -117,6 +116,11 @@ const View& whitened_if_possible(Views& views) {
 }
 
 }  // namespace
+
+Labels Lesson::answers() const {
+  const arma::urowvec classes = arma::index_max(probabilities, 0);
+  return {{classes.begin(), classes.end()}, probabilities.n_rows};
+}
 
 std::vector<StudentPart> student_parts(const Problem& problem, const Lesson& lesson,
                                        const Context& context) {

@@ -12,6 +12,9 @@ struct Lesson {
   arma::uvec rows;
   arma::mat probabilities;
   arma::vec weights;
+
+  /// The most probable classes.
+  Labels answers() const;
 };
 
 /// Features of a lesson's rows, in which a student's scores are linear.
