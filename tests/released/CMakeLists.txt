@@ -5,7 +5,7 @@ add_test(NAME released_files COMMAND sha256sum --check --quiet tests/released/sa
 # manual/ holds the programs of the last release's manual. tests/python runs the one in Python.
 add_executable(released_library manual/library.cpp)
 target_link_libraries(released_library PRIVATE semisup::semisup)
-target_compile_options(released_library PRIVATE -O0)
+target_compile_options(released_library PRIVATE -O0 -w)  # it cannot be mended for new warnings
 add_test(NAME released_library COMMAND released_library WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
 find_package(Python3 3.10 COMPONENTS Interpreter)
