@@ -50,7 +50,7 @@ Fit fit_by_precedence(const Problem& problem, const std::function<Fit(const Prob
 
   Fit result = fit(inner);
   const auto model = std::make_shared<SubsetModel>(result.model, order, order.n_elem);
-  result.probabilities = model->widen(result.probabilities);
+  result.probabilities = model->adjusted(result.probabilities);
   result.model = model;
   return result;
 }

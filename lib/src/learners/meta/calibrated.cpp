@@ -16,11 +16,7 @@ class Calibrated final : public Learner {
       : method_(std::move(method)), all_held_out_(all_held_out) {}
 
   std::string spec() const override { return method_->spec(); }
-  Traits traits() const override {
-    Traits traits = method_->traits();
-    traits.uses_shares = true;  // the method's own fit has followed them
-    return traits;
-  }
+  Traits traits() const override { return method_->traits(); }
 
  private:
   Fit do_fit(const Problem& problem, const Context& context) const override {
