@@ -13,7 +13,7 @@ def clumps():
 def test_a_known_share_sets_the_mean_probability():
     X = np.random.default_rng(0).normal(size=(400, 2))
     y = np.array(["a", "b"] * 5 + [None] * 390, dtype=object)
-    fitted = semisup.Logistic(share={"a": 0.8}, calibrate=False).fit(X, y)
+    fitted = semisup.Logistic(share={"a": 0.8}).fit(X, y)
     assert (fitted.label_distributions_[10:, 0].sum() + 5) / 400 == pytest.approx(0.8, abs=1e-4)
     with pytest.raises(semisup.DataError, match="no class"):
         semisup.Logistic(share={"c": 0.8}).fit(X, y)
