@@ -75,6 +75,16 @@ BOOST_AUTO_TEST_CASE(clear_classes_stay_sure_with_one_label_each) {
   BOOST_TEST(arma::mean(arma::max(fit.probabilities, 0)) > 0.98);
 }
 
+BOOST_AUTO_TEST_CASE(hundreds_of_classes_with_one_label_each_are_softened_too) {
+  Random random(1);
+  const arma::mat samples = arma::repmat(random.normal(16, 300), 1, 5) + random.normal(16, 1500);
+  std::vector<Label> labels(1500);
+  for (std::size_t row = 0; row < 300; ++row) labels[row] = row;
+  // The nearest label's class is right for a sixth of the rows, and lda is sure of nearly all.
+  const Fit fit = make_learner("pipeline:method=lda,calibrate=true")->fit({samples, labels});
+  BOOST_TEST(arma::mean(arma::max(fit.probabilities.tail_cols(1200), 0)) < 0.6);
+}
+
 BOOST_AUTO_TEST_CASE(it_works_where_only_all_labels_together_can_be_fitted) {
   // Six labels of two classes just determine the covariance of four numbers.
   const Problem problem =

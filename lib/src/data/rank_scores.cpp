@@ -153,7 +153,10 @@ Record RankScores::record() const {
   arma::mat knots(arma::accu(sizes), 2);
   for (std::size_t j = 0, begin = 0; j < size(); begin += sizes[j++])
     knots.rows(begin, begin + sizes[j] - 1) = arma::join_rows(curves_[j].values, curves_[j].scores);
-  return Record(kind).set("knots", std::move(knots)).set("sizes", sizes).set("features", features);
+  Record record(kind);
+  record.set("knots", std::move(knots)).set("sizes", sizes);
+  if (least_dimensions() > size()) record.set("features", features);
+  return record;
 }
 
 std::size_t RankScores::least_dimensions() const {

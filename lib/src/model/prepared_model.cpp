@@ -34,15 +34,14 @@ ModelPtr PreparedModel::load(const Record& record) {
   if (record.has("representation")) {
     steps.representation = load_transform(record.child("representation"));
   }
-  if (record.has("precedence")) {
-    steps.precedence = record.indices("precedence", steps.inner->classes());
-  }
+  const bool before_format_3 =
+      record.has("familiarity") && record.child("familiarity").kind() != Familiarity::kind;
+  if (!before_format_3) steps.precedence = record.indices("precedence", steps.inner->classes());
   if (record.has("familiarity")) {
     const Record& own = record.child("familiarity");
     steps.familiarity = std::make_shared<Familiarity>(
-        own.kind() == Familiarity::kind
-            ? Familiarity::load(own)
-            : Familiarity::load_anchors(own, {steps.selection, preparation}));
+        before_format_3 ? Familiarity::load_anchors(own, {steps.selection, preparation})
+                        : Familiarity::load(own));
   }
   if (record.has("min-confidence")) steps.min_confidence = record.number("min-confidence");
   if (steps.min_confidence > 1) steps.min_confidence = arma::datum::inf;
@@ -65,7 +64,7 @@ Record PreparedModel::record() const {
   if (preparation.clipping) record.set_child("clipping", preparation.clipping->record());
   if (selection) record.set_child("selection", selection->record());
   if (representation) record.set_child("representation", representation->record());
-  if (!precedence.empty()) record.set("precedence", precedence);
+  record.set("precedence", precedence);
   if (familiarity) record.set_child("familiarity", familiarity->record());
   if (least > 0) record.set("min-confidence", std::min(least, 2.0));  // a record is finite
   return record;

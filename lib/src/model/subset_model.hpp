@@ -4,7 +4,7 @@
 
 namespace semisup {
 
-/// A model that knows only some of the classes, because the others had no labeled row.
+/// A model that numbers the classes otherwise, or knows only those that had a labeled row.
 class SubsetModel final : public AdjustedModel {
  public:
   static constexpr const char* kind = "subset";

@@ -16,16 +16,13 @@ namespace {
 /// One takes the classes for Gaussian clusters, and one follows a graph. Given links say more than
 /// features, so there both follow those.
 std::vector<LearnerPtr> judges_of(const Problem& problem) {
-  constexpr std::size_t most_classes = 256;
-  std::vector<LearnerPtr> judges{
-      make_learner(problem.graph ? "poisson:tolerance=1e-2"
-                                 : "em:tolerance=1e-3,max-iterations=50"),
-      make_learner(problem.graph ? "harmonic:tolerance=1e-3" : "spreading:tolerance=1e-3")};
-  // With more, their iterations could take far longer than the fit that they judge.
-  if (problem.labels.classes() > most_classes) {
-    for (LearnerPtr& judge : judges) judge = judge->counterpart();
-  }
-  return judges;
+  if (problem.graph)
+    return {make_learner("poisson:tolerance=1e-2"), make_learner("harmonic:tolerance=1e-3")};
+  // With so many, whole fits could take far longer than the one that they judge.
+  if (problem.labels.classes() > 256)
+    return {make_learner("em:unlabeled-weight=1,max-iterations=10"), make_learner("knn")};
+  return {make_learner("em:tolerance=1e-3,max-iterations=50"),
+          make_learner("spreading:tolerance=1e-3")};
 }
 
 /// Without gaps, and narrow enough for a covariance to be cheap.
