@@ -199,7 +199,7 @@ BOOST_AUTO_TEST_CASE(too_few_labels_promise_nothing) {
   const Fit fit = assessed(drawn.problem, "logistic", 0.95);
   BOOST_TEST(!fit.summary.assessment->accepted->threshold);
   BOOST_TEST(fit.summary.warnings.at(0).text().ends_with("more, drawn at random, might"));
-  BOOST_TEST(std::ranges::count(decide(fit, drawn.problem.labels).status, Status::unsure) == 280);
+  BOOST_TEST(std::ranges::count(decide(fit, drawn.problem.labels).predicted, unlabeled) == 280);
   const ModelPtr saved = decode_model(encode_model({fit.model})).model;
   BOOST_TEST(std::ranges::count(predict(*saved, drawn.problem.features).status, Status::inferred) ==
              0);

@@ -142,10 +142,10 @@ BOOST_AUTO_TEST_CASE(too_few_and_too_many_labels_are_said) {
   BOOST_TEST(run("semisup label datasets/iris.csv --method em").ended(0, "supervised fit"));
 }
 
-BOOST_AUTO_TEST_CASE(minus_one_is_unlabeled_only_on_request) {
+BOOST_AUTO_TEST_CASE(minus_one_on_most_rows_is_a_class_only_on_request) {
   put("data.csv", "x,label\n0,0\n1,1\n" + repeated("0.2,-1\n0.9,-1\n", 49));
-  BOOST_TEST(run("semisup label data.csv --method lda --quiet").ended(0, "--unlabeled"));
-  BOOST_TEST(run("semisup label data.csv --method lda --unlabeled -1").ended(0, "Labeled 98 rows"));
+  BOOST_TEST(run("semisup label data.csv --method lda").ended(0, "Labeled 98 rows"));
+  BOOST_TEST(run("semisup label data.csv --method lda --literal=-1").ended(0, "'-1' 98"));
 }
 
 BOOST_AUTO_TEST_CASE(a_trial_hides_labels_and_scores_them) {

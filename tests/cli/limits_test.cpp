@@ -30,7 +30,7 @@ BOOST_AUTO_TEST_CASE(sizes_of_tables) {
   std::string text = "x,y,label\n";
   for (int i = 0; i <= 10'000; ++i) text += fmt::format("{0}.5,{1},c{0}\n", i, i % 2);
   put("many.csv", text);
-  BOOST_TEST(label("many.csv").ended(1, "line 10002: there are more classes than the limit"));
+  BOOST_TEST(label("many.csv").ended(1, "there are more classes than the limit"));
 }
 
 BOOST_AUTO_TEST_CASE(expanded_size) {

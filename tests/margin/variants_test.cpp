@@ -131,7 +131,8 @@ BOOST_DATA_TEST_CASE(a_damaged_model_is_refused, variant_specs, spec) {
       on_matrices([](const arma::mat& m) -> arma::mat { return m * arma::datum::nan; }),
       on_matrices([](const arma::mat& m) { return arma::mat(m.n_rows + 1, m.n_cols + 1); })};
   for (const Change& change : changes) {
-    for (const Record& copy : damaged_copies(record, change)) {
+    for (std::size_t number = 0; const Record& copy : damaged_copies(record, change)) {
+      BOOST_TEST_INFO("change " << &change - changes.data() << ", copy " << number++);
       BOOST_CHECK_THROW(load_model(copy), DataError);
     }
   }

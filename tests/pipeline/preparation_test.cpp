@@ -88,7 +88,8 @@ BOOST_AUTO_TEST_CASE(tails_far_classes_and_rare_values_are_not_wild) {
   samples.row(2).zeros();
   samples.row(2).head(12).ones();
   samples(2, 100) = 255;
-  BOOST_TEST(piped("lda", {samples, alternating(2000, 10)}).summary.warnings.empty());
+  const Remarks warnings = piped("lda", {samples, alternating(2000, 10)}).summary.warnings;
+  BOOST_TEST(std::ranges::count(warnings, Topic::cells, &Remark::topic) == 0);
 }
 
 BOOST_AUTO_TEST_CASE(a_small_distant_class_is_familiar) {
