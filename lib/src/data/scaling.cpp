@@ -19,7 +19,8 @@ Scaling::Scaling(const arma::vec& factor)
     : fill_(factor.n_elem), shift_(factor.n_elem), factor_(factor), fills_(false) {}
 
 std::shared_ptr<const Scaling> Scaling::load(const Record& record) {
-  if (!record.has("fill")) return std::make_shared<Scaling>(record.vector("factor"));
+  if (!record.has("fill") && !record.has("shift"))
+    return std::make_shared<Scaling>(record.vector("factor"));
   return std::make_shared<Scaling>(record.vector("fill"), record.vector("shift"),
                                    record.vector("factor"));
 }
