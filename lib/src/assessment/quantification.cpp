@@ -27,8 +27,8 @@ MeanScore mean_score(const WeightedTrials& evidence, const arma::vec& scores, ar
 
 /// The probabilistic adjusted count (Bella et al. 2010): if the class has the share π, the mean of
 /// its probability is π · own + (1 − π) · others. The prior of the shares is Jeffreys'.
-std::pair<Estimate, double> share_posterior(MeanScore unlabeled_rows, MeanScore own, MeanScore others,
-                                            std::size_t classes) {
+std::pair<Estimate, double> share_posterior(MeanScore unlabeled_rows, MeanScore own,
+                                            MeanScore others, std::size_t classes) {
   // Equal steps in arcsin √π, in which the prior has no pole.
   constexpr std::size_t steps = 400;
   const arma::vec angles = (arma::regspace(0, steps - 1) + 0.5) * (arma::datum::pi / 2 / steps);
@@ -66,7 +66,8 @@ void estimate_shares(WeightedTrials& evidence, const Problem& problem) {
   for (std::size_t i = 0; i < truth.n_elem; ++i) tried[truth[i]] += evidence.weights[i];
   const arma::vec open_means = evidence.unlabeled * evidence.unlabeled_weights;
   const arma::vec open_spreads = arma::clamp(
-      arma::square(evidence.unlabeled) * evidence.unlabeled_weights - arma::square(open_means), 0, 1);
+      arma::square(evidence.unlabeled) * evidence.unlabeled_weights - arma::square(open_means), 0,
+      1);
   arma::vec shares = open_means;
   // What the other classes score depends on their shares, so a second round uses the first's.
   for (int round = 0; round < 2; ++round) {

@@ -8,9 +8,9 @@
 #include "core/fail.hpp"
 #include "core/text.hpp"
 #include "formats/csv_cell.hpp"
-#include "table/column_names.hpp"
 #include "joins/row_check.hpp"
 #include "joins/sheet_columns.hpp"
+#include "table/column_names.hpp"
 
 namespace semisup {
 namespace {
