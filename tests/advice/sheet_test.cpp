@@ -60,6 +60,14 @@ BOOST_AUTO_TEST_CASE(it_is_read_back_as_a_spreadsheet_saves_it) {
   BOOST_TEST(arma::all(back.problem.audited == arma::uvec{0, 0, 0, 1}));
 }
 
+BOOST_AUTO_TEST_CASE(a_sheet_that_version_0_2_wrote_is_still_read) {
+  const Dataset back =
+      read_dataset("tests/io/samples/birds.csv", {.label_files = {"tests/io/samples/sheet-1.csv"}});
+  BOOST_TEST(labels_of(back)[3] == "Gentoo");
+  BOOST_TEST(labels_of(back)[9] == "Adélie");
+  BOOST_TEST(arma::all(arma::find(back.problem.audited) == arma::uvec{9}));
+}
+
 BOOST_AUTO_TEST_CASE(two_labels_for_a_row_name_both_places) {
   BOOST_TEST(labels_of(read_back({filled(0, "a"), filled(0, "a"), filled(0, "")}))[0] == "a");
   const auto conflict = [&] { read_back({filled(0, "a"), filled(0, "b")}); };

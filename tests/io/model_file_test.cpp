@@ -71,6 +71,29 @@ BOOST_AUTO_TEST_CASE(a_model_of_format_2_still_predicts_as_it_did) {
                       read_numbers("tests/io/samples/format-2.csv", 4, 2)) < 1e-9);
 }
 
+// The same for format-3.csv, from `auto` with its examples.
+BOOST_AUTO_TEST_CASE(a_model_of_format_3_still_predicts_as_it_did) {
+  const SavedModel saved = read_model("tests/io/samples/format-3.model");
+  const Dataset rows = read_new_rows({"tests/io/samples/orders.csv"}, saved.schema);
+  BOOST_TEST(distance(saved.model->predict(rows.problem.features),
+                      read_numbers("tests/io/samples/format-3.csv", 4, 2)) < 1e-9);
+  BOOST_TEST((saved.rows == 6 && saved.examples.names.size() == 4));
+  BOOST_TEST(std::abs(saved.assessment.value().accuracy.value().value - 0.77) < 0.005);
+}
+
+BOOST_AUTO_TEST_CASE(an_old_model_marks_the_rows_that_it_did_even_when_saved_again) {
+  const Scratch scratch;
+  const auto file = scratch.put("new.csv", "bill,mass,island\n39,3700,north\n39,3700000,north\n");
+  for (const char* name : {sample_model, "tests/io/samples/kinds-2/birds-auto.model"}) {
+    const SavedModel old = read_model(name);
+    for (const SavedModel& saved : {old, decode_model(encode_model(old))}) {
+      const Features rows = read_new_rows({file}, saved.schema).problem.features;
+      BOOST_TEST(arma::all(saved.model->unfamiliar(rows) == arma::uvec{1}));
+      BOOST_TEST(saved.model->kept_rows() >= 10);
+    }
+  }
+}
+
 BOOST_AUTO_TEST_CASE(a_model_without_names_takes_columns_in_order) {
   const Fit fit =
       Pipeline({.method = make_learner("lda")}).fit({arma::mat{{0, 1}, {5, 7}}, {0, 1}});

@@ -55,7 +55,8 @@ Input read_sample(Job& job, const Plan& plan) {
     const double room = plan.capacity(classes) / 2;
     if (given > 2 * room) {
       fail(
-          "the {} take {} once encoded, and a fit needs five times that, but there is room for {}; "
+          "the {} take {} once encoded, and a fit needs several times that, but there is room for "
+          "{}; "
           "give it fewer labels, or more memory",
           count_of(given, "labeled row"), size_in_words(given * plan.row_bytes),
           size_in_words(plan.memory));

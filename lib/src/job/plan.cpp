@@ -47,7 +47,10 @@ void measure_rows(Plan& plan, const Schema* model, std::size_t classes) {
 
 double Plan::capacity(std::size_t classes) const {
   // The hungriest methods hold about five copies of a row and of its scores, and its neighbors.
-  return memory / (5 * (row_bytes + 8.0 * classes) + 1000);
+  const double each = 5 * (row_bytes + 8.0 * classes) + 1000;
+  // Of the rows that it learns from, `auto` holds some fifteen views more, of at most 256 features.
+  const double views = 15 * std::min(row_bytes, 256 * 8.0);
+  return std::max(memory / (each + views), (memory - AutoOptions{}.max_unlabeled * views) / each);
 }
 
 std::size_t Plan::rows_at_once(std::size_t classes) const {

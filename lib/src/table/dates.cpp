@@ -71,7 +71,7 @@ std::optional<double> read_time(std::string_view text) {
   text = trim(text);
   const std::optional<std::tm> zone = date_fields(text.empty() || text == "UTC" ? "Z" : text, "%z");
   if (!zone) return {};
-  return (60 * (60 * hours + minutes) - zone->tm_gmtoff + seconds) / 86'400;
+  return (60.0 * (60 * hours + minutes) - zone->tm_gmtoff + seconds) / 86'400;
 }
 
 }  // namespace
