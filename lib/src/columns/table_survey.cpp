@@ -175,7 +175,8 @@ void leave_out_twins(Table& table, const Labels& labels, const ReadOptions& opti
   const Blanks blanks(options.missing, options.literal);
   std::size_t index = 0;
   const auto visit = [&](const Row& row) {
-    const bool has_label = index < labels.rows() && labels[index++];
+    const bool has_label = index < labels.rows() && labels[index];
+    ++index;
     for (auto it = filled.begin(); it != filled.end();) {
       const std::string cell = row.text(it->first);
       const bool is_filled = !blanks.contains(cell) && parse_number(cell) != -1;

@@ -41,11 +41,11 @@ void finish_fit(Fit& fit, const Learner& learner, const Problem& problem, double
   fit.summary.fit_seconds += stopwatch.seconds();
 }
 
-Fit Learner::fit(const Problem& given, const Context& context) const {
-  const Problem problem = with_counting_weights(given);
+Fit Learner::fit(const Problem& problem, const Context& context) const {
+  const Problem counted = with_counting_weights(problem);
   const LearnerPtr unowned(LearnerPtr(), this);
-  Fit fit = fit_inner(*with_rest(unowned, problem), problem, context);
-  finish_fit(fit, *this, problem, problem.labels.unlabeled_rows().n_elem, context);
+  Fit fit = fit_inner(*with_rest(unowned, counted), counted, context);
+  finish_fit(fit, *this, counted, counted.labels.unlabeled_rows().n_elem, context);
   return fit;
 }
 

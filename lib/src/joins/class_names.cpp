@@ -98,6 +98,7 @@ FoundClasses classes_of(const Spellings& spellings, const ReadOptions& options) 
   const std::vector<std::size_t> real =
       without_markers(spellings, options, found.notes, found.warnings);
   std::vector<std::string> written;
+  written.reserve(real.size());
   for (const std::size_t i : real) written.push_back(texts[i]);
   // A literal spelling stands apart from its like, and then case matters throughout.
   const auto stands_apart = [&](const std::string& literal) {

@@ -133,6 +133,7 @@ std::size_t SharedKeys::row_of(const Row& line) const {
 
 std::vector<std::string> SharedKeys::names() const {
   std::vector<std::string> names;
+  names.reserve(keys_.size());
   for (const Key& key : keys_) names.push_back(file_.names()[key.columns.in_file]);
   return names;
 }

@@ -44,6 +44,7 @@ void fit_em() {
 void label_table() {
   const semisup::Dataset data = semisup::read_dataset("datasets/penguins-few-labels.csv");
   const semisup::Fit fit = semisup::Pipeline{}.fit(data.problem);
+  // NOLINTNEXTLINE(performance-implicit-conversion-in-loop)
   for (const std::string& warning : fit.summary.warnings) std::cerr << warning << '\n';
   semisup::write_predictions("-", semisup::decide(fit, data.problem.labels), data);
 

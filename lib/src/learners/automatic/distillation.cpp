@@ -85,6 +85,7 @@ ModelPtr taught_student(const std::vector<StudentPart>& parts, const Lesson& les
   minimize(objective, point, tuning::student_stop, context);
 
   std::vector<ModelPtr> models;
+  models.reserve(scaled.size());
   for (std::size_t p = 0; const ScaledPart& part : scaled) {
     models.push_back(parts[p++].model(
         part.features.on_original(part.weights_at(point), arma::vec(point.n_rows))));

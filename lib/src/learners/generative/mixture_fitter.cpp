@@ -37,7 +37,7 @@ MixtureFitter::MixtureFitter(GaussianEmOptions& options, const MixtureRows& rows
   // Without labels, each cluster stands where a class would.
   const std::size_t covariances = !per_class ? 1 : classes_ > 1 ? classes_ : components;
   const double sums = 8 * ((d * covariances + components) * d + components * rows.parts.levels());
-  context_ = within_memory(context, 6 * sums, 2 * sums + 8 * 1024 * components, "the mixture",
+  context_ = within_memory(context, 6 * sums, 2 * sums + 8.0 * 1024 * components, "the mixture",
                            "use fewer components, or " + option("represent", "pca"));
   labeled_ = assigned_moments(rows, {}, per_class ? classes_ : 1, context_);
 
