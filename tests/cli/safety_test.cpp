@@ -173,8 +173,10 @@ BOOST_AUTO_TEST_CASE(the_memory_that_slurm_grants_is_the_limit) {
        {"SLURM_MEM_PER_NODE=20", "SLURM_MEM_PER_CPU=20",
         "SLURM_MEM_PER_CPU=10 SLURM_CPUS_PER_TASK=2",
         "SLURM_MEM_PER_CPU=5 SLURM_CPUS_ON_NODE=4 SLURM_CPUS_PER_TASK=1"}) {
-    BOOST_TEST(run(grant + " semisup label datasets/digits.csv --method harmonic:graph=full")
-                   .ended(1, "the limit here is 21 MB"));
+    BOOST_TEST(
+        run(grant +
+            " semisup label datasets/digits.csv --method harmonic:graph=full --labels-per-class 5")
+            .ended(1, "the limit here is 21 MB"));
   }
 }
 
