@@ -50,9 +50,10 @@ void check_value_is_no_flag(const po::option& flag, const po::options_descriptio
 }  // namespace
 
 std::string as_flag(const Setting& setting) {
-  static const std::map<std::string, std::string> flags{
-      {"label_files", "label-file"}, {"shares", "share"}, {"keep_cells", "append"},
-      {"predictions", "out"},        {"model", "save"},   {"header", "no-header"}};
+  static const std::map<std::string, std::string> flags{{"label_files", "label-file"},
+                                                        {"predictions", "out"},
+                                                        {"model", "save"},
+                                                        {"header", "no-header"}};
   std::string name = flags.contains(setting.option) ? flags.at(setting.option) : setting.option;
   std::ranges::replace(name, '_', '-');
   const auto has_option = [&](const MethodInfo& method) {

@@ -6,8 +6,6 @@ import semisup
 from sklearn.metrics import get_scorer
 from sklearn.model_selection import cross_val_score
 
-pytestmark = pytest.mark.filterwarnings("ignore:the probabilities are not calibrated")
-
 X = np.array([[0.0], [10], [1], [9], [0.5], [9.5]])
 
 

@@ -89,10 +89,7 @@ void write_fit(const Job& job, const Outputs& outputs, const SummaryExtras& extr
     if (outputs.suspects) page.suspects = extras.suspects;
     write_fit_report(outputs.report, job.input.data, job.fit, page, context);
   }
-  if (outputs.model.empty()) return;
-  SavedModel saved = job.saved;
-  if (!outputs.keep_examples) saved.examples = {};
-  write_model(outputs.model, saved);
+  if (!outputs.model.empty()) write_model(outputs.model, job.model(outputs.keep_examples));
 }
 
 }  // namespace
@@ -142,8 +139,8 @@ Findings deliver(const Job& job, const Outputs& outputs, const Context& context)
     try {
       found.tally = write_answers(job, outputs, context);
     } catch (const ClosedPipe&) {
-      found.cut_short =
-          true;  // a reader such as `head` has seen enough, which spoils no other file
+      // A reader such as `head` has seen enough, which spoils no other file.
+      found.cut_short = true;
     }
     if (found.tally) found.extras.importance = found.tally->importance;
     if (writes) write_fit(job, outputs, found.extras, context);

@@ -45,6 +45,8 @@ struct Job {
     context.seed = seed;
     return context;
   }
+  /// As it is to be saved.
+  SavedModel model(bool keep_examples) const;
   /// Each throws unless there is one.
   void require_model() const;
   void require_learner() const;

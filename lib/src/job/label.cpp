@@ -115,7 +115,7 @@ void fit_rows(Job& job, const Plan& plan, const Context& context) {
                job.fit.summary.assessment};
 }
 
-/// Tells what was read, and refuses what it cannot give.
+/// Sizes the blocks, now that the classes are known, and tells the host what was read.
 void after_reading(Job& job, const Plan& plan, const Host& host) {
   Input& input = job.input;
   job.rows_at_once = plan.rows_at_once(input.data.schema.classes.size());

@@ -24,6 +24,13 @@ void Job::require_model() const {
   if (!saved.model) fail("nothing is fitted yet, since {}", why_unfitted(*this));
 }
 
+SavedModel Job::model(bool keep_examples) const {
+  require_model();
+  SavedModel result = saved;
+  if (!keep_examples) result.examples = {};
+  return result;
+}
+
 void Job::require_learner() const {
   if (!learner) fail<OptionError>("of new rows, only the predictions can be written");
 }
@@ -69,12 +76,7 @@ void Answers::write(const Outputs& outputs, const Context& context) const {
 bool Labeling::fitted() const { return job_->saved.model != nullptr; }
 const Fit& Labeling::fit() const { return job_->fit; }
 
-SavedModel Labeling::model(bool keep_examples) const {
-  job_->require_model();
-  SavedModel saved = job_->saved;
-  if (!keep_examples) saved.examples = {};
-  return saved;
-}
+SavedModel Labeling::model(bool keep_examples) const { return job_->model(keep_examples); }
 
 std::vector<Suggestion> Labeling::suggest(std::size_t count, const Context& context) const {
   const Dataset& data = input().data;

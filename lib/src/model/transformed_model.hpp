@@ -1,6 +1,7 @@
 #pragma once
 
 #include <semisup/model.hpp>
+#include <vector>
 
 #include "data/transform.hpp"
 
@@ -28,5 +29,8 @@ class TransformedModel final : public Model, public Recordable {
   TransformPtr transform_;
   ModelPtr inner_;
 };
+
+/// The steps in their order, and then the model.
+ModelPtr after_steps(const std::vector<TransformPtr>& steps, ModelPtr model);
 
 }  // namespace semisup

@@ -10,6 +10,7 @@
 #include "learners/automatic/constants.hpp"
 #include "learners/automatic/evidence.hpp"
 #include "model/inner_fit.hpp"
+#include "model/transformed_model.hpp"
 #include "validation/folds.hpp"
 #include "validation/held_out.hpp"
 

@@ -14,6 +14,7 @@
 #include "learners/automatic/views.hpp"
 #include "learners/supervised/kernel_features.hpp"
 #include "model/linear_model.hpp"
+#include "model/transformed_model.hpp"
 
 namespace semisup {
 namespace {

@@ -10,7 +10,6 @@
 #include "graph/search/metric.hpp"
 #include "learners/automatic/constants.hpp"
 #include "learners/represent/representation.hpp"
-#include "model/transformed_model.hpp"
 #include "numeric/view.hpp"
 
 namespace semisup {
@@ -70,13 +69,6 @@ View View::then(const Transformed& step) const {
   View next{steps, problem.with_features(step.features, {vector})};
   next.steps.push_back(step.transform);
   return next;
-}
-
-ModelPtr after_steps(const std::vector<TransformPtr>& steps, ModelPtr model) {
-  for (std::size_t i = steps.size(); i-- > 0;) {
-    model = std::make_shared<TransformedModel>(steps[i], model);
-  }
-  return model;
 }
 
 const View& Views::get(ViewKind kind) {

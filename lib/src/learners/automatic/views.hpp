@@ -58,9 +58,6 @@ struct View {
   View then(const Transformed& step) const;
 };
 
-/// A model of the last step's outputs, as a model of the first step's inputs.
-ModelPtr after_steps(const std::vector<TransformPtr>& steps, ModelPtr model);
-
 /// Makes each view when it is first asked for. It refers to its arguments.
 class Views {
  public:

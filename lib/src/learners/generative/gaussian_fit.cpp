@@ -1,7 +1,5 @@
 #include "learners/generative/gaussian_fit.hpp"
 
-#include <ranges>
-
 #include "core/fail.hpp"
 #include "core/progress.hpp"
 #include "core/text.hpp"
@@ -93,9 +91,7 @@ Fit fit_narrowed(const Problem& problem, const Context& context,
   }
   Fit result = fit(narrow);
   result.probabilities = result.model->predict(narrow.features, context);
-  for (const auto& step : std::views::reverse(steps)) {
-    result.model = std::make_shared<TransformedModel>(step, result.model);
-  }
+  result.model = after_steps(steps, result.model);
   if (!steps.empty()) {
     result.summary.notes.insert(
         result.summary.notes.begin(),

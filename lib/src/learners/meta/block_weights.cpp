@@ -161,8 +161,7 @@ class BlockWeighted final : public Learner {
     }
     adopt(fit, fit_inner(*method_, problem, context));
     fit.held_out.reset();  // the method's own would rest on weights that have seen every label
-    for (std::size_t i = steps.size(); i-- > 0;)
-      fit.model = std::make_shared<TransformedModel>(steps[i], fit.model);
+    fit.model = after_steps(steps, fit.model);
     return fit;
   }
 

@@ -50,6 +50,7 @@ TemperatureGuess second_opinion(const Learner& method, const Problem& problem,
   const auto answers = [&](const arma::mat& all) -> arma::urowvec {
     return arma::index_max(with_ties_broken(all.cols(rows), precedence), 0);
   };
+  const arma::urowvec own = answers(probabilities);
   const Problem shown = prepared_for_judges(problem, method.traits().wants_raw_features, context);
 
   // A judge that is akin to the method agrees too easily, so the least agreement counts.
@@ -58,8 +59,7 @@ TemperatureGuess second_opinion(const Learner& method, const Problem& problem,
     if (judge->method_name() == method.method_name()) continue;
     try {
       const Fit opinion = fit_inner(*judge, shown, quiet(context));
-      const arma::uvec agreed =
-          arma::find(answers(opinion.probabilities) == answers(probabilities));
+      const arma::uvec agreed = arma::find(answers(opinion.probabilities) == own);
       // Even where all agree, some will be wrong.
       least = std::min(least.value_or(0.99), arma::accu(weights(agreed)));
     } catch (const DataError&) {
