@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 import semisup
 
@@ -7,6 +8,16 @@ def clumps():
     random = np.random.default_rng(0)
     truth = np.repeat([0, 1, 2], [100, 200, 300])
     return random.normal(size=(600, 2)) + np.array([[0, 0], [8, 0], [0, 8]])[truth], truth
+
+
+@pytest.mark.filterwarnings("ignore:a group of")
+def test_a_known_share_holds_beside_a_text_column():
+    random = np.random.default_rng(0)
+    notes = [" ".join(random.choice(["red", "green", "blue", "gray"], 6)) for _ in range(400)]
+    X = pd.DataFrame({"x": random.normal(size=400), "y": random.normal(size=400), "note": notes})
+    y = np.array(["a", "b"] * 5 + [None] * 390, dtype=object)
+    fitted = semisup.Logistic(share={"a": 0.8}, text="note").fit(X, y)
+    assert (fitted.label_distributions_[10:, 0].sum() + 5) / 400 == pytest.approx(0.8, abs=1e-4)
 
 
 @pytest.mark.filterwarnings("ignore:a group of")

@@ -136,11 +136,7 @@ class BlockWeighted final : public Learner {
       : method_(std::move(method)), represent_(std::move(represent)) {}
 
   std::string spec() const override { return method_->spec(); }
-  Traits traits() const override {
-    Traits traits = method_->traits();
-    traits.uses_shares = true;  // the method's own fit follows them
-    return traits;
-  }
+  Traits traits() const override { return method_->traits(); }
   LearnerPtr counterpart() const override {
     const LearnerPtr inner = method_->counterpart();
     if (!inner && represent_ == "none") return nullptr;
