@@ -11,5 +11,7 @@ namespace semisup::python {
 void bind_data(py::module_& core);
 /// Models, and the jobs that fit and apply them.
 void bind_jobs(py::module_& core);
+/// Experiments, and what they found.
+void bind_comparison(py::module_& core);
 
 }  // namespace semisup::python

@@ -2,6 +2,7 @@
 
 #include <pybind11/stl.h>
 
+#include <condition_variable>
 #include <future>
 #include <mutex>
 #include <semisup/error.hpp>
@@ -69,7 +70,53 @@ class ProgressQueue {
   std::vector<std::tuple<std::string, std::size_t, std::size_t>> steps_;
 };
 
+/// Where a task leaves an errand for its caller, or word that it has ended.
+class Errands {
+ public:
+  void send(const std::function<void()>& errand) {
+    std::unique_lock lock(mutex_);
+    waiting_ = &errand;
+    changed_.notify_all();
+    changed_.wait(lock, [&] { return waiting_ == nullptr || closed_; });
+    if (std::exchange(waiting_, nullptr) != nullptr) throw Cancelled();
+  }
+
+  /// Waits a moment, and does any errand. Tells whether more may come.
+  bool serve() {
+    const std::function<void()>* errand = nullptr;
+    {
+      const py::gil_scoped_release release;
+      std::unique_lock lock(mutex_);
+      changed_.wait_for(lock, std::chrono::milliseconds(50),
+                        [&] { return waiting_ != nullptr || closed_; });
+      if (waiting_ == nullptr) return !closed_;
+      errand = waiting_;
+    }
+    (*errand)();
+    const std::scoped_lock lock(mutex_);
+    waiting_ = nullptr;
+    changed_.notify_all();
+    return true;
+  }
+
+  void close() {
+    const std::scoped_lock lock(mutex_);
+    closed_ = true;
+    changed_.notify_all();
+  }
+
+ private:
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  const std::function<void()>* waiting_ = nullptr;
+  bool closed_ = false;
+};
+
+thread_local Errands* own_errands = nullptr;
+
 }  // namespace
+
+void on_callers_thread(const std::function<void()>& errand) { own_errands->send(errand); }
 
 void run_apart(const Settings& settings, const std::function<void(const Context&)>& task) {
   leave_if_exiting();
@@ -82,25 +129,28 @@ void run_apart(const Settings& settings, const std::function<void(const Context&
   if (!settings.progress.is_none())
     context.progress = [&](const Progress& progress) { queue.push(progress); };
 
-  std::future<void> result = std::async(std::launch::async, task, context);
-  const auto is_done = [&] {
-    const py::gil_scoped_release release;
-    return result.wait_for(std::chrono::milliseconds(50)) == std::future_status::ready;
-  };
+  Errands errands;
+  std::future<void> result = std::async(std::launch::async, [&] {
+    const std::unique_ptr<Errands, void (*)(Errands*)> closing(own_errands = &errands,
+                                                               [](Errands* it) { it->close(); });
+    task(context);
+  });
   try {
     for (bool done = false; !done;) {
-      done = is_done();
+      done = !errands.serve();
       leave_if_exiting();
       if (PyErr_CheckSignals() != 0) throw py::error_already_set();
       queue.tell(settings.progress);
     }
-  } catch (const py::error_already_set&) {
+  } catch (...) {
     call.stop.request_stop();
+    errands.close();
     const py::gil_scoped_release release;
     result.wait();
     throw;
   }
   try {
+    const py::gil_scoped_release release;
     result.get();
   } catch (const OptionError& error) {
     throw OptionError(error.message().text(settings.spelling));

@@ -24,7 +24,11 @@ struct Settings {
 /// touch Python's objects.
 void run_apart(const Settings& settings, const std::function<void(const Context&)>& task);
 
-/// The same for a task with a result.
+/// From the thread of such a task: has the caller's thread do the errand, with the GIL, and waits.
+/// If the errand throws, the task is cancelled, and the caller gets the error.
+void on_callers_thread(const std::function<void()>& errand);
+
+/// run_apart() for a task with a result.
 template <class Task>
 auto interruptibly(const Settings& settings, const Task& task) {
   std::optional<decltype(task(settings.context))> result;

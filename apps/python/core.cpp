@@ -1,58 +1,10 @@
-#include <semisup/experiment.hpp>
+#include <semisup/pipeline.hpp>
 #include <semisup/version.hpp>
 
 #include "bindings.hpp"
 
 namespace semisup::python {
 namespace {
-
-using py::literals::operator""_a;
-using Counts = std::vector<std::size_t>;
-
-py::dict to_dict(const Score& score) {
-  py::dict line("method"_a = score.method, "budget"_a = score.budget, "labels"_a = score.labels,
-                "unlabeled"_a = score.unlabeled, "runs"_a = score.runs, "failed"_a = score.failed);
-  const auto add = [&](const std::string& name, const Estimate& mean) {
-    line[py::str(name)] = mean.value;
-    line[py::str(name + "_low")] = mean.low;
-    line[py::str(name + "_high")] = mean.high;
-  };
-  add("accuracy", score.accuracy);
-  add("balanced_accuracy", score.balanced_accuracy);
-  add("macro_f1", score.macro_f1);
-  add("log_loss", score.log_loss);
-  add("calibration_error", score.calibration_error);
-  const Gain gain = score.gain.value_or(Gain{.p_value = NAN, .adjusted_p_value = NAN});
-  line["counterpart"] = score.gain ? py::cast(gain.counterpart) : py::none();
-  add("gain", gain.accuracy);
-  line["p_value"] = gain.p_value;
-  line["adjusted_p_value"] = gain.adjusted_p_value;
-  line["verdict"] = score.gain ? py::cast(to_string(gain.verdict)) : py::none();
-  line["seconds"] = score.seconds;
-  return line;
-}
-
-py::tuple compare(const Texts& grids, const std::string& preparation, const Dataset& data,
-                  const Counts& labels_per_class, const Counts& labels,
-                  std::optional<std::size_t> folds, const Counts& unlabeled_rows,
-                  std::size_t repeats, double test_fraction,
-                  const std::optional<std::filesystem::path>& folder, const Settings& settings) {
-  const Comparison comparison = interruptibly(settings, [&](const Context& run) {
-    Experiment experiment{
-        .data = {{.name = "data", .dataset = data}},
-        .budgets = {labels_per_class, labels, {}, folds, unlabeled_rows},
-        .repeats = repeats,
-        .test_fraction = test_fraction,
-        .preparation = dynamic_cast<const Pipeline&>(*make_learner(preparation)).options()};
-    for (const std::string& grid : grids) {
-      std::ranges::move(contenders(grid), std::back_inserter(experiment.methods));
-    }
-    return run_experiment(experiment, folder.value_or(""), run);
-  });
-  py::list scores;
-  for (const Score& score : comparison.scores) scores.append(to_dict(score));
-  return py::make_tuple(scores, comparison.findings, comparison.table);
-}
 
 py::list method_list() {
   py::list list;
@@ -110,10 +62,10 @@ PYBIND11_MODULE(_core, core) {
   bind_remarks(core);
   bind_data(core);
   bind_jobs(core);
+  bind_comparison(core);
   core.def("version", version);
   core.def("methods", method_list);
   core.def("pipeline_settings", pipeline_settings);
-  core.def("compare", compare);
 }
 
 }  // namespace semisup::python

@@ -26,6 +26,7 @@ void compare_command(const Arguments& arguments) {
   Budgets& budgets = experiment.budgets;
   std::vector<std::string> grids;
   std::filesystem::path folder;
+  Revision revision;
 
   CommandLine command(
       "compare DATA... [--method SPEC]... --out DIR",
@@ -34,7 +35,10 @@ void compare_command(const Arguments& arguments) {
       "is cross-validated. Several files are joined in order.");
   command.section("Comparing");
   command.add("method", "SPEC", grids, "Repeatable; 'em:components=1|2' is a grid (default: auto)");
-  add_results_folder(command, folder);
+  add_judging(command, revision);
+  command.add("weighted-scores", experiment.weighted_scores,
+              "Each scored row counts by its --weight");
+  add_results_folder(command, folder, experiment.copy_data, experiment.force);
   command.section("Splits");
   add_counts(command, "labels-per-class", budgets.labels_per_class,
              "Labels of each class (default: 1,2,5,10)");
@@ -58,7 +62,7 @@ void compare_command(const Arguments& arguments) {
   for (const std::string& grid : grids) {
     std::ranges::move(contenders(grid), std::back_inserter(experiment.methods));
   }
-  conduct(command, std::move(experiment), folder);
+  conduct(command, std::move(experiment), revision, folder);
 }
 
 }  // namespace semisup::cli

@@ -46,13 +46,34 @@ void keep_freed_memory() {
 
 }  // namespace
 
-void add_results_folder(CommandLine& command, std::filesystem::path& folder) {
-  command.add("out", "DIR", folder, "The results folder; an interrupted run resumes from it");
+void add_results_folder(CommandLine& command, std::filesystem::path& folder, bool& copy_data,
+                        bool& force) {
+  command.add("out", "DIR", folder, "The results folder; only the fits that it lacks are made");
+  command.add("copy-data", copy_data, "Put the data into the folder too");
+  command.add("force", force, "Discard the folder's fits that are no part of this experiment");
 }
 
-void conduct(const CommandLine& command, Experiment experiment,
+void add_judging(CommandLine& command, Revision& revision) {
+  command.add("reference", "METHOD", revision.reference,
+              "Test every other method against this one");
+  command.add("measure", "NAME",
+              "What tests and ranks go by: accuracy (default), balanced-accuracy, macro-f1, auc, "
+              "log-loss or calibration-error",
+              [&revision](const std::string& name) { revision.measure = measure_named(name); });
+}
+
+void add_data_places(CommandLine& command, Revision& revision) {
+  command.add("data", "PATH", revision.data,
+              "A data file that has moved, or its folder; repeatable");
+}
+
+void conduct(const CommandLine& command, Experiment experiment, const Revision& revision,
              const std::filesystem::path& folder) {
-  if (folder.empty() || folder == "-") refuse("--out must name a folder for the results");
+  if ((folder.empty() && experiment.original.empty()) || folder == "-")
+    refuse("--out must name a folder for the results");
+  if (folder.empty() && experiment.copy_data) refuse("--copy-data needs --out");
+  experiment.reference = revision.reference.value_or(experiment.reference);
+  experiment.measure = revision.measure.value_or(experiment.measure);
   const bool speaks = leads_team();
   for (DataSource& source : experiment.data) {
     source.dataset = source.load(command.context());
@@ -76,10 +97,17 @@ void tell(const CommandLine& command, const Comparison& comparison,
   print_output(comparison.table);
   std::string findings = "\n";
   for (const std::string& finding : comparison.findings) findings += wrapped(finding);
-  command.say(findings + "The report is " + (folder / "report.html").string());
+  command.say(findings +
+              (folder.empty() ? "" : "The report is " + (folder / "report.html").string()));
+  if (comparison.rerun && comparison.rerun->matches) {
+    // It was asked for, so --quiet does not silence it.
+    print_message(comparison.rerun->text);
+  } else if (comparison.rerun) {
+    command.warn(comparison.rerun->text);
+  }
   std::size_t failed = 0;
   for (const Score& score : comparison.scores) failed += score.failed;
-  if (failed == 0) return;
+  if (failed == 0 || folder.empty()) return;
   command.warn(
       fmt::format("{} failed; see {}", count_of(failed, "fit"), (folder / "summary.md").string()));
 }

@@ -8,11 +8,18 @@
 
 namespace semisup::cli {
 
-/// Adds --out, which must be given.
-void add_results_folder(CommandLine& command, std::filesystem::path& folder);
+/// Adds --out, --copy-data and --force.
+void add_results_folder(CommandLine& command, std::filesystem::path& folder, bool& copy_data,
+                        bool& force);
 
-/// Reads the data, runs the fits with progress, and tells the outcome.
-void conduct(const CommandLine& command, Experiment experiment,
+/// Adds --reference and --measure.
+void add_judging(CommandLine& command, Revision& revision);
+/// Adds --data.
+void add_data_places(CommandLine& command, Revision& revision);
+
+/// Reads the data, runs the fits with progress, and tells the outcome. Only a rerun needs no
+/// folder.
+void conduct(const CommandLine& command, Experiment experiment, const Revision& revision,
              const std::filesystem::path& folder);
 
 /// The table goes to standard output, and the findings to standard error.

@@ -22,8 +22,9 @@ constexpr std::array commands{
     Command{"predict", "Classify new rows with a saved model", predict_command},
     Command{"info", "Say what a saved model holds, and how right it is", info_command},
     Command{"compare", "Compare methods on the same splits of labeled data", compare_command},
-    Command{"run", "Run the comparison in an experiment file", run_command},
-    Command{"report", "Write the report of a results folder again", report_command},
+    Command{"run", "Run an experiment file, or check a results folder", run_command},
+    Command{"report", "Write a results folder's report again, or add a method to it",
+            report_command},
     Command{"generate", "Write artificial data to try methods on", generate_command},
     Command{"methods", "List the methods, or one method's options", methods_command},
 };

@@ -4,13 +4,21 @@ namespace semisup::cli {
 
 void run_command(const Arguments& arguments) {
   std::filesystem::path folder;
-  CommandLine command("run EXPERIMENT.json --out DIR",
-                      "Runs the comparison that an experiment file describes. Every results folder "
-                      "holds such a file, experiment.json, which regenerates it.");
-  add_results_folder(command, folder);
-  Experiment experiment = read_experiment(command.parse(arguments, 1, 1).front());
+  Revision revision;
+  bool copy_data = false;
+  CommandLine command(
+      "run EXPERIMENT.json|RESULTS [--out DIR]",
+      "Runs the comparison that an experiment file describes. Given a results folder, "
+      "it makes the fits again and tells whether the numbers match; then --out may be left out.");
+  add_results_folder(command, folder, copy_data, revision.force);
+  add_data_places(command, revision);
+  add_judging(command, revision);
+  const std::filesystem::path file = command.parse(arguments, 1, 1).front();
+  Experiment experiment = read_experiment(file, revision.data);
   if (command.has("seed")) experiment.seed = command.context().seed;
-  conduct(command, std::move(experiment), folder);
+  experiment.copy_data = copy_data;
+  experiment.force = revision.force;
+  conduct(command, std::move(experiment), revision, folder);
 }
 
 }  // namespace semisup::cli

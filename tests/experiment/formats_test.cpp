@@ -71,6 +71,9 @@ BOOST_AUTO_TEST_CASE(mistakes_in_an_experiment_are_named) {
   BOOST_TEST(refused(R"("test-fraction": 30)", "below 1"));
   BOOST_TEST(refused(R"("scale": "standardize")", "did you mean 'standard'"));
   BOOST_TEST(refused(R"("methods": ["emm"])", "did you mean 'em'"));
+  BOOST_TEST(refused(R"("measure": "roc")", "did you mean 'auc'"));
+  BOOST_TEST(refused(R"("methods": {"outside": "x", "spec": "em"})", "either a"));
+  BOOST_TEST(refused(R"("methods": {"command": "true"})", "unknown key"));
   BOOST_TEST(refused(R"("methods": [])", "number of methods"));
   BOOST_TEST(refused(R"("data": [{"name": "x"}])", "needs a \"file\""));
   BOOST_TEST(
@@ -95,12 +98,12 @@ BOOST_AUTO_TEST_CASE(a_saved_experiment_refuses_changed_data) {
 
 BOOST_AUTO_TEST_CASE(the_shipped_experiments_can_be_planned) {
   std::size_t count = 0;
-  for (const auto& file : std::filesystem::directory_iterator("datasets")) {
+  for (const auto& file : std::filesystem::recursive_directory_iterator("datasets")) {
     if (file.path().extension() != ".json") continue;
     BOOST_TEST(experiment::make_plan(read_experiment(file), {}).manifest.job_count() > 0U);
     ++count;
   }
-  BOOST_TEST(count >= 3U);
+  BOOST_TEST(count >= 2U);
 }
 
 struct KeptResults {
@@ -125,11 +128,28 @@ BOOST_FIXTURE_TEST_CASE(results_format_1_is_still_read, KeptResults) {
   report_experiment(copy);
   BOOST_TEST(folder.text("copy/summary.csv") == summary);
   BOOST_TEST(holds(folder.text("copy/report.html"), "Decision regions"));
+  BOOST_TEST(holds(folder.text("copy/report.html"), "are too sure"));
+  const std::string manifest = folder.text("copy/results.json");
+  BOOST_TEST(report_experiment(copy, {.reference = "em"}).pairs.at(0).method == "lda");
+  BOOST_TEST(folder.text("copy/results.json") == manifest);
+  BOOST_TEST(fails_with([&] { report_experiment(copy, {.measure = Measure::auc}); }, "format 1"));
+  BOOST_TEST(fails_with([&] { run_experiment(read_experiment(copy), copy); }, "format 1"));
+}
+
+BOOST_AUTO_TEST_CASE(results_format_2_and_its_copy_of_the_data_are_still_read) {
+  const TrialFolder folder;
+  copy("tests/experiment/samples/results-2", folder / "copy",
+       std::filesystem::copy_options::recursive);
+  const std::string tables = folder.text("copy/summary.csv") + folder.text("copy/pairs.csv");
+  report_experiment(folder / "copy");
+  BOOST_TEST(folder.text("copy/summary.csv") + folder.text("copy/pairs.csv") == tables);
+  // This checks the data's hash.
+  BOOST_TEST(run_experiment(read_experiment(folder / "copy")).scores.at(0).runs == 2U);
 }
 
 BOOST_FIXTURE_TEST_CASE(damaged_results_are_refused, KeptResults) {
   BOOST_TEST(
-      refused("results.json", "\"semisup-results\": 1", "\"semisup-results\": 2", "format 2"));
+      refused("results.json", "\"semisup-results\": 1", "\"semisup-results\": 3", "format 3"));
   BOOST_TEST(refused("results.json", "\"counterpart\": 1", "\"counterpart\": 9", "damaged"));
   BOOST_TEST(refused("results.json", "\"splits\": 3", "\"splits\": 999999", "the limit is"));
   BOOST_TEST(refused("runs.jsonl", "\"split\":1", "\"split\":7", "runs.jsonl: line 3"));

@@ -115,8 +115,8 @@ BOOST_AUTO_TEST_CASE(splits_files_are_read_as_people_save_them) {
                            " 1\t0 \r2.0 5 3e0\r"}) {
     const auto splits = read(text);
     BOOST_REQUIRE(splits.size() == 2U);
-    BOOST_TEST(std::ranges::equal(splits[0], std::vector{0U, 1U}));
-    BOOST_TEST(std::ranges::equal(splits[1], std::vector{2U, 3U, 5U}));
+    BOOST_TEST(std::ranges::equal(splits[0].labeled, std::vector{0U, 1U}));
+    BOOST_TEST(std::ranges::equal(splits[1].labeled, std::vector{2U, 3U, 5U}));
   }
   BOOST_TEST(fails_with([&] { read("0 1\n\n1 6\n"); }, "line 3: there is no row 6"));
   BOOST_TEST(fails_with([&] { read("0 4"); }, "row 4 has no label"));
@@ -124,6 +124,21 @@ BOOST_AUTO_TEST_CASE(splits_files_are_read_as_people_save_them) {
   BOOST_TEST(fails_with([&] { read("0 -1"); }, "'-1' is not a row number"));
   BOOST_TEST(fails_with([&] { read("0\n1\n"); }, "all the rows of one split"));
   BOOST_TEST(fails_with([&] { read("\n"); }, "no splits"));
+  BOOST_TEST(fails_with([&] { read("0 1 | 1 2"); }, "row 1 is both"));
+  BOOST_TEST(fails_with([&] { read("0 1 | 2\n2 3"); }, "line 2: either every split"));
+}
+
+BOOST_AUTO_TEST_CASE(given_test_rows_are_kept_from_the_fit_unless_they_are_nodes) {
+  const TrialFolder folder;
+  const Labels truth{0, 1, 0, 1, unlabeled, 1};
+  const Budgets given{.splits = {folder.put("given", "0 1 | 5 2")}};
+  const auto split = Protocol(truth, given, {.seed = 0}).split(0, 0);
+  BOOST_TEST(std::ranges::equal(split.scored, std::vector{2U, 5U}));
+  BOOST_TEST(std::ranges::equal(split.seen, std::vector{0U, 1U, 3U, 4U}));
+  BOOST_TEST(Protocol(truth, given, {.seed = 0}, {}, true).split(0, 0).seen.n_elem == 6U);
+  BOOST_TEST(fails_with([&] { protocol_for(truth, given, 0.2); }, "leave out test-fraction"));
+  BOOST_TEST(
+      fails_with([&] { Protocol(truth, given, {.seed = 0}, {7, 8, 7, 9, 9, 9}); }, "same group"));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

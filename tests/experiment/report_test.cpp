@@ -1,6 +1,7 @@
 #include <semisup/report.hpp>
 
 #include "experiment/plane.hpp"
+#include "report/latex.hpp"
 #include "report/plot.hpp"
 #include "report/row_map.hpp"
 #include "report/score_tables.hpp"
@@ -27,7 +28,7 @@ experiment::Results results_with(const std::vector<std::vector<double>>& gains) 
   results.manifest.data = {data};
   for (const experiment::Job& job : results.manifest.jobs()) {
     const double gain = job.method == 0 ? 0 : gains[job.method - 1][job.split];
-    results.runs.push_back({.job = job, .metrics = Metrics{.accuracy = 0.6 + gain}});
+    results.runs.push_back({.job = job, .metrics = experiment::Metrics{.accuracy = 0.6 + gain}});
   }
   return results;
 }
@@ -48,14 +49,12 @@ BOOST_AUTO_TEST_CASE(the_findings_say_what_the_numbers_do) {
   BOOST_TEST(holds(lines[3], "20.0 points below base"));
 }
 
-BOOST_AUTO_TEST_CASE(cross_validation_is_no_surer_than_its_labeled_rows_allow) {
+BOOST_AUTO_TEST_CASE(an_accuracy_is_no_surer_than_its_scored_rows_allow) {
   auto results = results_with({std::vector<double>(30, 0.4)});
   const auto accuracy = [&](std::size_t method) {
     return report::Analysis(results).studies[0].cells[0][method].score.accuracy;
   };
-  BOOST_TEST(accuracy(1).low > 0.999);
-  results.manifest.data[0].settings = {
-      {.budget = "5 folds", .splits = 30, .cross_validated = true, .labels = 8, .scored = 2}};
+  results.manifest.data[0].settings[0].effective_rows = 10;
   BOOST_TEST(std::abs(std::pow(accuracy(1).low, 10) - 0.025) < 1e-9);
   BOOST_TEST(accuracy(1).high == 1);
   // 6 of 10, as SciPy's binomtest gives it.
@@ -79,7 +78,7 @@ BOOST_AUTO_TEST_CASE(more_comparisons_need_more_evidence) {
 
 BOOST_AUTO_TEST_CASE(names_stay_text_in_every_form) {
   const TrialFolder folder;
-  const std::string hostile = "=1+<script>\"|*\x1b[2J\xff";
+  const std::string hostile = "=1+<script>\"|*\x1b[2J\xff\uFFFF";
   Dataset data{generate("two-moons", {.rows = 60}),
                {.classes = {hostile, "b"}, .columns = {{hostile}, {"y"}}}};
   const Comparison comparison = run_experiment({.title = hostile,
@@ -95,11 +94,19 @@ BOOST_AUTO_TEST_CASE(names_stay_text_in_every_form) {
        {"out/report.html", "out/figures/1-1-script-2j-regions.svg", "fit.html"}) {
     BOOST_TEST(holds(folder.text(name), "=1+&lt;script&gt;&quot;|* [2J"));
     BOOST_TEST(!holds(folder.text(name), "<script"));
+    BOOST_TEST(!holds(folder.text(name), "\uFFFF"));
   }
   BOOST_TEST(holds(folder.text("out/summary.csv"), "\n\"'=1+<script>\"\"|*"));
   BOOST_TEST(!holds(folder.text("out/summary.csv"), ",\"=1"));
   BOOST_TEST(holds(folder.text("out/summary.md"), "=1+\\<script\\>\"\\|\\* \\[2J"));
   BOOST_TEST(!holds(comparison.table + comparison.findings.at(1), "\x1b"));
+}
+
+BOOST_AUTO_TEST_CASE(latex_takes_no_name_for_a_command) {
+  BOOST_TEST(report::latex_text("50%_x \\input{a}") == R"(50\%\_x \textbackslash{}input\{a\})");
+  BOOST_TEST(report::latex_text("[^^5c--é\n") ==
+             R"({[}\textasciicircum{}\textasciicircum{}5c-{}-é )");
+  BOOST_TEST(report::latex_text("猫") == R"(\ifdefined\Umathchar 猫\else{[U+732B]}\fi{})");
 }
 
 BOOST_AUTO_TEST_CASE(a_terminal_table_is_aligned_in_any_script) {

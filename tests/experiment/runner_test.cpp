@@ -59,9 +59,10 @@ BOOST_AUTO_TEST_CASE(results_of_other_data_or_settings_are_not_mixed) {
     return fails_with([&] { run_experiment(other, folder / "out"); }, words);
   };
   BOOST_TEST(refuses([](Experiment& e) { e.seed = 3; }, "with the seed 0"));
-  BOOST_TEST(refuses([](Experiment& e) { e.repeats = 7; }, "other budgets"));
+  BOOST_TEST(refuses([](Experiment& e) { e.repeats = 5; }, "for 6 splits"));
   BOOST_TEST(refuses([](Experiment& e) { e.test_fraction = 0.5; }, "test fraction"));
-  BOOST_TEST(refuses([](Experiment& e) { e.preparation.scale = Scale::none; }, "other methods"));
+  BOOST_TEST(refuses([](Experiment& e) { e.preparation.scale = Scale::none; }, "other options"));
+  BOOST_TEST(refuses([](Experiment& e) { e.budgets.labels_per_class = {3}; }, "'1 per class'"));
   BOOST_TEST(refuses([](Experiment& e) { e.data[1].generated->options.seed = 1; }, "other data"));
   BOOST_TEST(run_experiment(small_experiment(), folder / "out").resumed == 96U);
 }
@@ -76,8 +77,7 @@ BOOST_AUTO_TEST_CASE(files_that_are_not_results_are_left_alone) {
   BOOST_TEST(fails_with([&] { report_experiment(folder / "."); }, "not a results folder"));
   BOOST_TEST(folder.text("summary.csv") == "mine");
 
-  const experiment::ResultsFolder busy(folder / "out",
-                                       experiment::make_plan(small_experiment(), {}));
+  const experiment::ResultsFolder busy(folder / "out");
   BOOST_TEST(fails_with([&] { run_experiment(small_experiment(), folder / "out"); }, "is running"));
 }
 
@@ -127,7 +127,7 @@ BOOST_AUTO_TEST_CASE(scores_are_those_of_fitting_each_split_by_hand) {
   const Score score = run_experiment(trial).scores[4];
   BOOST_TEST((score.method == "em" && score.labels == 6 && score.unlabeled == 114));
   BOOST_TEST(std::abs(score.accuracy.value - mean_accuracy(em)) < 1e-12);
-  BOOST_TEST(std::abs(score.gain->accuracy.value - mean_accuracy(em) +
+  BOOST_TEST(std::abs(score.gain->amount.value - mean_accuracy(em) +
                       mean_accuracy(em->counterpart())) < 1e-12);
   BOOST_TEST(score.gain->adjusted_p_value >= score.gain->p_value);
 }

@@ -1,12 +1,14 @@
 #include "validation/statistics.hpp"
 
 #include "core/random.hpp"
+#include "experiment/measures.hpp"
 #include "support/checks.hpp"
 #include "validation/metrics.hpp"
 
-// The long decimals were computed with SciPy 1.18 and scikit-learn.
+// The long decimals were computed with SciPy 1.18, scikit-learn and R 4.2.
 
 using namespace semisup;
+using namespace semisup::experiment;
 
 BOOST_AUTO_TEST_SUITE(statistics, *boost::unit_test::tolerance(1e-12))
 
@@ -30,6 +32,36 @@ BOOST_AUTO_TEST_CASE(the_paired_test_is_ttest_rel) {
 BOOST_AUTO_TEST_CASE(overlapping_folds_widen_the_interval) {
   BOOST_TEST(paired_p_value(some_differences, 0.25) == 0.1668709017432848);
   BOOST_TEST(mean_interval(some_differences, 0.25).high == 0.10954108366037063);
+}
+
+BOOST_AUTO_TEST_CASE(the_chance_of_the_rows_adds_to_that_of_the_splits) {
+  BOOST_TEST(paired_p_value(some_differences, 0.1, {1e-4, 29}) == 0.10403882710687094);
+  // Splits that all agree leave the rows' own t interval.
+  BOOST_TEST(mean_interval(std::vector(500, 0.5), 0, {0.01, 10}).high == 0.5 + 0.2228138851986274);
+  BOOST_TEST(std::isnan(paired_p_value(some_differences, 0, {0, 0})));
+}
+
+BOOST_AUTO_TEST_CASE(signed_ranks_are_wilcox_test) {
+  const auto [shift, p] =
+      signed_rank_test({0.031, -0.012, 0.035, 0.004, 0.052, 0.02, -0.027, 0.07, 0.041, 0.066});
+  BOOST_TEST(p == 0.02734375);
+  BOOST_TEST(shift.value == 0.029);
+  BOOST_TEST(shift.low == 0.004);
+  BOOST_TEST(shift.high == 0.052);
+  BOOST_TEST(signed_rank_test({1, 2, 3, 4}).p_value == 0.125);
+  BOOST_TEST(std::isnan(signed_rank_test({1, 2, 3, 4, 5}).shift.low));
+  BOOST_TEST(signed_rank_test({0, 0}).p_value == 1.0);
+}
+
+BOOST_AUTO_TEST_CASE(signed_ranks_with_ties_and_zeros_are_scipys) {
+  BOOST_TEST(
+      signed_rank_test({0.03, -0.01, 0.13 - 0.1, 0, 0.05, 0.02, -0.02, 0.07, 0.04}).p_value ==
+      0.046875);
+  std::vector<double> many(60);
+  for (int i = 0; i < 60; ++i) many[i] = i * 7 % 23 - 9;
+  BOOST_TEST(signed_rank_test(many).p_value == 0.033735606717976555);
+  for (int i = 0; i < 60; ++i) many[i] = std::sin(i + 1) + 0.2;
+  BOOST_TEST(std::abs(signed_rank_test(many).shift.low - 0.05591) < 2e-4);
 }
 
 BOOST_AUTO_TEST_CASE(equal_differences_get_the_sign_test) {
@@ -62,7 +94,7 @@ BOOST_AUTO_TEST_CASE(one_in_twenty_intervals_misses) {
   BOOST_TEST(std::abs(misses - 100) < 30);
 }
 
-BOOST_AUTO_TEST_CASE(ranks_are_rankdata_and_friedmanchisquare) {
+BOOST_AUTO_TEST_CASE(friedmans_test_is_exact_for_few_data_sets) {
   const Ranking ranking = rank_methods({{0.9, 0.8, 0.7, 0.8},
                                         {0.6, 0.7, 0.5, 0.4},
                                         {0.95, 0.9, 0.9, 0.9},
@@ -70,8 +102,69 @@ BOOST_AUTO_TEST_CASE(ranks_are_rankdata_and_friedmanchisquare) {
                                         {0.8, 0.85, 0.6, 0.7}});
   BOOST_TEST(ranking.mean_ranks == (std::vector{1.4, 2.1, 3.2, 3.3}),
              boost::test_tools::per_element());
-  BOOST_TEST(ranking.p_value == 0.03960235520756414);
+  // By going through all 24⁴ rankings.
+  BOOST_TEST(ranking.p_value == 0.02824797453703704);
+  BOOST_TEST(rank_methods({4, {1, 0}}).p_value == 0.125);
   BOOST_TEST(rank_methods({{1, 1}, {0.5, 0.5}}).p_value == 1.0);
+}
+
+BOOST_AUTO_TEST_CASE(friedmans_test_of_many_rankings_is_friedmanchisquare) {
+  std::vector<std::vector<double>> scores(12);
+  for (int d = 0; d < 12; ++d) {
+    for (int m = 0; m < 9; ++m) {
+      const int score = (d * d * 3 + m * (d + 2) * 5) % 11 + m / 3;
+      scores[d].push_back(score);
+    }
+  }
+  BOOST_TEST(!rank_methods(scores).exact);
+  BOOST_TEST(rank_methods(scores).p_value == 0.3964365645121972);
+}
+
+/// Each row is a part of its own, as far as there are parts.
+Measurement measurement(const arma::mat& probabilities, const arma::uvec& answered,
+                        const arma::uvec& truth, const arma::vec& weights = {}) {
+  arma::uvec parts(truth.n_elem);
+  for (std::size_t i = 0; i < parts.n_elem; ++i) parts[i] = i % max_parts;
+  return measure_answers(
+      {answered, probabilities},
+      {probabilities.n_rows, truth,
+       weights.empty() ? arma::vec(truth.n_elem, arma::fill::ones) : weights, parts});
+}
+
+Metrics measure(const arma::mat& probabilities, const arma::uvec& answered,
+                const arma::uvec& truth) {
+  return measurement(probabilities, answered, truth).metrics;
+}
+
+Measurement with_ties(const arma::vec& weights) {
+  const arma::mat probabilities =
+      arma::mat(".7 .2 .1; .1 .6 .3; .3 .4 .3; .2 .2 .6; .1 .2 .7; .5 .3 .2; .3 .6 .1").t();
+  return measurement(probabilities, answers(probabilities), {0, 1, 0, 2, 1, 0, 2}, weights);
+}
+
+BOOST_AUTO_TEST_CASE(weighted_metrics_and_tied_areas_are_scikit_learns) {
+  BOOST_TEST(with_ties({}).metrics.auc == 0.6527777777777778);
+  const Metrics metrics = with_ties({1, 2, .5, 3, 0, 1, 4}).metrics;
+  BOOST_TEST(metrics.accuracy == 0.6086956521739131);
+  BOOST_TEST(metrics.balanced_accuracy == 0.7428571428571429);
+  BOOST_TEST(metrics.macro_f1 == 0.6531590413943356);
+  BOOST_TEST(metrics.log_loss == 1.1666327841276332);
+  BOOST_TEST(metrics.auc == 0.7456975772765246);
+}
+
+BOOST_AUTO_TEST_CASE(influences_are_the_finite_differences) {
+  const arma::vec weights{1, 2, .5, 3, .3, 1, 4};
+  const Measurement base = with_ties(weights);
+  for (std::size_t row = 0; row < weights.n_elem; ++row) {
+    arma::vec more = weights;
+    more[row] *= 1 + 1e-7;
+    const Metrics changed = with_ties(more).metrics;
+    for (const MeasureInfo& it : all_measures) {
+      const double slope =
+          (measured(changed, it.measure) - measured(base.metrics, it.measure)) / 1e-7;
+      BOOST_TEST(std::abs(slope - measured(base.influences, it.measure)[row]) < 1e-6, it.key);
+    }
+  }
 }
 
 BOOST_AUTO_TEST_CASE(metrics_are_scikit_learns) {

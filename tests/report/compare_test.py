@@ -1,7 +1,9 @@
 """compare, run and report, as a user calls them."""
 
 import csv
+import json
 import os
+import shutil
 import signal
 import subprocess
 import tempfile
@@ -74,6 +76,26 @@ class CompareTest(unittest.TestCase):
         (self.out / "report.html").unlink()
         self.assertEqual(self.succeed("report", self.out).stdout, compared.stdout)
         self.assertEqual((self.out / "report.html").read_bytes(), page)
+
+    def test_a_moved_folder_is_rerun_with_one_command(self) -> None:
+        self.succeed("compare", IRIS, "--method", "lda", "--copy-data", "--out", self.out)
+        moved = self.out.rename(self.folder / "moved")
+        self.assertIn("The numbers match", self.succeed("run", moved, "--quiet").stderr)
+
+    @unittest.skipUnless(shutil.which("pdflatex"), "there is no pdflatex")
+    def test_latex_compiles_whatever_the_names(self) -> None:
+        letters = "".join(map(chr, range(32, 0x180)))
+        names = ["50%_x", "\\input", "[1em]", "*^^5c", letters, "αβ≥猫§©°²³µ·—‘’“”…€"]
+        methods = [{"spec": f"knn:neighbors={n + 1}", "name": it} for n, it in enumerate(names)]
+        data = [{"generate": {"shape": "circles", "rows": 40}, "name": it} for it in names[:3]]
+        file = self.folder / "names.json"
+        file.write_text(json.dumps({"data": data, "methods": methods, "labels-per-class": 4}))
+        self.succeed("run", file, "--reference", "\\input", "--out", self.out)
+        paper = r"\documentclass{article}\usepackage{booktabs}\begin{document}\input{summary}"
+        (self.out / "paper.tex").write_text(paper + r"\end{document}")
+        command = ["pdflatex", "-no-shell-escape", "-interaction=nonstopmode", "paper"]
+        done = subprocess.run(command, cwd=self.out, capture_output=True, errors="replace")
+        self.assertEqual(done.returncode, 0, done.stdout)
 
     @unittest.skipUnless(MPIRUN, "built without MPI")
     def test_three_ranks_leave_the_same_results_as_one_process(self) -> None:

@@ -419,20 +419,16 @@ def suggestions(labeling: _core.Labeling, count: int, settings: _core.Context) -
     return pd.DataFrame(labeling.suggest(count, settings), columns=["row", "uncertainty", "covers"])
 
 
-def nested_spec(method: str | Classifier, calibrate: bool = False) -> str:
-    """The spec of a method inside another, which prepares the features unless this one does.
-
-    It is calibrated only if the other asks for that too.
-    """
+def nested_spec(method: str | Classifier) -> str:
+    """The spec of a method inside another, which prepares the features unless this one does."""
     if not isinstance(method, Classifier):
         return method
     if method.share or method.rest is not None or method.precision is not None:
         raise _core.OptionError(
             "share, rest and precision work only on the estimator whose fit is called"
         )
-    own = calibrate and method.calibrate
-    plain = (method.scale, method.represent, own) == ("auto", "none", calibrate)
-    return method._method_spec() if plain else method._pipeline_spec(own)
+    plain = (method.scale, method.represent) == ("auto", "none")
+    return method._method_spec() if plain else method._pipeline_spec(False)
 
 
 def load(file: File) -> Classifier:

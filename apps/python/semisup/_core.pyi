@@ -1,5 +1,6 @@
+from collections.abc import Callable, Sequence
 from os import PathLike
-from typing import ClassVar, Protocol, TypeAlias
+from typing import Any, ClassVar, Protocol, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -136,6 +137,68 @@ class Model:
     ) -> Answers: ...
     def save(self, file: _Path, force: bool, keep_examples: bool, /) -> None: ...
 
+class SplitTask:
+    data: str
+    classes: list[str]
+    seed: int
+    seen: _Numbers
+    scored: _Numbers
+    # Of all rows; the others are of the seen ones.
+    features: Features | None
+    labels: _Labels
+    weights: _Floats
+    graph: Features | None
+
+class SplitAnswers:
+    def __init__(
+        self,
+        classes: _Numbers,
+        probabilities: _Floats,
+        scores: _Floats,
+        spec: str,
+        warnings: list[str],
+        seconds: float,
+        /,
+    ) -> None: ...
+
+class Experiment:
+    title: str
+    repeats: int
+    test_fraction: float
+    seed: int | None
+    reference: str
+    weighted_scores: bool
+    copy_data: bool
+    force: bool
+    # The spec of a pipeline.
+    preparation: str
+    def set_measure(self, name: str, /) -> None: ...
+    def set_budgets(
+        self,
+        labels_per_class: list[int],
+        labels: list[int],
+        splits: list[_Path],
+        folds: int | None,
+        unlabeled_rows: list[int],
+        /,
+    ) -> None: ...
+    def add_data(
+        self,
+        name: str,
+        data: Dataset,
+        files: list[_Path],
+        options: ReadOptions,
+        splits: list[_Path],
+        /,
+    ) -> None: ...
+    def set_methods(
+        self,
+        methods: Sequence[tuple[str, str, Callable[[SplitTask], SplitAnswers | str] | None]],
+        /,
+    ) -> None: ...
+    def run(self, folder: _Path | None, context: Context, /) -> dict[str, Any]: ...
+    def load(self, context: Context, /) -> list[Remark]: ...
+
 def version() -> str: ...
 def methods() -> list[tuple[str, str, list[tuple[str, str, str, str, str, list[str]]]]]: ...
 def pipeline_settings(spec: str, /) -> tuple[str, Scale, str, bool, bool, float] | None: ...
@@ -155,17 +218,4 @@ def label(
     context: Context,
     /,
 ) -> Labeling: ...
-def compare(
-    grids: list[str],
-    preparation: str,
-    data: Dataset,
-    labels_per_class: list[int],
-    labels: list[int],
-    folds: int | None,
-    unlabeled_rows: list[int],
-    repeats: int,
-    test_fraction: float,
-    folder: _Path | None,
-    context: Context,
-    /,
-) -> tuple[list[dict[str, str | float | None]], list[str], str]: ...
+def read_experiment(file: _Path, data: list[_Path], /) -> Experiment: ...

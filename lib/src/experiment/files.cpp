@@ -37,4 +37,8 @@ std::string slug(std::string_view name) {
   return result.substr(0, result.find_last_not_of('-') + 1);
 }
 
+std::string study_name(std::size_t place, std::string_view data) {
+  return slug(fmt::format("{} {}", place + 1, data));
+}
+
 }  // namespace semisup::experiment

@@ -9,12 +9,14 @@
 #include "bytes/output_file.hpp"
 #include "core/fail.hpp"
 #include "experiment/files.hpp"
+#include "experiment/json.hpp"
+#include "experiment/sources.hpp"
 #include "experiment/specification.hpp"
+#include "formats/csv_cell.hpp"
 
 namespace semisup::experiment {
 namespace {
 
-constexpr const char* manifest_file = "results.json";
 constexpr const char* runs_file = "runs.jsonl";
 constexpr std::size_t max_manifest_bytes = std::size_t{64} << 20;
 constexpr std::size_t max_runs_bytes = std::size_t{4096} << 20;
@@ -32,20 +34,52 @@ void save_rows(const std::filesystem::path& path, const Protocol& protocol, std:
   file.commit();
 }
 
+std::string splits_stem(const Manifest& manifest, std::size_t d, std::size_t s) {
+  const DataRecord& data = manifest.data[d];
+  return slug(fmt::format("{} {:.20} {} {}", d + 1, data.name, s + 1, data.settings[s].name()));
+}
+
 /// The scored and the seen rows are saved only where they do not follow from the labeled ones.
 void save_splits(const std::filesystem::path& folder, const Plan& plan) {
   make_folder(folder);
+  std::string index = "data,budget,splits,labeled,scored,seen\n";
   for (std::size_t d = 0; d < plan.protocols.size(); ++d) {
     const DataRecord& data = plan.manifest.data[d];
     for (std::size_t s = 0; s < data.settings.size(); ++s) {
       const Setting& setting = data.settings[s];
-      const std::string stem =
-          folder / slug(fmt::format("{} {:.20} {} {}", d + 1, data.name, s + 1, setting.name()));
-      save_rows(stem + ".splits", plan.protocols[d], s, &Split::labeled);
-      if (plan.manifest.test_fraction > 0) {
-        save_rows(stem + ".test", plan.protocols[d], s, &Split::scored);
+      const auto save = [&](bool needed, const char* extension, arma::uvec Split::* rows) {
+        const std::string name = needed ? splits_stem(plan.manifest, d, s) + extension : "";
+        if (needed) save_rows(folder / name, plan.protocols[d], s, rows);
+        index += "," + name;
+      };
+      const auto falls_short = [&](double others, std::size_t all) {
+        return setting.inductive || (all - setting.labels - others) * setting.splits > 0.5;
+      };
+      index +=
+          fmt::format("{},{},{}", csv_cell(data.name), csv_cell(setting.name()), setting.splits);
+      save(true, ".splits", &Split::labeled);
+      save(falls_short(setting.scored, data.labeled), ".test", &Split::scored);
+      save(falls_short(setting.unlabeled, data.rows) || setting.unlabeled_limit, ".seen",
+           &Split::seen);
+      index += '\n';
+    }
+  }
+  write_file(folder / "index.csv", index);
+}
+
+/// Splits and figures are numbered, and the numbers may change.
+void remove_numbered_files(const std::filesystem::path& folder, const Manifest& manifest) {
+  std::error_code absent;
+  remove(folder / "figures/ranks.svg", absent);
+  for (std::size_t d = 0; d < manifest.data.size(); ++d) {
+    for (const char* kind : {"accuracy", "unlabeled", "regions", "confusions", "objective"}) {
+      remove(folder / fmt::format("figures/{}-{}.svg", study_name(d, manifest.data[d].name), kind),
+             absent);
+    }
+    for (std::size_t s = 0; s < manifest.data[d].settings.size(); ++s) {
+      for (const char* extension : {".splits", ".test", ".seen"}) {
+        remove(folder / "splits" / (splits_stem(manifest, d, s) + extension), absent);
       }
-      if (setting.unlabeled_limit) save_rows(stem + ".seen", plan.protocols[d], s, &Split::seen);
     }
   }
 }
@@ -81,21 +115,51 @@ Results read_results(const std::filesystem::path& folder) {
     reading = runs_file;
     results.runs = parse_runs(lines, results.manifest);
     return results;
-  } catch (const DataError& error) {
+  } catch (const Error& error) {
     fail("{}: {}", (folder / reading).string(), error.what());
   }
 }
 
-ResultsFolder::ResultsFolder(std::filesystem::path folder, const Plan& plan)
-    : folder_(std::move(folder)), earlier_{plan.manifest, {}} {
+ResultsFolder::ResultsFolder(std::filesystem::path folder) : folder_(std::move(folder)) {
   make_folder(folder_);
   lock();
-  take_up_earlier();
+  if (is_there(folder_ / manifest_file)) {
+    stored_ = read_results(folder_);
+    return;
+  }
+  for (const char* name : {experiment_file, runs_file, "summary.csv", "summary.md", "summary.tex",
+                           "pairs.csv", "report.html", "figures", "splits"}) {
+    if (!is_there(folder_ / name)) continue;
+    fail("{} holds no results, and its {} would be replaced; choose another folder",
+         folder_.string(), name);
+  }
+}
+
+void ResultsFolder::start(const Plan& plan, const std::vector<Run>& runs) {
+  manifest_ = plan.manifest;
   // The manifest comes first: it is what marks the other files as ours to replace.
-  write_file(folder_ / manifest_file, manifest_text(earlier_.manifest));
-  write_file(folder_ / "experiment.json", experiment_text(plan.experiment, folder_));
+  if (!stored_) write_file(folder_ / manifest_file, manifest_text(manifest_));
+  // These three must agree, so none is replaced until all are written.
+  OutputFile manifest(folder_ / manifest_file), experiment(folder_ / experiment_file),
+      lines(folder_ / runs_file);
+  manifest.write(manifest_text(manifest_));
+  experiment.write(experiment_text(with_files_in(folder_, plan.experiment), folder_));
+  for (const Run& run : runs) lines.write(run_line(run, manifest_));
+  for (OutputFile* file : {&manifest, &lines, &experiment}) file->commit();
+  if (stored_) remove_numbered_files(folder_, stored_->manifest);
   save_splits(folder_ / "splits", plan);
-  rewrite(earlier_.runs);
+}
+
+void ResultsFolder::revise(const Manifest& manifest) {
+  if (is_there(folder_ / experiment_file)) {
+    Json experiment = parse_json(read_text(folder_ / experiment_file, max_experiment_bytes));
+    if (!experiment.is_object()) fail("{} is damaged", (folder_ / experiment_file).string());
+    experiment["measure"] = info(manifest.measure).key;
+    experiment.erase("reference");
+    if (manifest.reference) experiment["reference"] = manifest.methods[*manifest.reference].name;
+    write_file(folder_ / experiment_file, json_text(experiment, 2) + "\n");
+  }
+  write_file(folder_ / manifest_file, manifest_text(manifest));
 }
 
 void ResultsFolder::lock() {
@@ -104,26 +168,6 @@ void ResultsFolder::lock() {
   if (flock(fileno(lock_.get()), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
     fail("another experiment is running in {}", folder_.string());
   }
-}
-
-void ResultsFolder::take_up_earlier() {
-  if (!is_there(folder_ / manifest_file)) {
-    for (const char* name : {"experiment.json", runs_file, "summary.csv", "summary.md",
-                             "report.html", "figures", "splits"}) {
-      if (!is_there(folder_ / name)) continue;
-      fail("{} holds no results, and its {} would be replaced; choose another folder",
-           folder_.string(), name);
-    }
-    return;
-  }
-  Results stored = read_results(folder_);
-  if (const std::string cause = conflict(stored.manifest, earlier_.manifest); !cause.empty()) {
-    fail("{} holds results {}; choose another folder, or remove it", folder_.string(), cause);
-  }
-  const bool complete = stored.runs.size() == stored.manifest.job_count();
-  if (complete) earlier_.manifest.environments.clear();
-  earlier_.manifest.add_environments(stored.manifest.environments);
-  earlier_.runs = std::move(stored.runs);
 }
 
 void ResultsFolder::append(std::string_view lines) {
@@ -137,7 +181,7 @@ void ResultsFolder::append(std::string_view lines) {
 void ResultsFolder::rewrite(const std::vector<Run>& runs) {
   journal_.reset();
   OutputFile file(folder_ / runs_file);
-  for (const Run& run : runs) file.write(run_line(run, earlier_.manifest));
+  for (const Run& run : runs) file.write(run_line(run, manifest_));
   file.commit();
 }
 

@@ -16,12 +16,18 @@ Results read_results(const std::filesystem::path& folder);
 /// A results folder that is being filled, by this object alone.
 class ResultsFolder {
  public:
-  /// Creates the folder, or takes up the plan's earlier runs in it. Throws DataError if it holds
-  /// other results, or files of the same names that are not results.
-  ResultsFolder(std::filesystem::path folder, const Plan& plan);
+  /// Creates the folder, or reads what it holds, and changes nothing in it. Throws DataError if it
+  /// is in use, or has files of the same names that are not results.
+  explicit ResultsFolder(std::filesystem::path folder);
 
-  /// The earlier runs, and the plan's manifest with the earlier environments added.
-  const Results& earlier() const { return earlier_; }
+  /// Unset in a new folder.
+  const std::optional<Results>& stored() const { return stored_; }
+
+  /// Makes it the plan's folder, with these runs.
+  void start(const Plan& plan, const std::vector<Run>& runs);
+
+  /// Stores the manifest's measure and reference, and nothing else.
+  void revise(const Manifest& manifest);
 
   /// Once it returns, the lines outlive this process.
   void append(std::string_view lines);
@@ -33,10 +39,10 @@ class ResultsFolder {
   using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
 
   void lock();
-  void take_up_earlier();
 
   std::filesystem::path folder_;
-  Results earlier_;
+  std::optional<Results> stored_;
+  Manifest manifest_;
   File lock_{nullptr, std::fclose};
   File journal_{nullptr, std::fclose};
 };

@@ -6,20 +6,18 @@
 #include "core/fail.hpp"
 #include "core/hash.hpp"
 #include "core/progress.hpp"
+#include "core/text.hpp"
 #include "data/targets.hpp"
 #include "experiment/plane.hpp"
+#include "experiment/provenance.hpp"
 #include "model/inner_fit.hpp"
 #include "model/problem_checks.hpp"
 #include "table/encoder.hpp"
 #include "table/encoding.hpp"
+#include "validation/metrics.hpp"
 
 namespace semisup::experiment {
 namespace {
-
-struct Prediction {
-  arma::mat probabilities;
-  arma::uvec answered;
-};
 
 /// The data with the categories, words and gaps of the rows that the fit sees, and no others.
 Problem as_learned_from(const Dataset& data, const arma::uvec& seen, const Context& context) {
@@ -33,25 +31,17 @@ Problem as_learned_from(const Dataset& data, const arma::uvec& seen, const Conte
                                     column_spans(schema));
 }
 
-Prediction predict_scored(const Fit& fit, const Problem& truth, const Split& split,
-                          const Context& context) {
+SplitAnswers predict_scored(const Fit& fit, const Problem& truth, const Split& split,
+                            const Context& context) {
   if (!std::ranges::binary_search(split.seen, split.scored.front())) {
     const arma::mat probabilities =
         fit.model->predict(truth.features.select(split.scored), context);
-    return {probabilities, answers(probabilities)};
+    return {answers(probabilities), probabilities};
   }
   arma::uvec places = split.scored;
   for (arma::uword& row : places)
     row = std::ranges::lower_bound(split.seen, row) - split.seen.begin();
-  return {fit.probabilities.cols(places), answers(fit.probabilities, fit.unreached)(places)};
-}
-
-void check_prediction(const arma::mat& probabilities, const Labels& wanted) {
-  if (arma::size(probabilities) != arma::size(wanted.classes(), wanted.rows()) ||
-      !probabilities.is_finite() || probabilities.min() < -1e-6 ||
-      arma::abs(arma::sum(probabilities) - 1).max() > 1e-4) {
-    fail<Error>("the method did not give probabilities that sum to 1 for every row");
-  }
+  return {answers(fit.probabilities, fit.unreached)(places), fit.probabilities.cols(places)};
 }
 
 void add_details(Run& run, const Plan& plan, const Fit& fit, const Context& context) {
@@ -71,14 +61,11 @@ void add_details(Run& run, const Plan& plan, const Fit& fit, const Context& cont
   }
 }
 
-void fit_and_score(Run& run, const Plan& plan, const Context& context) {
-  const Job& job = run.job;
-  const Split split = plan.protocols[job.data].split(job.setting, job.split);
-  const Problem truth =
-      as_learned_from(*plan.experiment.data[job.data].dataset, split.seen, context);
+SplitAnswers fit_learner(Run& run, const Plan& plan, const Problem& truth, const Split& split,
+                         const Context& context) {
   // The split's hidden labels do the judging, so the fit needs no assessment of its own.
   const Problem problem = with_counting_weights(problem_of(truth, split));
-  Fit fit = fit_inner(*plan.learners[job.method], problem, context);
+  Fit fit = fit_inner(*plan.fitters[run.job.method].learner, problem, context);
   remark_on_labels(problem, fit.summary);
   const Summary& summary = fit.summary;
   run.spec = summary.method;
@@ -87,17 +74,48 @@ void fit_and_score(Run& run, const Plan& plan, const Context& context) {
   run.warnings = texts_of(summary.warnings);
 
   const Stopwatch predicting;
-  const auto [probabilities, answered] = predict_scored(fit, truth, split, context);
+  SplitAnswers said = predict_scored(fit, truth, split, context);
   run.seconds = {summary.graph_seconds, summary.fit_seconds, predicting.seconds()};
-  check_prediction(probabilities, truth.labels.select(split.scored));
-  arma::uvec classes = split.scored;
-  for (arma::uword& row : classes) row = *truth.labels[row];
-  run.metrics = measure(probabilities, answered, classes);
+  if (run.job.split == 0 && run.job.setting == plan.manifest.data[run.job.data].featured) {
+    add_details(run, plan, fit, context);
+  }
+  return said;
+}
 
-  if (job.setting != plan.manifest.data[job.data].featured) return;
-  if (job.split == 0) add_details(run, plan, fit, context);
-  if (probabilities.n_rows > max_pictured_classes) return;
-  confusion_matrix(answered, classes, probabilities.n_rows).each_row([&](const arma::urowvec& row) {
+SplitAnswers ask_outside(Run& run, const Plan& plan, const Problem& truth, const Split& split) {
+  const DataRecord& data = plan.manifest.data[run.job.data];
+  SplitAnswers said = plan.fitters[run.job.method].answer(
+      {data.name, data.settings[run.job.setting].name(), run.job.split, run.seed,
+       problem_of(truth, split), split.seen, split.scored, truth.features, data.classes});
+  run.spec = said.spec;
+  run.converged = true;
+  run.warnings = said.warnings;
+  if (said.seconds) run.seconds = {.fit = *said.seconds};
+  if (const std::size_t open = arma::accu(said.classes == data.classes.size()); open > 0) {
+    run.warnings.push_back(
+        fmt::format("{} got no answer, which counts as wrong", count_of(open, "row")));
+  }
+  return said;
+}
+
+void fit_and_score(Run& run, const Plan& plan, const Context& context) {
+  const Job& job = run.job;
+  const Protocol& protocol = plan.protocols[job.data];
+  const Split split = protocol.split(job.setting, job.split);
+  const Problem truth =
+      as_learned_from(*plan.experiment.data[job.data].dataset, split.seen, context);
+  const SplitAnswers said = plan.fitters[job.method].learner
+                                ? fit_learner(run, plan, truth, split, context)
+                                : ask_outside(run, plan, truth, split);
+  const ScoredRows rows{truth.labels.classes(), class_numbers(truth.labels)(split.scored),
+                        plan.score_weights(job.data, split.scored), protocol.parts()(split.scored)};
+  Measurement found = measure_answers(said, rows);
+  run.metrics = found.metrics;
+  run.influences = std::move(found.influences);
+
+  if (job.setting != plan.manifest.data[job.data].featured || rows.classes > max_pictured_classes)
+    return;
+  confusion_matrix(said.classes, rows.truth, rows.classes).each_row([&](const arma::urowvec& row) {
     run.confusion.emplace_back(row.begin(), row.end());
   });
 }

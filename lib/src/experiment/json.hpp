@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "experiment/measures.hpp"
+
 // A struct's JSON form is described once, for reading and for writing, by a function
 //
 //     void members(auto& io, Thing& thing) { io("name", thing.name); … }
@@ -80,6 +82,12 @@ void JsonReader::operator()(const char* key, Value& value) {
   if (object_.is_string() && known_.size() == 1) return read_value(object_, place_, value);
   const auto found = object_.find(key);
   if (found != object_.end() && !found->is_null()) read_value(*found, place_of(key), value);
+}
+
+void measure_member(auto& io, Measure& measure) {
+  std::string key = info(measure).key;
+  io("measure", key);
+  measure = measure_named(key);
 }
 
 class JsonWriter {

@@ -82,26 +82,44 @@ std::size_t add_counterpart(Lineup& lineup, const LearnerPtr& counterpart) {
   if (place < end) return place;
   const std::string plain = short_spec(as_pipeline(counterpart)->options().method->spec());
   std::string name = plain;
+  const std::size_t namesake = place_of(lineup, &MethodRecord::name, name);
+  const bool calibrated = as_pipeline(counterpart)->options().calibrate;
+  const Pipeline* other = namesake < end ? as_pipeline(lineup.fitters[namesake].learner) : nullptr;
+  if (other != nullptr && other->options().calibrate != calibrated) {
+    name += calibrated ? " (calibrated)" : " (uncalibrated)";
+  }
   for (int n = 1; place_of(lineup, &MethodRecord::name, name) < end; ++n) {
     name = n == 1 ? plain + " (supervised)" : fmt::format("{} (supervised {})", plain, n);
   }
   lineup.records.push_back({.name = name, .spec = counterpart->spec(), .added = true});
-  lineup.learners.push_back(counterpart);
+  lineup.fitters.push_back({counterpart});
   return end;
 }
 
 }  // namespace
 
+std::string name_of(const Contender& method) {
+  if (!method.name.empty()) return method.name;
+  return method.learner ? short_spec(method.learner->spec())
+                        : method.outside.value_or(OutsideMethod{}).spec;
+}
+
+LearnerPtr prepared(const LearnerPtr& learner, PipelineOptions preparation) {
+  preparation.method = learner;
+  return as_pipeline(learner) ? learner : std::make_shared<Pipeline>(preparation);
+}
+
 Lineup line_up(const std::vector<Contender>& methods, const PipelineOptions& preparation) {
   Lineup lineup;
-  for (const auto& [learner, given_name] : methods) {
-    PipelineOptions options = preparation;
-    options.method = learner;
-    const LearnerPtr whole = as_pipeline(learner) ? learner : std::make_shared<Pipeline>(options);
-    const MethodRecord record{.name = given_name.empty() ? short_spec(learner->spec()) : given_name,
-                              .spec = whole->spec()};
+  for (const Contender& method : methods) {
+    const Fitter fitter = method.outside ? Fitter{.answer = method.outside->answer}
+                                         : Fitter{prepared(method.learner, preparation)};
+    const MethodRecord record{
+        .name = name_of(method),
+        .spec = method.outside ? method.outside->spec : fitter.learner->spec(),
+        .outside = method.outside.has_value()};
     const std::size_t twin = place_of(lineup, &MethodRecord::spec, record.spec);
-    if (twin < lineup.records.size()) {
+    if (twin < lineup.records.size() && !record.outside) {
       fail<OptionError>("'{}' and '{}' are the same method", lineup.records[twin].name,
                         record.name);
     }
@@ -109,15 +127,28 @@ Lineup line_up(const std::vector<Contender>& methods, const PipelineOptions& pre
       fail<OptionError>("two methods are called '{}'", record.name);
     }
     lineup.records.push_back(record);
-    lineup.learners.push_back(whole);
+    lineup.fitters.push_back(fitter);
   }
   for (std::size_t m = 0; m < methods.size(); ++m) {
-    if (const LearnerPtr counterpart = lineup.learners[m]->counterpart()) {
-      const std::size_t place = add_counterpart(lineup, counterpart);
+    const auto& outside = methods[m].outside;
+    if (const LearnerPtr other =
+            outside ? outside->counterpart : lineup.fitters[m].learner->counterpart()) {
+      const std::size_t place = add_counterpart(lineup, prepared(other, preparation));
       lineup.records[m].counterpart = place;
     }
   }
   return lineup;
+}
+
+std::optional<std::size_t> find_reference(const std::vector<MethodRecord>& methods,
+                                          const std::string& name) {
+  if (name.empty()) return {};
+  std::vector<std::string> names(methods.size());
+  std::ranges::transform(methods, names.begin(), &MethodRecord::name);
+  auto found = std::ranges::find(names, name);
+  if (found == names.end()) found = std::ranges::find(names, short_spec(name), short_spec);
+  if (found == names.end()) fail_unknown("reference", name, names);
+  return found - names.begin();
 }
 
 }  // namespace semisup::experiment

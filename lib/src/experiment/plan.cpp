@@ -11,17 +11,11 @@
 #include "experiment/plane.hpp"
 #include "experiment/provenance.hpp"
 #include "experiment/specification.hpp"
+#include "model/problem_checks.hpp"
 #include "table/column_names.hpp"
 
 namespace semisup::experiment {
 namespace {
-
-std::string default_name(const DataSource& source) {
-  if (source.generated) return source.generated->shape;
-  if (source.files.empty() || source.files.front() == "-") return "data";
-  const std::filesystem::path& file = source.files.front();
-  return (file.extension() == ".gz" ? file.stem() : file).stem().string();
-}
 
 void check_truth(const Problem& truth, double test_fraction) {
   const Features& features = truth.features;
@@ -31,6 +25,7 @@ void check_truth(const Problem& truth, double test_fraction) {
       (graph && graph->nodes() != labels.rows())) {
     fail("its features, labels and graph differ in their numbers of rows");
   }
+  check_rows(truth);
   if (arma::accu(labels.counts() > 0) < 2) fail("it needs labeled rows of two classes or more");
   if (features.dimensions() == 0 && (test_fraction > 0 || !graph)) {
     fail("it has no features{}",
@@ -68,7 +63,7 @@ DataRecord record_of(const DataSource& source, const Protocol& protocol, const L
                     .rows = labels.rows(),
                     .labeled = labels.labeled_rows().n_elem,
                     .dimensions = features.dimensions(),
-                    .classes = source.dataset->schema.classes,
+                    .classes = class_names(*source.dataset),
                     .warnings = texts_of(source.dataset->warnings),
                     .settings = protocol.settings(),
                     .featured = protocol.featured()};
@@ -80,16 +75,16 @@ DataRecord record_of(const DataSource& source, const Protocol& protocol, const L
         "its \"hash\" cannot be checked, as an earlier release read such a table in another way");
   } else if (!same) {
     fail(
-        "it is not the data that the experiment was made with; to run anyway, remove its \"hash\"");
+        "it is not the data that the experiment was made with: {} has the hash {}, not {}; to run "
+        "anyway, remove its \"hash\"",
+        source.files.empty() ? "it" : source.files.front().string(), record.hash, source.hash);
   }
   if (release > '1') record.hash += {'-', release};
-  while (record.classes.size() < labels.classes()) {
-    record.classes.push_back(std::to_string(record.classes.size()));
-  }
-  record.classes.resize(labels.classes());
   for (std::size_t m = 0; m < lineup.records.size(); ++m) {
-    const bool able = record.dimensions > 0 || lineup.learners[m]->traits().accepts_graph_alone;
-    if (able || !lineup.records[m].added) record.methods.push_back(m);
+    if (record.dimensions > 0 || !lineup.records[m].added ||
+        lineup.fitters[m].learner->traits().accepts_graph_alone) {
+      record.methods.push_back(m);
+    }
   }
   const arma::uvec counts = labels.counts();
   const auto& per_class = source.budgets.labels_per_class;
@@ -102,24 +97,42 @@ DataRecord record_of(const DataSource& source, const Protocol& protocol, const L
   return record;
 }
 
-void measure_splits(std::vector<Setting>& settings, const Protocol& protocol,
+/// Kish's effective number of rows.
+double worth_of(const arma::vec& weights) {
+  return arma::any(weights) ? std::pow(arma::accu(weights), 2) / arma::accu(arma::square(weights))
+                            : 0;
+}
+
+void measure_splits(Setting& setting, const Plan& plan, std::size_t d, std::size_t s,
                     const Context& context) {
-  for (std::size_t s = 0; s < settings.size(); ++s) {
-    Setting& setting = settings[s];
-    std::uint64_t sum = 0;
-    for (std::size_t number = 0; number < setting.splits; ++number) {
-      check_stop(context);
-      const auto [seen, labeled, scored] = protocol.split(s, number);
-      setting.labels += labeled.n_elem;
-      setting.unlabeled += seen.n_elem - labeled.n_elem;
-      setting.scored += scored.n_elem;
-      sum = rows_hash(seen, rows_hash(labeled, rows_hash(scored, sum)));
-    }
-    for (double* total : {&setting.labels, &setting.unlabeled, &setting.scored}) {
-      *total /= setting.splits;
-    }
-    setting.hash = fmt::format("{:016x}", sum);
+  const Protocol& protocol = plan.protocols[d];
+  const Labels& truth = plan.truth(d).labels;
+  arma::uvec ever_scored(truth.rows());
+  double drawn = 0;
+  for (std::size_t number = 0; number < setting.splits; ++number) {
+    check_stop(context);
+    const auto [seen, labeled, scored] = protocol.split(s, number);
+    setting.labels += labeled.n_elem;
+    setting.unlabeled += seen.n_elem - labeled.n_elem;
+    setting.scored += scored.n_elem;
+    drawn += std::min(protocol.units(labeled), protocol.units(scored));
+    ever_scored(scored).ones();
   }
+  for (double* total : {&setting.labels, &setting.unlabeled, &setting.scored, &drawn}) {
+    *total /= setting.splits;
+  }
+  setting.hash = protocol.hash(s, setting.splits);
+  setting.overlap = drawn / protocol.units(truth.labeled_rows());
+
+  const arma::uvec rows = arma::find(ever_scored);
+  const arma::vec weights = plan.score_weights(d, rows);
+  const arma::uvec classes = class_numbers(truth)(rows);
+  arma::vec of_class(truth.classes(), arma::fill::value(arma::datum::eps));
+  for (std::size_t i = 0; i < rows.n_elem; ++i) of_class[classes[i]] += weights[i];
+  setting.parts = arma::unique(protocol.parts()(rows)).eval().n_elem;
+  // Rounded, so that the members of a team agree.
+  setting.effective_rows = std::round(worth_of(weights));
+  setting.balanced_rows = std::round(worth_of(weights / of_class(classes)));
 }
 
 void add_picture(DataRecord& record, const Dataset& data, const Split& split) {
@@ -152,17 +165,33 @@ void add_data(Plan& plan, DataSource& source, const Lineup& lineup, const Contex
   check_truth(truth, experiment.test_fraction);
   source.budgets =
       resolve_budgets(source.budgets, experiment.budgets, truth.labels, experiment.test_fraction);
-  const Protocol& protocol =
-      plan.protocols.emplace_back(truth.labels, source.budgets, experiment, truth.groups);
+  const Protocol& protocol = plan.protocols.emplace_back(truth.labels, source.budgets, experiment,
+                                                         truth.groups, truth.graph.has_value());
   DataRecord& record = plan.manifest.data.emplace_back(record_of(source, protocol, lineup));
   check_job_count(plan.manifest.job_count());
-  measure_splits(record.settings, protocol, context);
+  for (std::size_t s = 0; s < record.settings.size(); ++s) {
+    measure_splits(record.settings[s], plan, plan.protocols.size() - 1, s, context);
+  }
   add_picture(record, *source.dataset, protocol.split(record.featured, 0));
   // Generated numbers may differ in their last bits between math libraries.
   if (!source.generated) source.hash = record.hash;
 }
 
 }  // namespace
+
+std::string name_of(const DataSource& source) {
+  if (!source.name.empty()) return source.name;
+  if (source.generated) return source.generated->shape;
+  if (source.files.empty() || source.files.front() == "-") return "data";
+  const std::filesystem::path& file = source.files.front();
+  return (file.extension() == ".gz" ? file.stem() : file).stem().string();
+}
+
+arma::vec Plan::score_weights(std::size_t data, const arma::uvec& rows) const {
+  const arma::vec& weights = truth(data).weights;
+  return manifest.weighted_scores && !weights.empty() ? arma::vec(weights(rows))
+                                                      : arma::vec(rows.n_elem, arma::fill::ones);
+}
 
 Plan make_plan(Experiment experiment, const Context& context) {
   check_experiment(experiment);
@@ -175,11 +204,14 @@ Plan make_plan(Experiment experiment, const Context& context) {
                           .version = std::string(version()),
                           .seed = *experiment.seed,
                           .test_fraction = experiment.test_fraction,
+                          .weighted_scores = experiment.weighted_scores,
+                          .measure = experiment.measure,
+                          .reference = find_reference(lineup.records, experiment.reference),
                           .methods = lineup.records,
                           .environments = {this_environment()}};
-  Plan plan{std::move(experiment), manifest, lineup.learners, {}};
+  Plan plan{std::move(experiment), manifest, lineup.fitters, {}};
   for (DataSource& source : plan.experiment.data) {
-    if (source.name.empty()) source.name = default_name(source);
+    source.name = name_of(source);
     if (std::ranges::count(plan.manifest.data, source.name, &DataRecord::name) > 0) {
       fail("two data sets are called '{}'; give one of them another \"name\"", source.name);
     }
@@ -190,6 +222,13 @@ Plan make_plan(Experiment experiment, const Context& context) {
       fail("{}: {}", source.name, error.what());
     }
   }
+  const auto has_weights = [](const DataSource& it) {
+    return !it.dataset->problem.weights.empty();
+  };
+  if (manifest.weighted_scores && std::ranges::none_of(plan.experiment.data, has_weights)) {
+    fail<OptionError>("{} needs rows with weights, and the data has none",
+                      option("weighted_scores"));
+  }
   plan.experiment.budgets = {};
   // A resumed run has the names as they were stored, so a fresh one must too.
   plan.manifest = parse_manifest(manifest_text(plan.manifest));
@@ -197,20 +236,3 @@ Plan make_plan(Experiment experiment, const Context& context) {
 }
 
 }  // namespace semisup::experiment
-
-namespace semisup {
-
-Dataset DataSource::load(const Context& context) const {
-  if (dataset) return *dataset;
-  ReadOptions keeping = reading;
-  keeping.keep_table = true;
-  if (!generated) return read_datasets(files, keeping, context);
-  Dataset data{.problem = generate(generated->shape, generated->options)};
-  data.schema.dimensions = data.problem.features.dimensions();
-  for (std::size_t k = 0; k < data.problem.labels.classes(); ++k) {
-    data.schema.classes.push_back(std::to_string(k));
-  }
-  return data;
-}
-
-}  // namespace semisup

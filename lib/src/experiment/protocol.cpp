@@ -10,6 +10,7 @@
 #include "core/fail.hpp"
 #include "core/text.hpp"
 #include "data/splits.hpp"
+#include "experiment/provenance.hpp"
 #include "numeric/view.hpp"
 
 namespace semisup::experiment {
@@ -46,7 +47,7 @@ arma::uvec draw_in_all(const Labels& pool, std::size_t count, const Random& rand
   return merged(firsts, first_of(others, count - firsts.n_elem, pool.rows(), random));
 }
 
-arma::uvec parse_split(std::string_view line, const Labels& truth) {
+arma::uvec parse_rows(std::string_view line, const Labels& truth) {
   std::vector<arma::uword> rows;
   const boost::tokenizer<boost::char_separator<char>, std::string_view::const_iterator> words(
       line, boost::char_separator<char>(" \t\r,;"));
@@ -60,11 +61,23 @@ arma::uvec parse_split(std::string_view line, const Labels& truth) {
     if (!truth[rows.back()]) fail("row {} has no label in the data", row);
     if (rows.size() > truth.rows()) break;
   }
-  if (rows.size() == 1) fail("there is one row number; a line holds all the rows of one split");
   std::ranges::sort(rows);
   const auto twice = std::ranges::adjacent_find(rows);
   if (twice != rows.end()) fail("row {} is listed twice", *twice);
   return rows;
+}
+
+Split parse_split(std::string_view line, const Labels& truth) {
+  const std::size_t bar = line.find('|');
+  Split split{.labeled = parse_rows(line.substr(0, bar), truth)};
+  if (split.labeled.n_elem == 1)
+    fail("there is one row number; a line holds all the rows of one split");
+  if (bar == std::string_view::npos) return split;
+  split.scored = parse_rows(line.substr(bar + 1), truth);
+  if (split.labeled.empty() || split.scored.empty()) fail("each side of | needs rows");
+  const arma::uvec both = arma::intersect(split.labeled, split.scored);
+  if (!both.empty()) fail("row {} is both labeled and a test row", both.front());
+  return split;
 }
 
 bool chooses_labels(const Budgets& budgets) {
@@ -99,15 +112,19 @@ Budgets resolve_budgets(const Budgets& own, const Budgets& shared, const Labels&
   return budgets;
 }
 
-std::vector<arma::uvec> read_splits(const std::filesystem::path& path, const Labels& truth) {
+std::vector<Split> read_splits(const std::filesystem::path& path, const Labels& truth) {
   constexpr std::size_t max_splits = 10'000;
   InputFile file(path);
   LineReader lines(file);
-  std::vector<arma::uvec> splits;
+  std::vector<Split> splits;
   while (const auto line = lines.next()) {
     try {
-      arma::uvec rows = parse_split(*line, truth);
-      if (!rows.empty()) splits.push_back(std::move(rows));
+      Split split = parse_split(*line, truth);
+      if (split.labeled.empty()) continue;
+      splits.push_back(std::move(split));
+      if (splits.back().scored.empty() != splits.front().scored.empty()) {
+        fail("either every split gives its test rows, after |, or none does");
+      }
       if (splits.size() > max_splits) fail("a file may hold at most {} splits", max_splits);
     } catch (const DataError& error) {
       fail("{}: {}", lines.place().text(), error.what());
@@ -117,13 +134,17 @@ std::vector<arma::uvec> read_splits(const std::filesystem::path& path, const Lab
   return splits;
 }
 
-Protocol::Protocol(Labels truth, Budgets resolved, const Experiment& experiment, arma::uvec groups)
+Protocol::Protocol(Labels truth, Budgets resolved, const Experiment& experiment, arma::uvec groups,
+                   bool linked)
     : truth_(std::move(truth)),
       groups_(std::move(groups)),
       budgets_(std::move(resolved)),
       test_fraction_(experiment.test_fraction),
-      seed_(*experiment.seed) {
+      seed_(*experiment.seed),
+      linked_(linked),
+      parts_(deal_parts()) {
   for (Setting setting : budget_settings(experiment.repeats)) {
+    setting.inductive = setting.inductive || test_fraction_ > 0;
     if (std::ranges::count(settings_, setting.budget, &Setting::budget) > 0) {
       fail("two splits files are called {}", setting.budget);
     }
@@ -146,7 +167,10 @@ std::vector<Setting> Protocol::budget_settings(std::size_t repeats) {
   }
   for (const std::filesystem::path& file : budgets_.splits) {
     listed_.push_back(read_splits(file, truth_));
-    all.push_back({.budget = file.filename().string(), .splits = listed_.back().size()});
+    check_listed(listed_.back(), file);
+    all.push_back({.budget = file.filename().string(),
+                   .splits = listed_.back().size(),
+                   .inductive = !listed_.back().front().scored.empty() && !linked_});
   }
   if (budgets_.folds) {
     folds_ = folds(*budgets_.folds, Random(seed_)).size();
@@ -159,6 +183,48 @@ std::vector<Setting> Protocol::budget_settings(std::size_t repeats) {
   if (all.empty())
     all.push_back({.budget = "all labels", .splits = repeats, .cross_validated = true});
   return all;
+}
+
+void Protocol::check_listed(const std::vector<Split>& splits,
+                            const std::filesystem::path& file) const {
+  if (splits.front().scored.empty()) return;
+  if (test_fraction_ > 0)
+    fail("{} gives the test rows; leave out test-fraction", file.filename().string());
+  for (std::size_t n = 0; n < splits.size(); ++n) {
+    const arma::uvec shared = arma::intersect(splits[n].scored, whole_groups(splits[n].labeled));
+    if (shared.empty()) continue;
+    fail("in split {} of {}, the test row {} is of the same group as a labeled row", n,
+         file.filename().string(), shared.front());
+  }
+}
+
+arma::uvec Protocol::deal_parts() const {
+  const arma::uvec known = truth_.labeled_rows();
+  const arma::uvec names = groups_.empty() ? known : arma::uvec(arma::unique(groups_(known)));
+  const arma::uvec order = Random(seed_, "parts").permutation(names.n_elem);
+  arma::uvec parts(truth_.rows());
+  for (const std::size_t row : known) {
+    const auto name = std::ranges::lower_bound(names, groups_.empty() ? row : groups_[row]);
+    parts[row] = order[name - names.begin()] % max_parts;
+  }
+  return parts;
+}
+
+std::size_t Protocol::units(const arma::uvec& rows) const {
+  return groups_.empty() ? rows.n_elem : arma::unique(groups_(rows)).eval().n_elem;
+}
+
+bool Protocol::same_rows() const {
+  return budgets_.unlabeled_rows.empty() && std::ranges::none_of(settings_, &Setting::inductive);
+}
+
+std::string Protocol::hash(std::size_t setting, std::size_t splits) const {
+  std::uint64_t sum = 0;
+  for (std::size_t number = 0; number < splits; ++number) {
+    const auto [seen, labeled, scored] = split(setting, number);
+    sum = rows_hash(seen, rows_hash(labeled, rows_hash(scored, sum)));
+  }
+  return fmt::format("{:016x}", sum);
 }
 
 std::size_t Protocol::featured() const {
@@ -204,8 +270,9 @@ arma::uvec Protocol::whole_groups(const arma::uvec& rows) const {
 
 Split Protocol::draw(std::size_t budget, std::size_t number) const {
   if (!listed_.empty()) {
-    const arma::uvec& labeled = listed_[budget][number];
-    return {.labeled = labeled, .scored = test_rows(number, labeled)};
+    Split split = listed_[budget][number];
+    if (split.scored.empty()) split.scored = test_rows(number, split.labeled);
+    return split;
   }
   if (folds_ > 0) {
     const auto dealt = folds(folds_, Random(seed_, fmt::format("folds {}", number / folds_)));
@@ -229,15 +296,16 @@ Split Protocol::split(std::size_t setting, std::size_t number) const {
   std::iota(all.begin(), all.end(), 0);
   arma::uvec others = without(all, split.labeled);
   // A test group is new to the fit, so its unlabeled rows stay out too.
-  others = without(others, folds_ > 0 ? split.scored : whole_groups(split.scored));
+  const bool inductive = settings_[setting].inductive;
+  others = without(others, inductive ? whole_groups(split.scored) : split.scored);
   if (const auto limit = settings_[setting].unlabeled_limit) {
     others = first_of(others, *limit, truth_.rows(),
                       Random(seed_, fmt::format("unlabeled rows {}", number)));
   }
   split.seen = merged(split.labeled, others);
-  if (folds_ > 0) {
+  if (!inductive && !split.scored.empty()) {
     split.seen = merged(split.seen, split.scored);
-  } else if (test_fraction_ == 0) {
+  } else if (!inductive) {
     split.scored = without(without(others, truth_.unlabeled_rows()), whole_groups(split.labeled));
   }
   if (split.labeled.empty()) fail("the test fraction leaves no row to label");

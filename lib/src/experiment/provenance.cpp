@@ -44,12 +44,24 @@ std::uint64_t rows_hash(const arma::uvec& rows, std::uint64_t seed) {
   return hash(arma::conv_to<arma::mat>::from(rows), seed);
 }
 
-std::string data_hash(const Problem& problem) {
-  arma::uvec labels(problem.labels.rows());
-  for (std::size_t row = 0; row < labels.n_elem; ++row) {
-    labels[row] = problem.labels[row].value_or(problem.labels.classes());
+std::vector<std::string> class_names(const Dataset& data) {
+  std::vector<std::string> names = data.schema.classes;
+  while (names.size() < data.problem.labels.classes())
+    names.push_back(std::to_string(names.size()));
+  names.resize(data.problem.labels.classes());
+  return names;
+}
+
+arma::uvec class_numbers(const Labels& labels) {
+  arma::uvec numbers(labels.rows());
+  for (std::size_t row = 0; row < numbers.n_elem; ++row) {
+    numbers[row] = labels[row].value_or(labels.classes());
   }
-  std::uint64_t table = rows_hash(labels, fingerprint(problem.features));
+  return numbers;
+}
+
+std::string data_hash(const Problem& problem) {
+  std::uint64_t table = rows_hash(class_numbers(problem.labels), fingerprint(problem.features));
   if (!problem.weights.empty()) table = hash(problem.weights, table);
   if (!problem.groups.empty()) table = rows_hash(problem.groups, table);
   return fmt::format("{:016x}", problem.graph ? hash(problem.graph->weights(), table) : table);

@@ -13,6 +13,7 @@ void members(auto& io, MethodRecord& method) {
   io("spec", method.spec);
   io("counterpart", method.counterpart);
   io("added", method.added);
+  io("outside", method.outside);
 }
 
 void members(auto& io, Setting& setting) {
@@ -20,10 +21,15 @@ void members(auto& io, Setting& setting) {
   io("unlabeled-limit", setting.unlabeled_limit);
   io("splits", setting.splits);
   io("cross-validated", setting.cross_validated);
+  io("inductive", setting.inductive);
   io("labels", setting.labels);
   io("unlabeled", setting.unlabeled);
   io("scored", setting.scored);
   io("hash", setting.hash);
+  io("overlap", setting.overlap);
+  io("parts", setting.parts);
+  io("effective-rows", setting.effective_rows);
+  io("balanced-rows", setting.balanced_rows);
 }
 
 void members(auto& io, Dot& dot) {
@@ -56,24 +62,28 @@ void members(auto& io, Environment& environment) {
 }
 
 void members(auto& io, Manifest& manifest) {
-  std::size_t format = 1;
-  io("semisup-results", format);
-  if (format != 1) fail("the results are in format {}; this version reads format 1", format);
+  io("semisup-results", manifest.format);
+  if (manifest.format != 1 && manifest.format != 2) {
+    fail("the results are in format {}; this version reads formats 1 and 2", manifest.format);
+  }
   io("title", manifest.title);
   io("version", manifest.version);
   io("environments", manifest.environments);
   io("seed", manifest.seed);
   io("test-fraction", manifest.test_fraction);
+  io("weighted-scores", manifest.weighted_scores);
+  measure_member(io, manifest.measure);
+  io("reference", manifest.reference);
   io("methods", manifest.methods);
   io("data", manifest.data);
 }
 
 void members(auto& io, Metrics& metrics) {
-  io("accuracy", metrics.accuracy);
-  io("balanced-accuracy", metrics.balanced_accuracy);
-  io("macro-f1", metrics.macro_f1);
-  io("log-loss", metrics.log_loss);
-  io("calibration-error", metrics.calibration_error);
+  for (const MeasureInfo& it : all_measures) io(it.key, measured(metrics, it.measure));
+}
+
+void members(auto& io, Influences& influences) {
+  for (const MeasureInfo& it : all_measures) io(it.key, measured(influences, it.measure));
 }
 
 void members(auto& io, Seconds& seconds) {
@@ -105,6 +115,7 @@ void members(auto& io, NamedRun& named) {
   io("confusion", run.confusion);
   io("objective", run.objective);
   io("regions", run.regions);
+  io("influences", run.influences);
 }
 
 namespace {
@@ -118,7 +129,10 @@ void check_data_record(const DataRecord& data, std::size_t methods) {
   for (const Setting& setting : data.settings) {
     require_valid(setting.splits > 0 && setting.splits <= max_jobs && setting.labels >= 1 &&
                       setting.labels <= data.rows && setting.unlabeled >= 0 &&
-                      setting.unlabeled <= data.rows,
+                      setting.unlabeled <= data.rows && setting.overlap >= 0 &&
+                      setting.overlap <= data.rows && setting.parts <= max_parts &&
+                      setting.effective_rows >= 0 && setting.balanced_rows >= 0 &&
+                      std::max(setting.effective_rows, setting.balanced_rows) <= data.rows + 1.0,
                   "the settings");
   }
   require_valid(
@@ -129,18 +143,30 @@ void check_data_record(const DataRecord& data, std::size_t methods) {
   for (const Dot& dot : data.dots) require_valid(dot.label < data.classes.size(), "the rows");
 }
 
+void complete_format_1(DataRecord& data, double test_fraction) {
+  for (Setting& setting : data.settings) {
+    setting.inductive = test_fraction > 0;
+    if (!setting.cross_validated) continue;
+    setting.overlap = setting.scored / setting.labels;
+    setting.effective_rows = setting.balanced_rows = setting.labels + setting.scored;
+  }
+}
+
 void check_run(const Run& run, const DataRecord& data) {
   const std::size_t classes = data.classes.size();
   require_valid(run.job.split < data.settings[run.job.setting].splits &&
                     std::ranges::binary_search(data.methods, run.job.method),
                 "the job");
-  if (run.metrics) {
-    const auto [accuracy, balanced, f1, log_loss, calibration] = *run.metrics;
-    for (const double fraction : {accuracy, balanced, f1, log_loss / 100, calibration}) {
-      require_valid(std::abs(fraction - 0.5) < 0.501, "the metrics");
-    }
+  for (const MeasureInfo& it : all_measures) {
+    const double top = it.is_fraction() ? 1 : 100;
+    const double value = run.metrics ? measured(*run.metrics, it.measure) : 0;
+    const std::vector<double>& parts = measured(run.influences, it.measure);
+    require_valid((std::isnan(value) || std::abs(value / top - 0.5) < 0.501) &&
+                      (parts.empty() || parts.size() == max_parts) &&
+                      std::ranges::all_of(parts, [&](double x) { return std::abs(x) <= 2 * top; }),
+                  "the metrics");
   }
-  require_valid(run.seconds.fit >= 0 && run.seconds.fit < 1e9, "the times");
+  require_valid(!run.seconds || (run.seconds->fit >= 0 && run.seconds->fit < 1e9), "the times");
   require_valid(run.confusion.empty() || run.confusion.size() == classes, "the confusions");
   for (const auto& row : run.confusion) require_valid(row.size() == classes + 1, "the confusions");
   require_valid(run.regions.empty() || run.regions.size() == classes, "the regions");
@@ -201,7 +227,11 @@ Manifest parse_manifest(std::string_view text) {
   for (const MethodRecord& method : manifest.methods) {
     require_valid(method.counterpart < manifest.methods.size(), "the methods");
   }
-  for (const DataRecord& data : manifest.data) check_data_record(data, manifest.methods.size());
+  require_valid(manifest.reference < manifest.methods.size(), "the methods");
+  for (DataRecord& data : manifest.data) {
+    if (manifest.format == 1) complete_format_1(data, manifest.test_fraction);
+    check_data_record(data, manifest.methods.size());
+  }
   check_job_count(manifest.job_count());
   return manifest;
 }
@@ -224,27 +254,17 @@ Run parse_run(std::string_view line, const Manifest& manifest) {
   return std::move(named.run);
 }
 
-std::string conflict(const Manifest& stored, const Manifest& wanted) {
-  const auto differ = [](auto a, auto b) {
-    return json_text(JsonWriter::write(a)) != json_text(JsonWriter::write(b));
-  };
-  if (stored.version != wanted.version) return "from version " + stored.version;
+std::string other_design(const Manifest& stored, const Manifest& wanted) {
   if (stored.seed != wanted.seed) return fmt::format("with the seed {}", stored.seed);
   if (stored.test_fraction != wanted.test_fraction) return "with another test fraction";
-  if (differ(stored.methods, wanted.methods)) return "for other methods or options";
-  if (stored.data.size() != wanted.data.size()) return "for other data sets";
-  for (std::size_t d = 0; d < stored.data.size(); ++d) {
-    const DataRecord& old = stored.data[d];
-    const DataRecord& now = wanted.data[d];
-    // The mark after a hash is no part of it.
-    const auto digits = [](const std::string& hash) { return hash.substr(0, hash.find('-')); };
-    if (old.name != now.name || digits(old.hash) != digits(now.hash) ||
-        differ(old.classes, now.classes)) {
-      return fmt::format("for other data than today's '{}'", now.name);
-    }
-    if (differ(old.settings, now.settings)) return "for other budgets, repeats or splits";
-  }
-  return "";
+  if (stored.weighted_scores == wanted.weighted_scores) return "";
+  return stored.weighted_scores ? "with weighted scores" : "with unweighted scores";
+}
+
+bool same_data(const DataRecord& a, const DataRecord& b) {
+  // The mark after a hash is no part of it.
+  const auto digits = [](const std::string& hash) { return hash.substr(0, hash.find('-')); };
+  return digits(a.hash) == digits(b.hash) && a.classes == b.classes;
 }
 
 }  // namespace semisup::experiment

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "validation/metrics.hpp"
+#include "experiment/measures.hpp"
 
 // What a results folder holds. It is all that a report needs: neither data nor learners.
 
@@ -25,6 +25,10 @@ struct MethodRecord {
   std::optional<std::size_t> counterpart{};
   /// Whether it is there only as a counterpart.
   bool added = false;
+  /// Whether another program made its answers.
+  bool outside = false;
+
+  bool is_supervised() const { return !counterpart && !outside; }
 };
 
 /// One way to hide a data set's labels, of which there are several splits.
@@ -36,12 +40,22 @@ struct Setting {
   std::size_t splits = 0;
   /// Whether all labels but the scored ones are given, so that the splits overlap heavily.
   bool cross_validated = false;
+  /// Whether the scored rows are kept from the fit altogether.
+  bool inductive = false;
   /// Numbers of rows, as means over the splits.
   double labels = 0;
   double unlabeled = 0;
   double scored = 0;
   /// Of all its splits' rows.
   std::string hash{};
+  /// As in statistics.hpp.
+  double overlap = 0;
+  /// The parts that hold a scored row.
+  std::size_t parts = 0;
+  /// How many rows of equal weight the scored rows of all splits are worth (Kish), and the same if
+  /// each class counts alike.
+  double effective_rows = 0;
+  double balanced_rows = 0;
 
   /// "5 per class", or "5 per class, 100 unlabeled".
   std::string name() const;
@@ -106,11 +120,17 @@ struct Job {
 
 /// results.json: what is to be run, and on what.
 struct Manifest {
+  /// Format 1 has no AUC and no influences, so its intervals count only the choice of the labels.
+  std::size_t format = 2;
   std::string title{};
   /// The library's.
   std::string version{};
   std::uint64_t seed = 0;
   double test_fraction = 0;
+  bool weighted_scores = false;
+  Measure measure = Measure::accuracy;
+  /// A place in the list of methods.
+  std::optional<std::size_t> reference{};
   std::vector<MethodRecord> methods{};
   std::vector<DataRecord> data{};
   std::vector<Environment> environments{};
@@ -134,12 +154,14 @@ struct Run {
   /// Unset if the fit failed, with `error`.
   std::optional<Metrics> metrics{};
   std::string error{};
+  Influences influences{};
   /// With every option as it was resolved on this split.
   std::string spec{};
   bool converged = false;
   std::size_t iterations = 0;
   std::vector<std::string> warnings{};
-  Seconds seconds{};
+  /// Unset if another program did not tell.
+  std::optional<Seconds> seconds{};
   /// As confusion_matrix() gives it; only in the featured setting.
   std::vector<std::vector<std::size_t>> confusion{};
   /// Only in the featured setting's first split. There is a region for each class.
@@ -159,7 +181,8 @@ Manifest parse_manifest(std::string_view text);
 std::string run_line(Run run, const Manifest& manifest);
 Run parse_run(std::string_view line, const Manifest& manifest);
 
-/// The first thing that forbids mixing the runs of the two, in words; empty if there is none.
-std::string conflict(const Manifest& stored, const Manifest& wanted);
+/// Why no run of one could be a run of the other, in words that follow "results"; or nothing.
+std::string other_design(const Manifest& stored, const Manifest& wanted);
+bool same_data(const DataRecord& a, const DataRecord& b);
 
 }  // namespace semisup::experiment

@@ -10,6 +10,9 @@ struct Outcome {
   Results results;
   /// How many runs the folder held already.
   std::size_t resumed = 0;
+  /// Of a rerun, and only on the team's first member.
+  std::optional<Results> original{};
+  std::optional<RerunCheck> rerun{};
 };
 
 /// run_experiment(), up to the report.

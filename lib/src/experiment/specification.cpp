@@ -6,11 +6,12 @@
 #include "core/text.hpp"
 #include "experiment/files.hpp"
 #include "experiment/json.hpp"
+#include "experiment/methods.hpp"
+#include "experiment/sources.hpp"
 
 namespace semisup::experiment {
 namespace {
 
-constexpr std::size_t max_experiment_bytes = 1 << 20;
 constexpr std::size_t max_data_sets = 200;
 constexpr std::size_t max_budgets = 100;
 constexpr std::size_t max_repeats = 10'000;
@@ -88,11 +89,16 @@ void members(auto& io, DataSource& source) {
 /// A method, or a grid of them, as a file gives it.
 struct MethodText {
   std::string spec{}, name{};
+  /// What another program is, in place of a spec. It is only ever shown.
+  std::optional<std::string> outside{};
+  std::string counterpart{};
 };
 
 void members(auto& io, MethodText& method) {
   io("spec", method.spec);
   io("name", method.name);
+  io("outside", method.outside);
+  io("counterpart", method.counterpart);
 }
 
 struct ExperimentFile {
@@ -115,6 +121,9 @@ void members(auto& io, ExperimentFile& file) {
   io("represent", experiment.preparation.represent);
   io("calibrate", experiment.preparation.calibrate);
   io("seed", experiment.seed);
+  measure_member(io, experiment.measure);
+  io("reference", experiment.reference);
+  io("weighted-scores", experiment.weighted_scores);
 }
 
 namespace {
@@ -164,11 +173,44 @@ void change_paths(
   };
   change_all(experiment.budgets.splits);
   for (DataSource& source : experiment.data) {
-    change_all(source.files);
-    change_all(source.reading.label_files);
     change_all(source.budgets.splits);
-    if (source.reading.graph) change_all({&*source.reading.graph, 1});
+    for (std::filesystem::path* file : files_of(source)) change_all({file, 1});
   }
+}
+
+std::vector<Contender> contenders_of(const MethodText& method) {
+  const auto& [spec, name, outside, counterpart] = method;
+  if (outside && spec.empty() && !name.empty()) {
+    return {{nullptr, name,
+             OutsideMethod{*outside, nullptr,
+                           counterpart.empty() ? nullptr : make_learner(counterpart)}}};
+  }
+  if (outside || !counterpart.empty()) {
+    fail(R"(a method has either a "spec", or "outside", a "name" and perhaps a "counterpart")");
+  }
+  std::vector<Contender> grid = contenders(spec);
+  if (!name.empty() && grid.size() > 1) fail("the grid '{:.60}' cannot have one name", spec);
+  if (!name.empty()) grid.front().name = name;
+  return grid;
+}
+
+bool is_built_in(const LearnerPtr& learner) {
+  try {
+    return learner && make_learner(learner->spec());
+  } catch (const OptionError&) {
+    return false;
+  }
+}
+
+/// A caller's own Learner is another program to whoever reads the file.
+MethodText text_of(const Contender& method, const PipelineOptions& preparation) {
+  if (is_built_in(method.learner)) return {method.learner->spec(), method.name};
+  const std::string spec = method.outside ? method.outside->spec : method.learner->spec();
+  const LearnerPtr counterpart = method.outside
+                                     ? method.outside->counterpart
+                                     : prepared(method.learner, preparation)->counterpart();
+  return {"", name_of(method), spec.empty() ? "another program" : spec,
+          is_built_in(counterpart) ? counterpart->spec() : ""};
 }
 
 Experiment experiment_of(std::string_view json) {
@@ -181,10 +223,8 @@ Experiment experiment_of(std::string_view json) {
   ExperimentFile file;
   read_value(document, "", file);
   std::vector<Contender>& methods = file.experiment.methods;
-  for (const auto& [spec, name] : file.methods) {
-    std::vector<Contender> grid = contenders(spec);
-    if (!name.empty() && grid.size() > 1) fail("the grid '{:.60}' cannot have one name", spec);
-    if (!name.empty()) grid.front().name = name;
+  for (const MethodText& method : file.methods) {
+    const std::vector<Contender> grid = contenders_of(method);
     methods.insert(methods.end(), grid.begin(), grid.end());
     if (methods.size() > max_methods) break;
   }
@@ -210,7 +250,9 @@ void check_experiment(const Experiment& experiment) {
     check_budgets(source.budgets, experiment.test_fraction);
   }
   for (const Contender& method : experiment.methods) {
-    if (!method.learner) fail<OptionError>("a method has no learner");
+    if (!method.learner == !method.outside || name_of(method).empty()) {
+      fail<OptionError>("a method needs either a learner, or a name and answers from outside");
+    }
     require_within(method.name.size(), 0, max_name_bytes, "the length of a name");
   }
   const Pipeline checked(experiment.preparation);
@@ -222,8 +264,8 @@ std::string experiment_text(Experiment experiment, const std::filesystem::path& 
     return proximate(absolute(path).parent_path(), absolute(folder)) / path.filename();
   });
   ExperimentFile file{std::move(experiment)};
-  for (const auto& [learner, name] : file.experiment.methods) {
-    file.methods.push_back({learner->spec(), name});
+  for (const Contender& method : file.experiment.methods) {
+    file.methods.push_back(text_of(method, file.experiment.preparation));
   }
   return json_text(JsonWriter::write(file), 2) + "\n";
 }
@@ -243,13 +285,23 @@ Experiment parse_experiment(std::string_view json, const std::filesystem::path& 
 
 namespace semisup {
 
-Experiment read_experiment(const std::filesystem::path& file) {
-  const std::string text = experiment::read_text(file, experiment::max_experiment_bytes);
+Experiment read_experiment(const std::filesystem::path& file,
+                           const std::vector<std::filesystem::path>& data) {
+  using namespace experiment;
+  std::error_code unreadable;
+  if (is_directory(file, unreadable)) return read_experiment(file / experiment_file, data);
+  const std::string text = read_text(file, max_experiment_bytes);
+  const std::filesystem::path folder = file.has_parent_path() ? file.parent_path() : ".";
+  Experiment parsed;
   try {
-    return experiment::parse_experiment(text, file.parent_path());
+    parsed = parse_experiment(text, file.parent_path());
   } catch (const DataError& error) {
     fail("{}: {}", file.string(), error.what());
   }
+  find_data(parsed, folder, data);
+  if (file.filename() == experiment_file && is_there(folder / manifest_file))
+    parsed.original = folder;
+  return parsed;
 }
 
 }  // namespace semisup

@@ -5,6 +5,7 @@
 namespace semisup::experiment {
 
 inline constexpr std::size_t max_methods = 200;
+inline constexpr std::size_t max_experiment_bytes = 1 << 20;
 
 /// Throws OptionError for what is wrong whatever the data.
 void check_experiment(const Experiment& experiment);

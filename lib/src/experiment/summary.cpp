@@ -2,67 +2,88 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 namespace semisup::experiment {
 namespace {
 
-double overlap_of(const Setting& setting) {
-  return setting.cross_validated ? setting.scored / setting.labels : 0;
+/// One measure on the splits that have it, or its gain between two methods.
+struct Sample {
+  std::vector<double> values{};
+  /// Summed over the splits.
+  arma::vec influences = arma::zeros(max_parts);
+
+  void add(const Run& run, Measure measure, double factor) {
+    values.back() += factor * measured(*run.metrics, measure);
+    const std::vector<double>& parts = measured(run.influences, measure);
+    for (std::size_t p = 0; p < parts.size(); ++p) influences[p] += factor * parts[p];
+  }
+
+  /// Every split scores the same rows again, so their chance is that of one sample.
+  RowChance row_chance(const Setting& setting) const {
+    if (setting.parts == 0 || values.empty()) return {};
+    const double freedom = setting.parts - 1.0;
+    const double squares = arma::accu(arma::square(influences / values.size()));
+    return {squares * setting.parts / std::max(freedom, 1.0), freedom};
+  }
+};
+
+bool has_measure(const Run* run, Measure measure) {
+  return run != nullptr && run->metrics && !std::isnan(measured(*run->metrics, measure));
+}
+
+double trials_of(const Setting& setting, const MeasureInfo& it) {
+  return it.by_class ? setting.balanced_rows : setting.effective_rows;
+}
+
+Estimate mean_of(const std::vector<const Run*>& runs, const Setting& setting,
+                 const MeasureInfo& it) {
+  Sample sample;
+  for (const Run* run : runs) {
+    if (!has_measure(run, it.measure)) continue;
+    sample.values.push_back(0);
+    sample.add(*run, it.measure, 1);
+  }
+  Estimate mean = mean_interval(sample.values, setting.overlap, sample.row_chance(setting));
+  mean.low = std::max(mean.low, 0.0);
+  if (it.is_fraction()) mean.high = std::min(mean.high, 1.0);
+  // Rows that are all right do not vary, yet a few of them say little.
+  const double trials = trials_of(setting, it);
+  return it.sign > 0 && trials > 0 ? at_least_binomial(mean, trials) : mean;
 }
 
 Score score_of(const std::vector<const Run*>& runs, const Setting& setting) {
-  const auto mean = [&](double Metrics::* metric) {
-    std::vector<double> values;
-    for (const Run* run : runs) {
-      if (run->metrics) values.push_back((*run->metrics).*metric);
-    }
-    // No metric is negative, and only the log loss exceeds 1.
-    Estimate result = mean_interval(values, overlap_of(setting));
-    result.low = std::max(result.low, 0.0);
-    if (metric != &Metrics::log_loss) result.high = std::min(result.high, 1.0);
-    return result;
-  };
-  // Folds that agree say little if they all score the same few rows.
-  const auto share = [&](double Metrics::* metric) {
-    return setting.cross_validated
-               ? at_least_binomial(mean(metric), setting.labels + setting.scored)
-               : mean(metric);
-  };
+  Score score{.budget = setting.budget, .labels = setting.labels, .unlabeled = setting.unlabeled};
+  for (const MeasureInfo& it : all_measures)
+    measured(score, it.measure) = mean_of(runs, setting, it);
   std::vector<double> times;
   for (const Run* run : runs) {
-    if (run->metrics) times.push_back(run->seconds.fit);
+    ++(run->metrics ? score.runs : score.failed);
+    if (run->metrics && run->seconds) times.push_back(run->seconds->fit);
   }
-  std::ranges::sort(times);
-  const std::size_t count = times.size();
-  return {.budget = setting.budget,
-          .labels = setting.labels,
-          .unlabeled = setting.unlabeled,
-          .runs = count,
-          .failed = runs.size() - count,
-          .accuracy = share(&Metrics::accuracy),
-          .balanced_accuracy = share(&Metrics::balanced_accuracy),
-          .macro_f1 = share(&Metrics::macro_f1),
-          .log_loss = mean(&Metrics::log_loss),
-          .calibration_error = mean(&Metrics::calibration_error),
-          .seconds = count == 0 ? 0 : (times[(count - 1) / 2] + times[count / 2]) / 2};
+  score.seconds = times.empty() ? not_measured : arma::median(arma::vec(times));
+  return score;
 }
 
 /// Over the splits on which both fits gave a result.
-Gain gain_of(const Cell& cell, const Cell& counterpart, const Setting& setting) {
-  std::vector<std::optional<double>> supervised(setting.splits);
-  for (const Run* run : counterpart.runs) {
-    if (run->metrics) supervised[run->job.split] = run->metrics->accuracy;
-  }
-  std::vector<double> differences;
+Gain gain_of(const Cell& cell, const Cell& other, const Setting& setting, const MeasureInfo& it) {
+  std::vector<const Run*> theirs(setting.splits);
+  for (const Run* run : other.runs) theirs[run->job.split] = run;
+  Sample sample;
   for (const Run* run : cell.runs) {
-    const auto baseline = supervised[run->job.split];
-    if (run->metrics && baseline) differences.push_back(run->metrics->accuracy - *baseline);
+    const Run* baseline = theirs[run->job.split];
+    if (!has_measure(run, it.measure) || !has_measure(baseline, it.measure)) continue;
+    sample.values.push_back(0);
+    sample.add(*run, it.measure, it.sign);
+    sample.add(*baseline, it.measure, -it.sign);
   }
-  // With no unlabeled rows, a difference says nothing about their worth.
-  const bool tested = setting.unlabeled > 0;
-  return {.counterpart = counterpart.score.method,
-          .accuracy = mean_interval(differences, overlap_of(setting)),
-          .p_value = tested ? paired_p_value(differences, overlap_of(setting)) : std::nan("")};
+  RowChance rows = sample.row_chance(setting);
+  const bool bounded = setting.parts > 0 && it.is_fraction();
+  // Methods that agree on a few rows may yet differ: add half a row won by each (Agresti and Min).
+  if (bounded) rows.variance += std::pow(std::max(trials_of(setting, it), 1.0), -2);
+  Estimate mean = mean_interval(sample.values, setting.overlap, rows);
+  if (bounded) mean = {mean.value, std::max(mean.low, -1.0), std::min(mean.high, 1.0)};
+  return {other.score.method, mean, paired_p_value(sample.values, setting.overlap, rows)};
 }
 
 void judge_together(const std::vector<Gain*>& gains) {
@@ -72,8 +93,7 @@ void judge_together(const std::vector<Gain*>& gains) {
   for (std::size_t i = 0; i < gains.size(); ++i) {
     Gain& gain = *gains[i];
     gain.adjusted_p_value = adjusted[i];
-    if (adjusted[i] < 0.05)
-      gain.verdict = gain.accuracy.value > 0 ? Verdict::helped : Verdict::hurt;
+    if (adjusted[i] < 0.05) gain.verdict = gain.amount.value > 0 ? Verdict::helped : Verdict::hurt;
   }
 }
 
@@ -97,7 +117,7 @@ std::vector<Cells> group_runs(const Results& results) {
 std::vector<Cells> summarize(const Results& results) {
   const Manifest& manifest = results.manifest;
   std::vector<Cells> summary = group_runs(results);
-  std::vector<Gain*> gains;
+  std::vector<Gain*> over_counterparts, over_reference;
   for (std::size_t d = 0; d < summary.size(); ++d) {
     for (std::size_t s = 0; s < summary[d].size(); ++s) {
       const Setting& setting = manifest.data[d].settings[s];
@@ -108,35 +128,83 @@ std::vector<Cells> summarize(const Results& results) {
         cell.score.method = manifest.methods[cell.method].name;
       }
       for (Cell& cell : row) {
-        const auto wanted = manifest.methods[cell.method].counterpart;
-        const auto found = wanted ? std::ranges::find(row, *wanted, &Cell::method) : row.end();
-        if (found != row.end())
-          gains.push_back(&cell.score.gain.emplace(gain_of(cell, *found, setting)));
+        const auto test = [&](std::optional<std::size_t> other) -> std::optional<Gain> {
+          const auto found = other ? std::ranges::find(row, *other, &Cell::method) : row.end();
+          if (found == row.end() || other == cell.method) return {};
+          return gain_of(cell, *found, setting, info(manifest.measure));
+        };
+        cell.score.gain = test(manifest.methods[cell.method].counterpart);
+        cell.over_reference = test(manifest.reference);
+        // With no unlabeled rows, a difference says nothing about their worth.
+        if (cell.score.gain && setting.unlabeled == 0) cell.score.gain->p_value = not_measured;
+        if (cell.score.gain) over_counterparts.push_back(&*cell.score.gain);
+        if (cell.over_reference) over_reference.push_back(&*cell.over_reference);
       }
     }
   }
-  judge_together(gains);
+  judge_together(over_counterparts);
+  judge_together(over_reference);
   return summary;
 }
 
-double overall_accuracy(const Cells& cells, std::size_t column) {
+double overall_score(const Cells& cells, std::size_t method, Measure measure) {
   double sum = 0;
   for (const std::vector<Cell>& row : cells) {
-    const Score& score = row[column].score;
-    if (score.runs > 0) sum += score.accuracy.value * score.runs / (score.runs + score.failed);
+    const auto cell = std::ranges::find(row, method, &Cell::method);
+    if (cell == row.end() || cell->runs.empty()) return not_measured;
+    const Score& score = cell->score;
+    const double of_results = score.runs > 0 ? measured(score, measure).value * score.runs : 0;
+    sum += (of_results + info(measure).worst * score.failed) / cell->runs.size();
   }
   return sum / cells.size();
 }
 
-Ranking rank_across_data(const Manifest& manifest, const std::vector<Cells>& summary) {
-  std::vector<std::vector<double>> scores;
-  for (const Cells& cells : summary) {
-    auto& on_data = scores.emplace_back(manifest.methods.size(), 0.0);
-    for (std::size_t column = 0; column < cells.front().size(); ++column) {
-      on_data[cells.front()[column].method] = overall_accuracy(cells, column);
+Standings rank_across_data(const Manifest& manifest, const std::vector<Cells>& summary) {
+  // Data sets down and methods across; higher is better.
+  arma::mat scores(summary.size(), manifest.methods.size());
+  Standings standings;
+  std::vector<std::size_t>& order = standings.order;
+  for (std::size_t m = 0; m < scores.n_cols; ++m) {
+    for (std::size_t d = 0; d < scores.n_rows; ++d) {
+      scores(d, m) = info(manifest.measure).sign * overall_score(summary[d], m, manifest.measure);
+    }
+    if (scores.col(m).is_finite()) order.push_back(m);
+  }
+  if (summary.size() < 2 || order.size() < 2) return {};
+
+  std::vector<std::vector<double>> complete(summary.size());
+  for (std::size_t d = 0; d < summary.size(); ++d) {
+    for (const std::size_t m : order) complete[d].push_back(scores(d, m));
+  }
+  standings.ranking = rank_methods(complete);
+  std::map<std::size_t, double> rank_of;
+  for (std::size_t i = 0; i < order.size(); ++i)
+    rank_of[order[i]] = standings.ranking.mean_ranks[i];
+  std::ranges::stable_sort(order, {}, [&](std::size_t m) { return rank_of[m]; });
+  std::ranges::sort(standings.ranking.mean_ranks);
+
+  for (std::size_t i = 0; i < order.size(); ++i) {
+    for (std::size_t j = i + 1; j < order.size(); ++j) {
+      const auto [m, other] = order[i] == manifest.reference ? std::pair(order[j], order[i])
+                                                             : std::pair(order[i], order[j]);
+      const auto [shift, p_value] = signed_rank_test(
+          arma::conv_to<std::vector<double>>::from(scores.col(m) - scores.col(other)));
+      standings.pairs.push_back(
+          {"", "", manifest.methods[m].name, {manifest.methods[other].name, shift, p_value}});
     }
   }
-  return rank_methods(scores);
+  std::vector<Gain*> gains;
+  gains.reserve(standings.pairs.size());
+  for (PairTest& pair : standings.pairs) gains.push_back(&pair.gain);
+  judge_together(gains);
+  standings.differ.zeros(order.size(), order.size());
+  for (std::size_t i = 0, next = 0; i < order.size(); ++i) {
+    for (std::size_t j = i + 1; j < order.size(); ++j) {
+      standings.differ(i, j) = standings.differ(j, i) =
+          gains[next++]->verdict != Verdict::cannot_tell;
+    }
+  }
+  return standings;
 }
 
 }  // namespace semisup::experiment

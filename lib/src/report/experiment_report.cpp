@@ -1,20 +1,23 @@
 #include <semisup/experiment.hpp>
+#include <semisup/version.hpp>
 
+#include "bytes/input_file.hpp"
 #include "bytes/output_file.hpp"
 #include "experiment/files.hpp"
-#include "experiment/folder.hpp"
+#include "experiment/revision.hpp"
 #include "experiment/runner.hpp"
 #include "report/fit_figures.hpp"
 #include "report/score_figures.hpp"
 #include "report/score_tables.hpp"
 #include "report/sentences.hpp"
+#include "report/words.hpp"
 
 namespace semisup::report {
 namespace {
 
 Table provenance_table(const Manifest& manifest) {
   Table table{.title = "Provenance",
-              .caption = "To regenerate these results: semisup run experiment.json --out FOLDER",
+              .caption = "To fit again and check these results: semisup run FOLDER",
               .alignment = "l",
               .header = {"What", "Which"},
               .rows = {{"semisup", manifest.version}, {"Seed", std::to_string(manifest.seed)}}};
@@ -39,10 +42,8 @@ class ExperimentPage {
     experiment::make_folder(folder_ / "figures");
     add_opening();
     for (const Study& study : analysis_.studies) add_study(study);
-    body_ += Html("<h2>Notes</h2>\n{}", bullets(reading_notes(analysis_)));
-    if (const Table trouble = trouble_table(analysis_); !trouble.rows.empty()) {
-      body_ += table_html(trouble);
-    }
+    body_ += Html("<h2>Protocol</h2>\n<p>{}</p>\n<h2>Notes</h2>\n{}{}", protocol_of(analysis_),
+                  bullets(reading_notes(analysis_)), table_html(trouble_table(analysis_)));
     body_ += table_html(provenance_table(analysis_.manifest()));
     write_file(folder_ / "report.html", page(analysis_.title(), body_));
   }
@@ -62,6 +63,7 @@ class ExperimentPage {
     body_ += Html(R"(<nav class="legend">{}</nav>)", links);
     add(ranks_figure(analysis_));
     body_ += table_html(overview_table(analysis_));
+    body_ += table_html(across_table(analysis_));
   }
 
   void add_study(const Study& study) {
@@ -72,7 +74,8 @@ class ExperimentPage {
     body_ += Html(R"(<p class="aside">{}</p>{})", protocol_of(study), bullets(study.data.warnings));
     add(curves_figure(study));
     add(unlabeled_figure(study));
-    if (study.cells.size() > 1) body_ += table_html(accuracy_table(study));
+    if (study.cells.size() > 1) body_ += table_html(scores_table(study));
+    body_ += table_html(reference_table(study));
     add(regions_figure(study));
     add(confusion_figure(study));
     add(objective_figure(study));
@@ -92,6 +95,8 @@ class ExperimentPage {
 
 void write_report(const Analysis& analysis, const std::filesystem::path& folder) {
   write_file(folder / "summary.csv", summary_csv(analysis));
+  write_file(folder / "pairs.csv", pairs_csv(analysis));
+  write_file(folder / "summary.tex", summary_latex(analysis));
   write_file(folder / "summary.md", summary_markdown(analysis));
   ExperimentPage(analysis, folder).write();
 }
@@ -103,7 +108,42 @@ Comparison comparison_of(const Analysis& analysis, std::size_t resumed) {
       for (const Cell& cell : row) comparison.scores.push_back(cell.score);
     }
   }
+  const Manifest& manifest = analysis.manifest();
+  for (const Run& run : analysis.results.runs) {
+    const DataRecord& data = manifest.data[run.job.data];
+    SplitScore score{data.name, data.settings[run.job.setting].name(), run.job.split,
+                     manifest.methods[run.job.method].name};
+    const experiment::Metrics metrics = run.metrics.value_or(experiment::Metrics{});
+    for (const MeasureInfo& it : experiment::all_measures) {
+      experiment::measured(score, it.measure) = measured(metrics, it.measure);
+    }
+    score.seconds = run.seconds ? run.seconds->fit : experiment::not_measured;
+    score.error = run.error;
+    comparison.splits.push_back(std::move(score));
+  }
+  comparison.pairs = analysis.pairs();
+  for (std::size_t i = 0; i < analysis.standings.order.size(); ++i) {
+    comparison.ranks.emplace_back(manifest.methods[analysis.standings.order[i]].name,
+                                  analysis.standings.ranking.mean_ranks[i]);
+  }
+  comparison.protocol = protocol_of(analysis);
   return comparison;
+}
+
+/// The fits may match while the table that was passed on says something else.
+void check_summary(const Results& original, const std::filesystem::path& folder,
+                   RerunCheck& check) {
+  const std::filesystem::path file = folder / "summary.csv";
+  if (original.manifest.format == 1 || original.manifest.version != version() ||
+      !experiment::is_there(file))
+    return;
+  const std::string expected = summary_csv(Analysis(original));
+  std::string found = InputFile(file).start(2 * expected.size());
+  std::erase(found, '\r');
+  if (found == expected) return;
+  check = {false,
+           fmt::format("{} is not what the fits in its folder give. Of the fits themselves: {}",
+                       file.string(), check.text)};
 }
 
 }  // namespace
@@ -113,17 +153,24 @@ namespace semisup {
 
 Comparison run_experiment(const Experiment& experiment, const std::filesystem::path& folder,
                           const Context& context, const Team& team) {
-  const auto [results, resumed] = experiment::run_all(experiment, folder, context, team);
-  const report::Analysis analysis(results);
-  experiment::together(team, [&] {
-    if (team.rank() == 0 && !folder.empty()) report::write_report(analysis, folder);
-    return "";
-  });
-  return report::comparison_of(analysis, resumed);
+  experiment::Outcome outcome = experiment::run_all(experiment, folder, context, team);
+  const report::Analysis analysis(outcome.results);
+  // The first member alone has the original, and tells the others whether it matches, and why.
+  const std::string told =
+      experiment::together(team, [&]() -> std::string {
+        if (team.rank() == 0 && !folder.empty()) report::write_report(analysis, folder);
+        if (!outcome.rerun) return "";
+        report::check_summary(*outcome.original, experiment.original, *outcome.rerun);
+        return (outcome.rerun->matches ? "+" : "-") + report::printable(outcome.rerun->text);
+      }).front();
+  Comparison comparison = report::comparison_of(analysis, outcome.resumed);
+  if (!told.empty()) comparison.rerun = {told.front() == '+', told.substr(1)};
+  return comparison;
 }
 
-Comparison report_experiment(const std::filesystem::path& folder) {
-  const experiment::Results results = experiment::read_results(folder);
+Comparison report_experiment(const std::filesystem::path& folder, const Revision& revision,
+                             const Context& context) {
+  const experiment::Results results = experiment::revise_results(folder, revision, context);
   const report::Analysis analysis(results);
   report::write_report(analysis, folder);
   return report::comparison_of(analysis, results.runs.size());

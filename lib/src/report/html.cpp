@@ -68,8 +68,14 @@ td:not(.number) { max-width: 32rem; overflow-wrap: break-word }
 
 std::string Html::escaped(std::string_view text) {
   std::string safe = printable(text);
-  for (const auto& [sign, entity] :
-       {std::pair("&", "&amp;"), {"<", "&lt;"}, {">", "&gt;"}, {"\"", "&quot;"}, {"'", "&apos;"}})
+  for (const auto& [sign, entity] : {std::pair("&", "&amp;"),
+                                     {"<", "&lt;"},
+                                     {">", "&gt;"},
+                                     {"\"", "&quot;"},
+                                     {"'", "&apos;"},
+                                     // XML has no way to write these two.
+                                     {"\xEF\xBF\xBE", "\uFFFD"},
+                                     {"\xEF\xBF\xBF", "\uFFFD"}})
     boost::replace_all(safe, sign, entity);
   return safe;
 }

@@ -5,13 +5,13 @@
 
 namespace semisup::report {
 
-/// Accuracy and gain over the labels, and accuracy against time.
+/// The measure and its gains over the labels, and the measure against time.
 Figure curves_figure(const Study& study);
 
-/// Accuracy and gain over the unlabeled rows; no panels unless their number was varied.
+/// The same over the unlabeled rows; no panels unless their number was varied.
 Figure unlabeled_figure(const Study& study);
 
-/// The methods' mean ranks, and how often each gained or lost.
+/// The methods' mean ranks, which of them cannot be told apart, and how often each gained or lost.
 Figure ranks_figure(const Analysis& analysis);
 
 }  // namespace semisup::report

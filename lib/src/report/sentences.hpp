@@ -12,7 +12,10 @@ std::vector<std::string> findings(const Analysis& analysis);
 /// The data's size, and how it was split and scored.
 std::string protocol_of(const Study& study);
 
-/// Which method was the most accurate, beside the best supervised one.
+/// The whole experiment in one paragraph, for a paper to quote.
+std::string protocol_of(const Analysis& analysis);
+
+/// Which method was the best, beside the best supervised one.
 std::string leaders_of(const Study& study);
 
 /// "20 labels", or "20 labels and 100 unlabeled rows".

@@ -9,6 +9,7 @@ using experiment::Cell;
 using experiment::Cells;
 using experiment::DataRecord;
 using experiment::Manifest;
+using experiment::MeasureInfo;
 using experiment::MethodRecord;
 using experiment::Results;
 using experiment::Run;
@@ -23,6 +24,12 @@ struct Study {
   std::string name;
 
   const MethodRecord& method(const Cell& cell) const { return manifest.methods[cell.method]; }
+  const MeasureInfo& measure() const { return experiment::info(manifest.measure); }
+  const Estimate& mean(const Cell& cell) const {
+    return experiment::measured(cell.score, manifest.measure);
+  }
+  /// The best of a setting's cells that have no failed fit; null if there is none.
+  const Cell* leader(std::size_t setting, bool supervised_only = false) const;
   const Setting& featured() const { return data.settings[data.featured]; }
   const std::vector<Cell>& featured_cells() const { return cells[data.featured]; }
 };
@@ -33,14 +40,32 @@ struct Analysis {
 
   const Results& results;
   std::vector<Study> studies;
-  /// Over the data sets; empty if there is only one.
-  Ranking ranking;
+  experiment::Standings standings;
 
   const Manifest& manifest() const { return results.manifest; }
   std::string title() const;
-  /// The methods, by mean rank.
-  std::vector<std::size_t> ranked() const;
+  const MeasureInfo& measure() const { return experiment::info(manifest().measure); }
+  /// As Comparison::pairs.
+  std::vector<PairTest> pairs() const;
 };
+
+/// The gain that marks and pairs.csv show: over the reference if there is one, else the
+/// counterpart.
+const std::optional<Gain>& tested_gain(const Manifest& manifest, const Cell& cell);
+
+/// A value of the measure as a report prints it: a fraction in percent, a loss in nats.
+std::string shown(const MeasureInfo& measure, double value);
+/// "91.2 ± 1.3", with the longer arm of the interval.
+std::string shown(const MeasureInfo& measure, const Estimate& mean);
+/// The same with a plus sign.
+std::string shown_gain(const MeasureInfo& measure, double gain);
+std::string shown_gain(const MeasureInfo& measure, const Estimate& gain);
+/// "Accuracy".
+std::string heading_of(const MeasureInfo& measure);
+/// ", %" or ", nats".
+const char* unit_mark(const MeasureInfo& measure);
+/// Of a gain: "points" or "nats".
+const char* gain_unit(const MeasureInfo& measure);
 
 /// A method has a color of its own, and its counterpart the same color, hollow.
 Style method_style(const Manifest& manifest, std::size_t method);

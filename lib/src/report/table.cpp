@@ -37,6 +37,7 @@ std::string markdown_text(std::string_view text) {
 }
 
 std::string table_markdown(const Table& table) {
+  if (table.rows.empty()) return "";
   std::string text =
       fmt::format("**{}.** {}\n\n|", markdown_text(table.title), markdown_text(table.caption));
   for (const std::string& name : table.header) text += " " + markdown_text(name) + " |";
@@ -54,6 +55,7 @@ std::string table_markdown(const Table& table) {
 }
 
 Html table_html(const Table& table) {
+  if (table.rows.empty()) return {};
   const auto style = [&](std::size_t column) {
     return table.holds_numbers(column) ? Html(R"( class="number")") : Html();
   };

@@ -30,6 +30,7 @@ struct Table {
 
 /// Aligned for a terminal, without the title and the caption.
 std::string table_text(const Table& table);
+/// A table with no rows is nothing.
 std::string table_markdown(const Table& table);
 Html table_html(const Table& table);
 

@@ -40,7 +40,7 @@ std::string duration(double seconds) {
   return fixed(amount, amount < 10 ? 1 : 0) + (seconds < 1 ? " ms" : " s");
 }
 
-std::string p_value(double p) { return p < 0.001 ? "p < 0.001" : fmt::format("p = {:.2g}", p); }
+std::string p_value(double p) { return p < 0.001 ? "p < 0.001" : fmt::format("p = {:.3g}", p); }
 
 std::string printable(std::string_view text) {
   std::string result;

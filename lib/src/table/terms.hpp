@@ -39,6 +39,8 @@ class TermBags {
  public:
   TermBags() = default;
   TermBags(const TextList& texts, const Context& context);
+  TermBags(std::vector<std::string> terms, Lists<TermCount> bags)
+      : terms_(std::move(terms)), block_rows_(bags.size()), blocks_{std::move(bags)} {}
 
   /// All different, in the order of their bytes.
   const std::vector<std::string>& terms() const { return terms_; }
