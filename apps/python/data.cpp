@@ -87,6 +87,7 @@ void bind_dataset(py::module_& core) {
   of_problem("shares", &Problem::shares);
   of_problem("rest", &Problem::rest);
   of_problem("audited", &Problem::audited);
+  of_problem("suggested", &Problem::suggested);
   const auto create = [](Schema schema, const Features& features) {
     schema.dimensions = features.dimensions();
     return Dataset{{.features = features, .columns = column_spans(schema)}, std::move(schema)};
@@ -107,6 +108,7 @@ void bind_dataset(py::module_& core) {
       .def_readonly("schema", &Dataset::schema)
       .def_readwrite("ids", &Dataset::ids)
       .def_readwrite("blank", &Dataset::blank)
+      .def_readwrite("off_topic", &Dataset::off_topic)
       .def_readwrite("notes", &Dataset::notes)
       .def_readwrite("warnings", &Dataset::warnings);
 }

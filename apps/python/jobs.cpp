@@ -105,7 +105,8 @@ py::list curve_points(const Labeling& result, const Settings& settings) {
     points.append(py::make_tuple(labels, accuracy, false));
   }
   const auto& [labels, accuracy] = curve->points.back();
-  points.append(py::make_tuple(2 * labels, accuracy + curve->next_gain, true));
+  if (curve->next_gain)
+    points.append(py::make_tuple(2 * labels, accuracy + *curve->next_gain, true));
   return points;
 }
 

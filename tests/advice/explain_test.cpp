@@ -105,6 +105,35 @@ BOOST_AUTO_TEST_CASE(reasons_name_the_users_own_words_categories_and_rows) {
              result.reasons[6]);
 }
 
+BOOST_AUTO_TEST_CASE(a_cited_row_supports_the_answer_or_is_said_not_to) {
+  // The model parts the classes at 0, but a label of the other class is nearest to 0.1.
+  const Dataset data{{arma::mat{{-3, -0.1, 2, 3, 0.1, 2.4}}, {0, 0, 1, 1, unlabeled, unlabeled}}};
+  const KnownWeights model({5.0});
+  const Predictions answers = predict(model, data.problem.features);
+  const Names reasons = explain(model, data, answers, examples_of(data)).reasons;
+  BOOST_TEST(reasons[4].ends_with("like row 2 (1) and row 3 (1), but nearest to row 1 (0)"),
+             reasons[4]);
+  BOOST_TEST(reasons[5].ends_with("like row 2 (1) and row 3 (1)"), reasons[5]);
+}
+
+BOOST_AUTO_TEST_CASE(a_word_that_all_classes_use_speaks_for_none) {
+  // Only the labeled rows of one class have "the", so the model leans on it.
+  std::string table = "text,label\n";
+  for (int row = 0; row < 200; ++row) {
+    const bool sports = row % 2 == 0;
+    table += fmt::format("{} {},{}\n", (row < 10 ? sports : row % 4 < 2) ? "the" : "an",
+                         sports ? "big cup win" : "new tax law",
+                         row >= 10 ? ""
+                         : sports  ? "sports"
+                                   : "world");
+  }
+  const Dataset data = read_text(table, {.text = {"text"}});
+  const Explanation result =
+      explained(data, Pipeline({.method = make_learner("logistic")}).fit(data.problem));
+  BOOST_TEST(!mentions({result.reasons.begin(), result.reasons.end()}, "'the'"));
+  BOOST_TEST(mentions({result.reasons.begin(), result.reasons.end()}, "'cup'"));
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace semisup::testing

@@ -56,9 +56,8 @@ BOOST_AUTO_TEST_CASE(the_estimates_rest_on_the_audit_whatever_else_is_labeled) {
   const Assessment& assessment = *fit.summary.assessment;
   BOOST_TEST(assessment.accuracy->low > 0.93);
   BOOST_TEST(assessment.accepted->share > 0.9);
-  BOOST_TEST(std::ranges::count(fit.summary.notes,
-                                "the estimates rest on the 80 audited rows alone",
-                                [](const Remark& note) { return note.text(); }) == 1);
+  BOOST_TEST(to_string(assessment.basis->sampling) == "audit");
+  BOOST_TEST(assessment.basis->labels == 80);
 }
 
 BOOST_AUTO_TEST_CASE(the_curve_rises_while_labels_are_scarce_and_is_flat_after) {
@@ -72,12 +71,46 @@ BOOST_AUTO_TEST_CASE(the_curve_rises_while_labels_are_scarce_and_is_flat_after) 
   BOOST_TEST(steep.points.size() == 3);
   BOOST_TEST(steep.points.at(1).labels == 32);
   BOOST_TEST(steep.points.at(0).accuracy < steep.points.at(2).accuracy - 0.1);
-  BOOST_TEST(steep.next_gain > 0.01);
-  BOOST_TEST(steep.points.back().accuracy + steep.next_gain < 1);
+  BOOST_TEST(steep.forecast.value > 0.01);
+  BOOST_TEST(steep.points.back().accuracy + steep.forecast.value < 1);
 
   const LearningCurve flat = curve_of(Clumps({{-8, 8}}, {100, 100}), 40);
   BOOST_TEST(flat.last_gain.value == 0);
-  BOOST_TEST(flat.next_gain == 0);
+  BOOST_TEST(flat.next_gain.value() == 0);
+}
+
+BOOST_AUTO_TEST_CASE(a_large_gain_is_forecast_or_left_open) {
+  const Pipeline learner({.method = make_learner("logistic"), .assess = true});
+  std::size_t large = 0;
+  std::size_t belittled = 0;
+  std::size_t within = 0;
+  for (std::uint64_t seed = 0; seed < 20; ++seed) {
+    const Clumps clumps(0.35 * Random(seed).normal(60, 4), {200, 200, 200, 200}, seed);
+    const arma::uvec order = Random(seed, "labels").permutation(800);
+    const auto accuracy = [&](const Fit& fit) {
+      const std::vector<std::size_t> answers = winners(fit.probabilities);
+      double right = 0;
+      for (const std::size_t row : order.tail(700))
+        right += answers[row] == clumps.truth[row] ? 1 : 0;
+      return right / 700;
+    };
+    const Problem problem = clumps.labeled(order.head(40));
+    const Fit fit = learner.fit(problem);
+    const LearningCurve curve = learning_curve(problem, fit, learner, 1).value();
+    const double gain = accuracy(learner.fit(clumps.labeled(order.head(80)))) - accuracy(fit);
+    large += gain >= 0.05 ? 1 : 0;
+    belittled += gain >= 0.05 && curve.next_gain.value_or(1) < gain / 2 ? 1 : 0;
+    within += curve.forecast.low <= gain && gain <= curve.forecast.high ? 1 : 0;
+  }
+  BOOST_TEST(large >= 10);
+  BOOST_TEST(5 * belittled <= large);
+  BOOST_TEST(within >= 17);
+}
+
+BOOST_AUTO_TEST_CASE(noise_gets_no_forecast) {
+  const Pipeline learner({.method = make_learner("logistic"), .assess = true});
+  const Problem problem = Clumps(arma::zeros(5, 2), {200, 200}).labeled(Random(1).sample(400, 41));
+  BOOST_TEST(!learning_curve(problem, learner.fit(problem), learner).value().next_gain);
 }
 
 BOOST_AUTO_TEST_CASE(one_label_a_class_gives_no_curve) {

@@ -58,6 +58,7 @@ BOOST_AUTO_TEST_CASE(it_is_read_back_as_a_spreadsheet_saves_it) {
                              checks[3], checks[1], checks[0])});
   BOOST_TEST(labels_of(back) == (Names{"@y", "?", "x", "new"}));
   BOOST_TEST(arma::all(back.problem.audited == arma::uvec{0, 0, 0, 1}));
+  BOOST_TEST(arma::all(back.problem.suggested == arma::uvec{1, 0, 0, 0}));
 }
 
 BOOST_AUTO_TEST_CASE(a_sheet_that_version_0_2_wrote_is_still_read) {

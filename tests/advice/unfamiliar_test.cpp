@@ -1,16 +1,27 @@
 #include <semisup/advice.hpp>
+#include <semisup/job.hpp>
 #include <semisup/pipeline.hpp>
 #include <semisup/predictions.hpp>
 
 #include <semisup/model_file.hpp>
 #include "advice/clumps.hpp"
-#include "support/checks.hpp"
+#include "io/reading.hpp"
 
 namespace semisup::testing {
 namespace {
 
 Fit marked_fit(const Problem& problem, double precision = 0) {
   return Pipeline({.method = make_learner("lda"), .precision = precision}).fit(problem);
+}
+
+/// Ten words, mostly common ones, of a vocabulary of 300 that `topic` spells.
+std::string topic_text(Random& random, char topic) {
+  std::string text = "the";
+  for (int i = 0; i < 10; ++i) {
+    const std::size_t word = std::pow(300, random.uniform());
+    text += fmt::format(" {}{:c}{:c}", topic, 'a' + word / 26, 'a' + word % 26);
+  }
+  return text;
 }
 
 }  // namespace
@@ -31,6 +42,47 @@ BOOST_AUTO_TEST_CASE(a_far_group_is_marked_warned_of_and_suggested_first) {
   BOOST_TEST(arma::all(bare.unfamiliar == fit.unfamiliar));
   const Predictions answers = decide(fit, problem.labels);
   BOOST_TEST((answers.status[200] == Status::unfamiliar && answers.predicted[200].has_value()));
+}
+
+BOOST_AUTO_TEST_CASE(an_island_is_marked_however_few_the_labels) {
+  for (std::uint64_t seed = 0; seed < 5; ++seed) {
+    const Clumps clumps(9 * arma::eye(3, 3), {100, 100, 100}, seed);
+    const Fit fit = marked_fit(clumps.labeled({0, 1, 2, 100, 101, 102}));
+    BOOST_TEST(arma::accu(fit.unfamiliar >= 200) >= 98);
+    BOOST_TEST(arma::accu(fit.unfamiliar < 200) <= 4);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(texts_between_the_labels_are_no_desert) {
+  for (std::uint64_t seed = 0; seed < 20; ++seed) {
+    Random random(seed, "texts");
+    std::string table = "text,label\n";
+    for (int row = 0; row < 200; ++row) {
+      const bool junk = random.uniform() < 0.25;
+      for (int i = 0; i < 7; ++i)
+        table += fmt::format("w{:c} ", 'a' + random.below(16) + (junk ? 10 : 0));
+      table += row >= 40 ? ",\n" : junk ? ",junk\n" : ",ok\n";
+    }
+    BOOST_TEST(marked_fit(read_text(table, {.text = {"text"}}).problem).unfamiliar.n_elem < 25);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_saved_model_marks_texts_of_another_topic) {
+  Random random(2);
+  std::string table = "text,label\n";
+  for (int row = 0; row < 600; ++row)
+    table += topic_text(random, row % 2 == 0 ? 'a' : 'b') +
+             (row < 30 ? fmt::format(",c{}\n", row % 2) : ",\n");
+  const Labeling fitted =
+      label(read_text(table, {.text = {"text"}}), {.method = make_learner("logistic")});
+  const SavedModel saved = decode_model(encode_model(fitted.model()));
+  const auto marked = [&](char topic) {
+    std::string rows = "text\n";
+    for (int row = 0; row < 200; ++row) rows += topic_text(random, topic) + '\n';
+    return predict(saved, Scratch().put("new.csv", rows)).tally()->unfamiliar;
+  };
+  BOOST_TEST(marked('a') <= 12);
+  BOOST_TEST(marked('z') == 200);
 }
 
 BOOST_AUTO_TEST_CASE(a_class_beside_the_others_is_found_by_its_lack_of_labels) {

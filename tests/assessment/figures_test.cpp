@@ -44,6 +44,16 @@ BOOST_AUTO_TEST_CASE(a_rate_has_jeffreys_interval) {
   const Estimate many = binomial_estimate(0.8, 1e6);
   BOOST_TEST(std::abs(many.high - 0.8 - z90 * 0.4 / 1000) < 2e-6);
   BOOST_TEST(binomial_estimate(1, 10).high == 1);
+  BOOST_TEST(binomial_estimate(0.98, 40).high == 1);
+  BOOST_TEST(binomial_estimate(0.95, 40).high < 0.999);
+}
+
+BOOST_AUTO_TEST_CASE(trials_that_answer_one_another_count_half) {
+  // Half are right, as with noise. A fit that learns its labels by heart mends all the others.
+  WeightedTrials evidence = two_class_trials(arma::rowvec(20).ones(), sequence(20) / 10);
+  BOOST_TEST(std::abs(evidence.independent_size(evidence.weights) - 20) < 1e-6);
+  evidence.unstable = 1 - evidence.trials.hits();
+  BOOST_TEST(std::abs(evidence.independent_size(evidence.weights) - 10) < 1e-6);
 }
 
 BOOST_AUTO_TEST_CASE(the_auc_counts_weighted_pairs) {

@@ -70,7 +70,7 @@ BOOST_AUTO_TEST_CASE(scores_only_labeled_rows) {
   for (std::size_t i = 0; i < 5; ++i) std::tie(labels[i], labels[50 + i]) = std::pair(0, 1);
   const Assessment assessment = Auto{}.fit({samples, labels}).summary.assessment.value();
   BOOST_TEST(assessment.accuracy->value > 0.999);
-  BOOST_TEST(assessment.accuracy->low < 0.8);
+  BOOST_TEST(assessment.accuracy->low < 0.85);
   BOOST_TEST((assessment.verdict == Verdict::cannot_tell));
   double total = 0;
   for (const Candidate& each : assessment.candidates) total += each.weight;

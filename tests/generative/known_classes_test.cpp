@@ -57,7 +57,6 @@ BOOST_AUTO_TEST_CASE(shares_are_ems_priors_and_the_mean_answer_of_a_method_witho
 BOOST_AUTO_TEST_CASE(shares_and_the_rest_are_given_by_name) {
   Dataset data{.problem = {.labels = {0, 1, 2, unlabeled}},
                .schema = {.classes = {"1", "a=b", "c"}}};
-  BOOST_TEST(fails_with([&] { add_rest_class(data, "c"); }, "cannot name the rest"));
   BOOST_TEST(fails_with([&] { set_shares(data, {{"cc", 0.1}}); }, "did you mean 'c'"));
   BOOST_TEST(fails_with([&] { set_shares(data, {{"1", 0.5}, {"c", 0.5}}); }, "nothing for 'a=b'"));
   BOOST_TEST(
@@ -82,10 +81,9 @@ BOOST_AUTO_TEST_CASE(the_rest_takes_the_clumps_without_labels) {
   }
 }
 
-BOOST_AUTO_TEST_CASE(the_rest_has_no_labels) {
-  const auto made = clumps_with_rest(2);
-  BOOST_TEST(
-      fails_with([&] { GaussianEm{}.fit(made.first.with_labels(made.second)); }, "is the rest"));
+BOOST_AUTO_TEST_CASE(the_rest_may_have_labels) {
+  const auto [problem, truth] = clumps_with_rest(2);
+  BOOST_TEST(accuracy(GaussianEm{}.fit(problem.with_labels(truth)).probabilities, truth) > 0.95);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

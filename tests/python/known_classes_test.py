@@ -38,5 +38,7 @@ def test_one_labeled_class_is_enough_with_a_rest(tmp_path):
     assert np.mean((fitted.transduction_ == "known") == (truth == 0)) > 0.97
     fitted.save(tmp_path / "model")
     assert (semisup.load(tmp_path / "model").predict(X) == fitted.predict(X)).all()
-    with pytest.raises(semisup.DataError, match="cannot name the rest"):
-        semisup.Em(rest="known").fit(X, y)
+    y[np.flatnonzero(truth != 0)[:3]] = "another"
+    again = semisup.Em(rest="another").fit(X, y)
+    assert list(again.classes_) == ["another", "known"]
+    assert np.mean((again.transduction_ == "known") == (truth == 0)) > 0.97

@@ -32,9 +32,12 @@ def test_sheets_go_round(wrap, blobs, tmp_path):
     second = fill(files[1], truth)
     assert list(second["guess"].notna()) == [True] * 3 + [False] * 12
     given = semisup.read_sheets(files, X)
-    model = semisup.Lda(assess=True).fit(X, given["label"], audit=given["audit"])
+    model = semisup.Lda(assess=True).fit(
+        X, given["label"], audit=given["audit"], suggested=given["suggested"]
+    )
+    assert (given["audit"].sum(), given["suggested"].sum()) == (12, 9)
     assert list(model.transduction_) == list(truth)
-    assert "the estimates rest on the 12 audited rows alone" in model.summary_["notes"]
+    assert model.summary_["basis"]["audited"] == 12
     assert list(model.learning_curve()["labels"].tail(2)) == [21, 42]
 
     with pytest.raises(semisup.DataError, match="not overwritten"):

@@ -70,7 +70,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     share : dict or None, default=None
         Classes' known shares of all rows, such as {"spam": 0.2}. The others divide the remainder.
     rest : a label or None, default=None
-        The class for rows that are of no labeled class. One labeled class is then enough.
+        The class for rows that are of no other. It needs no label, and one other class is enough.
     assess : bool, default=False
         Estimate how right the answers are, in `summary_`. `Auto` always does.
     precision : float or None, default=None
@@ -136,6 +136,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         graph: Matrix | None = None,
         groups: Groups | None = None,
         audit: ArrayLike | None = None,
+        suggested: ArrayLike | None = None,
     ) -> Self:
         """Learn from the labeled and the unlabeled rows.
 
@@ -144,10 +145,11 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         `graph` is a symmetric matrix of weights between the rows; with one, a graph method needs
         no X. A row with a `sample_weight` of 3 counts as three copies of it. `groups` gives each
         row's source, such as a patient, or names that column; a source is held out whole.
-        `audit` is true for the rows that were drawn at random, on which the estimates then rest.
+        `audit` is true for the rows that were drawn at random, and `suggested` for those that
+        `suggest` picked; the estimates allow for both.
         """
-        more = {"graph": graph, "groups": groups, "sample_weight": sample_weight, "audit": audit}
-        self._fit(X, y, self._reading(), **more)
+        more = {"graph": graph, "groups": groups, "sample_weight": sample_weight}
+        self._fit(X, y, self._reading(), **more, audit=audit, suggested=suggested)
         return self
 
     def predict(self, X: Data) -> Classes:
@@ -215,7 +217,8 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def learning_curve(self) -> pd.DataFrame:
         """The accuracy with a quarter, half and all of the labels, and a forecast for double.
 
-        It takes four more fits, and is empty if the labels are too few to halve.
+        It takes four more fits. The forecast is left out if the labels cannot tell, and all is
+        empty if they are too few to halve, or the accuracy is withheld.
         """
         self._assessed()
         labeling, context = self._labeling()

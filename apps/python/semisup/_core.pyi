@@ -74,6 +74,7 @@ class Dataset:
     weights: _Floats
     groups: _Numbers
     audited: _Numbers
+    suggested: _Numbers
     notes: list[Remark]
     warnings: list[Remark]
     def __init__(self, schema: DataSchema, features: Features | None, /) -> None: ...

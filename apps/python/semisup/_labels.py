@@ -63,7 +63,8 @@ def classes_named(names: list[str]) -> Classes:
 
 def with_class(classes: Classes, last: float | str) -> Classes:
     alike = np.asarray(last).dtype.kind == classes.dtype.kind
-    return np.array([*classes.tolist(), last], dtype=None if alike else object)
+    others = [name for name in classes.tolist() if str(name) != str(last) and name != last]
+    return np.array([*others, last], dtype=None if alike else object)
 
 
 def labels_of(classes: Classes, codes: NDArray[np.intp], given: Classes | None = None) -> Classes:

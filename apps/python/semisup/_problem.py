@@ -42,16 +42,20 @@ def read_problem(
     groups: Groups | None = None,
     sample_weight: ArrayLike | None = None,
     audit: ArrayLike | None = None,
+    suggested: ArrayLike | None = None,
 ) -> Problem:
     """Files are left to the job, which may sample or stream them, unless more must join them."""
-    check_order(X, y=y, groups=groups, sample_weight=sample_weight, audit=audit)
+    check_order(
+        X, y=y, groups=groups, sample_weight=sample_weight, audit=audit, suggested=suggested
+    )
     if isinstance(groups, str):
         reading, groups = replace(reading, group=groups), None
+    beside = (graph, groups, sample_weight, audit, suggested)
     if not (files := as_files(X)):
         problem = _in_memory(X, y, reading, context)
     elif y is not None:
         raise _core.DataError("files bring their own labels, so leave y out; see label_file")
-    elif reading.keep_table or any(it is not None for it in (graph, groups, sample_weight, audit)):
+    elif reading.keep_table or any(it is not None for it in beside):
         data = _core.read_files(paths_in(files.paths), reading.options(files), context)
         problem = Problem(data, reading, of_files=True)
     else:
@@ -67,11 +71,17 @@ def read_problem(
         weights = np.full(rows, sample_weight) if np.isscalar(sample_weight) else sample_weight
         data.weights = _per_row("sample_weight", weights, rows).astype(np.float64)
     if audit is not None:
-        marks = _per_row("audit", audit, rows)
-        if marks.dtype != bool:
-            raise _core.DataError(f"audit needs True or False for each of the {rows} rows")
-        data.audited = marks
+        data.audited = _marks("audit", audit, rows)
+    if suggested is not None:
+        data.suggested = _marks("suggested", suggested, rows)
     return problem
+
+
+def _marks(name: str, values: ArrayLike, rows: int) -> Classes:
+    marks = _per_row(name, values, rows)
+    if marks.dtype != bool:
+        raise _core.DataError(f"{name} needs True or False for each of the {rows} rows")
+    return marks
 
 
 def check_order(X: object, **others: object) -> None:

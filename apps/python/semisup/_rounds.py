@@ -49,7 +49,7 @@ def write_sheet(
 
 
 def read_sheets(files: File | Sequence[File], X: Matrix, *, literal: Names = ()) -> pd.DataFrame:
-    """The `label` of each row of X, or None, and whether it is of an `audit`: both are for `fit`.
+    """For `fit`: each row's `label` or None, and whether it is of an `audit`, or was `suggested`.
 
     Sheets that disagree, or that were made from other data, are refused. For data in files, give
     the sheets to `Files` as its `label_file` instead.
@@ -60,6 +60,9 @@ def read_sheets(files: File | Sequence[File], X: Matrix, *, literal: Names = ())
     _core.join_labels(data, options)
     warn_of(data.warnings, of_files=False)
     labels = labels_of(classes_named(data.schema.classes).astype(object), data.labels[0])
-    audit = np.isin(np.arange(len(labels)), np.flatnonzero(data.audited))
+    audit, suggested = (
+        np.isin(np.arange(len(labels)), np.flatnonzero(marks))
+        for marks in (data.audited, data.suggested)
+    )
     index = X.index if isinstance(X, pd.DataFrame) else None
-    return pd.DataFrame({"label": labels, "audit": audit}, index=index)
+    return pd.DataFrame({"label": labels, "audit": audit, "suggested": suggested}, index=index)

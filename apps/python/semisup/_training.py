@@ -8,7 +8,19 @@ from ._files import Files, paths_in
 from ._problem import Problem
 
 # What a Dataset has besides its features and its schema.
-_MEMBERS = ("labels", "graph", "weights", "groups", "shares", "rest", "audited", "ids", "blank")
+_MEMBERS = (
+    "labels",
+    "graph",
+    "weights",
+    "groups",
+    "shares",
+    "rest",
+    "audited",
+    "suggested",
+    "ids",
+    "blank",
+    "off_topic",
+)
 _REMARKS = ("notes", "warnings")
 
 

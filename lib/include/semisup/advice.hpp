@@ -44,12 +44,15 @@ struct LearningCurve {
   std::vector<Point> points{};
   /// What the second half of the labels gained, with its 90% interval.
   Estimate last_gain{};
-  /// What twice as many labels would likely gain.
-  double next_gain = 0;
+  /// What twice as many labels would likely gain; unset if these cannot tell.
+  std::optional<double> next_gain{};
+  /// The range in which that gain is expected, even if it is too wide to name a figure.
+  Estimate forecast{};
 };
 
 /// Halves the labels up to `halvings` times, and fits `learner` twice for each. `fit` is its
-/// assessed fit of `problem`. Unset if the labels are too few to halve.
+/// assessed fit of `problem`. Unset if the labels are too few to halve, or the accuracy is
+/// withheld.
 SEMISUP_API std::optional<LearningCurve> learning_curve(const Problem& problem, const Fit& fit,
                                                         const Learner& learner,
                                                         std::size_t halvings = 2,

@@ -80,6 +80,15 @@ struct ReadOptions {
 /// How to read a date such as 1/2/2024. With `year_first`, that one cannot be read.
 enum class DateOrder { year_first, day_first, month_first };
 
+/// The bounds within which nearly all of a column's texts lie. A text's rarity is the mean inverse
+/// document frequency of its terms, with `unknown_idf` for those that the column lacks.
+struct UsualTexts {
+  double unknown_idf = 0;
+  double most_rarity = 0;
+  double least_terms = 0;
+  double most_terms = 0;
+};
+
 /// A column of a table that became one or more features. With only a name, it holds numbers.
 struct SEMISUP_API Column {
   std::string name;
@@ -103,6 +112,8 @@ struct SEMISUP_API Column {
   std::optional<double> gap_code{};
   /// Of categories: letter case and spacing do not matter.
   bool any_case = false;
+  /// Of text, if there were enough rows to tell.
+  std::optional<UsualTexts> usual{};
 
   ColumnKind kind() const;
   std::size_t dimensions() const;
@@ -152,6 +163,8 @@ struct Dataset {
   /// The rows that have nothing to go by, ascending: each of their cells is empty, or holds only
   /// words and categories that the schema lacks. There are none if there is a graph.
   arma::uvec blank{};
+  /// The rows with a text outside its Column::usual, ascending. They count as unfamiliar.
+  arma::uvec off_topic{};
   /// Of a sample or a block: each row's number among all rows of the files. Otherwise empty.
   arma::uvec row_numbers{};
 

@@ -9,8 +9,8 @@
 
 namespace semisup {
 
-/// Adds a last class for the rows that are of no labeled class, and sets Problem::rest. Throws
-/// DataError if there is a class of that name.
+/// Adds a last class for the rows that are of no other class, and sets Problem::rest. If rows
+/// are labeled with that name, their class becomes the last.
 SEMISUP_API void add_rest_class(Dataset& data, const std::string& name);
 
 /// Sets Problem::shares. Classes that are not named divide the remainder as their labels suggest.

@@ -12,6 +12,8 @@
 
 namespace semisup {
 
+struct WeightedTrials;
+
 /// The result of fitting.
 struct Fit {
   /// classes × rows, for every row of the problem; each column sums to 1. On a labeled row it is
@@ -33,6 +35,10 @@ struct Fit {
   /// members of a blend.
   arma::mat baseline{};
   std::vector<Candidate> candidates{};
+  /// In how many turns the labels of `held_out` were hidden; 0 if one at a time.
+  std::size_t folds = 0;
+  /// What the estimates were made from, for reports and forecasts; null if there are none.
+  std::shared_ptr<const WeightedTrials> evidence{};
 
   /// The model as its own type, such as GaussianModel, or PipelineModel after a Pipeline. Throws
   /// Error if it is of another.

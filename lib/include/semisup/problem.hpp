@@ -53,12 +53,14 @@ struct SEMISUP_API Problem {
   /// Where the features came from, in their order and covering them all. A column may have several
   /// spans. Empty: every feature is a number.
   std::vector<ColumnSpan> columns{};
-  /// The last class has no labeled row, and stands for all rows that are of no labeled class. One
+  /// The last class needs no labeled row, and stands for all rows that are of no other class. One
   /// labeled class is then enough.
   bool rest = false;
-  /// 1 for each row that was drawn at random to be labeled, else 0. If there are enough of them,
-  /// the assessment rests on those alone, however the other labeled rows were chosen.
+  /// 1 for each row that was drawn at random to be labeled, else 0. Enough of them give an estimate
+  /// of the accuracy, however the other labeled rows were chosen.
   arma::uvec audited{};
+  /// 1 for each row that was labeled because suggest() picked it, else 0.
+  arma::uvec suggested{};
 
   /// `weights`, or ones if it is empty.
   arma::vec row_weights() const;

@@ -26,9 +26,9 @@ struct FitReportOptions {
   Spelling spelling{};
 };
 
-/// Writes one self-contained HTML page on a fit of `data.problem`: its assessment, if it has one, a
-/// map of the rows, their confidence, the classes' sizes, rows to label next, doubtful labels, and
-/// then the verdict and `auto`'s candidates. It names rows by their numbers alone.
+/// Writes one self-contained HTML page on a fit of `data.problem`: first how right the answers are
+/// and what to do next, then the evidence, a map of the rows, rows to label next and doubtful
+/// labels, and last how it was fitted. It names rows by their numbers alone.
 SEMISUP_API void write_fit_report(const std::filesystem::path& file, const Dataset& data,
                                   const Fit& fit, const FitReportOptions& options = {},
                                   const Context& context = {});

@@ -58,10 +58,38 @@ struct Acceptance {
   std::optional<Estimate> precision{};
 };
 
+/// How the labeled rows were chosen, as far as a fit can tell.
+enum class Sampling {
+  random,
+  /// Class by class, so that their counts say nothing of the classes' shares.
+  by_class,
+  /// For being hard or far from other labels, as by suggest().
+  picked,
+  /// From a part of the data, such as one batch.
+  shifted,
+  /// At random, for an audit, and no other label counts.
+  audit,
+};
+
+/// "random", "by-class", "picked", "shifted" or "audit".
+SEMISUP_API std::string_view to_string(Sampling sampling);
+
+/// What the estimates rest on, and which rows they describe.
+struct Basis {
+  Sampling sampling = Sampling::random;
+  /// How many held-out labels count, and how many of those are of an audit.
+  std::size_t labels = 0;
+  std::size_t audited = 0;
+  /// The share of the unlabeled rows that are described: all, or all but the unfamiliar ones.
+  double covers = 1;
+  /// About how many more audited rows would give the accuracy to ±5 points; 0 if it is so now.
+  std::size_t audit_needed = 0;
+};
+
 /// What held-out labels say about a fit. Accuracies are fractions, with 90% intervals.
 struct Assessment {
   Verdict verdict = Verdict::cannot_tell;
-  /// The accuracy to expect on the unlabeled rows; unset if no label could be held out.
+  /// The accuracy to expect on the unlabeled rows; unset if it is withheld.
   std::optional<Estimate> accuracy{};
   /// That accuracy less the supervised fit's.
   std::optional<Estimate> gain{};
@@ -73,6 +101,10 @@ struct Assessment {
   /// One for each class.
   std::vector<ClassAssessment> classes{};
   std::optional<Acceptance> accepted{};
+  /// Why the labels support no estimate, as a sentence; empty if they do.
+  std::string withheld{};
+  /// Unset in a model that was saved without it.
+  std::optional<Basis> basis{};
 };
 
 /// How a fit went.

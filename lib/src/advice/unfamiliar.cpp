@@ -17,6 +17,7 @@
 #include "data/targets.hpp"
 #include "graph/neighbors.hpp"
 #include "model/prepared_model.hpp"
+#include "numeric/view.hpp"
 
 namespace semisup {
 namespace {
@@ -50,6 +51,19 @@ arma::uvec label_strata(const Labels& labels, const arma::mat& probabilities) {
   return sought ? classes : arma::uvec(classes.n_elem);
 }
 
+/// The share of the nodes' edges that lead to a labeled row.
+double labeled_neighbors(const Problem& sample, const arma::uvec& nodes) {
+  double labeled = 0;
+  double all = 0;
+  for (const std::size_t node : nodes) {
+    for_each_entry(sample.graph->weights(), node, [&](std::size_t next, double /*weight*/) {
+      labeled += sample.labels[next] ? 1 : 0;
+      ++all;
+    });
+  }
+  return labeled / std::max(1.0, all);
+}
+
 /// What is found in the sample.
 struct Strangers {
   /// 1 for each unlabeled row that is far from the labels, or in a desert.
@@ -67,15 +81,23 @@ Strangers find_strangers(const Problem& sample, const Features& labeled_points,
                                 .distances.t();
   const arma::vec to_label = nearest.col(0);
   const double usual = arma::median(to_label(others));
-  const double widest_gap = nearest.col(1).eval()(labeled).max();
-  const double radius = 3 * std::max(usual, widest_gap);
-  const arma::uvec far = to_label > (radius > 0 ? radius : arma::datum::inf);
+  const arma::vec gaps = nearest.col(1).eval()(labeled);
+  const double radius = 3 * std::max(usual, gaps.max());
+  arma::uvec far = to_label > (radius > 0 ? radius : arma::datum::inf);
+  // No path leads from an island to a label, so it need not lie as far off.
+  for (const arma::uvec& island : connected_parts(*sample.graph, sequence(far.n_elem))) {
+    if (to_label(island).min() > std::max(gaps.max(), 2 * usual) && usual > 0) far(island).ones();
+  }
   Strangers found{far};
 
+  // suggest() spreads its picks, and gives a tight cluster few, since it needs few.
+  const bool spread = arma::median(gaps) > usual;
+  const double usual_share = labeled_neighbors(sample, others);
   arma::uvec clear(to_label.n_elem);
   for (const auto& [nodes, p_value] : label_deserts(sample, strata, context)) {
-    // A tight cluster needs few labels, and suggest() gives it few.
-    if (p_value > marking_level || arma::median(to_label(nodes)) <= usual) continue;
+    if (p_value > marking_level || (spread && arma::median(to_label(nodes)) <= usual)) continue;
+    // In many dimensions, rows that lie between the labels can form one connected set.
+    if (labeled_neighbors(sample, nodes) > usual_share / 4) continue;
     found.marks(nodes).ones();
     if (p_value <= warning_level) clear(nodes).ones();
   }

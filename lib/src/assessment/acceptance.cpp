@@ -29,6 +29,7 @@ std::vector<SurestTrials> thresholds_to_test(const WeightedTrials& evidence, dou
   const arma::vec doubt = 1 - confidences_of(evidence.calibrated);
   const arma::vec hits = evidence.trials.hits();
   const arma::uvec order = arma::stable_sort_index(confidence, "descend");
+  const double usual_weight = arma::dot(evidence.weights, arma::normalise(evidence.weights, 1));
   std::vector<SurestTrials> tests;
   arma::vec unit_weights(evidence.trials.units.max() + 1);
   double total = 0, squares = 0, errors = 0, expected = 0, allowed = 0;
@@ -42,7 +43,8 @@ std::vector<SurestTrials> thresholds_to_test(const WeightedTrials& evidence, dou
     expected += weight * doubt[i];
     const bool last = at + 1 == order.n_elem;
     if (total == 0 || (!last && confidence[order[at + 1]] == confidence[i])) continue;
-    const double size = total * total / squares;
+    // An error that these trials happen to lack could be one of the heavier ones.
+    const double size = std::min(total * total / squares, total / usual_weight);
     const double before = allowed;
     while (binomial_p_value(size, allowed, precision) <= acceptance_risk) ++allowed;
     if (allowed > before || (last && allowed > 0)) {
@@ -65,6 +67,33 @@ std::optional<double> accepting_threshold(const WeightedTrials& evidence, double
     // The margin is for rounding in the weights.
     if (binomial_p_value(test->size, test->errors, precision) > acceptance_risk + 1e-9) break;
     threshold = test->threshold;
+  }
+  return threshold;
+}
+
+double threshold_for_model(const Fit& fit, const Problem& problem, double precision,
+                           const Context& context) {
+  const Acceptance& accepted = *fit.summary.assessment->accepted;
+  if (!accepted.threshold) return arma::datum::inf;
+  const double own = *accepted.threshold;
+  const arma::uvec& rows = fit.evidence->unlabeled_rows;
+  const arma::vec& fit_confidence = fit.evidence->unlabeled_confidence;
+  const arma::uvec kept = arma::find(fit_confidence >= own);
+  if (rows.empty() || kept.empty()) return own;
+  const arma::mat answers = fit.model->predict(problem.features.select(rows), context);
+  const arma::vec confidence = confidences_of(answers);
+  const double margin = std::max(0.0, accepted.precision->low - precision);
+  const double wanted = arma::mean(fit_confidence(kept)) - margin - 1e-6;
+
+  double threshold = arma::datum::inf;
+  double right = 0;
+  const arma::uvec order = arma::stable_sort_index(confidence, "descend");
+  const std::size_t above = arma::accu(confidence >= own);
+  for (std::size_t count = 1; count <= above; ++count) {
+    const std::size_t i = order[count - 1];
+    right += fit.probabilities(answers.col(i).index_max(), rows[i]);
+    const bool tied = count < above && confidence[order[count]] == confidence[i];
+    if (!tied && right >= wanted * count) threshold = count == above ? own : confidence[i];
   }
   return threshold;
 }

@@ -6,6 +6,7 @@
 
 #include "assessment/acceptance.hpp"
 #include "assessment/intervals.hpp"
+#include "assessment/support.hpp"
 #include "core/remark.hpp"
 #include "data/targets.hpp"
 
@@ -20,16 +21,16 @@ Estimate unlabeled_share(const WeightedTrials& evidence, std::size_t k) {
   }
   const double expected = arma::dot(evidence.unlabeled.row(k), evidence.unlabeled_weights);
   const arma::vec own = indicator(evidence.trials.classes, k);
-  if (own.max() == 0) return {.value = expected};
+  if (arma::dot(own, evidence.weights % evidence.met) == 0) return {.value = expected};
   return powered_estimate(evidence, own, evidence.calibrated.row(k).t(), expected);
 }
 
 void assess_classes(const WeightedTrials& evidence, const Problem& problem,
                     Assessment& assessment) {
   const arma::vec given = label_weights(problem) / arma::accu(problem.row_weights());
-  const double others = std::max(0.0, 1 - arma::accu(given));
-  const arma::uvec answers = arma::index_max(evidence.trials.probabilities, 0).t();
-  const arma::uvec unlabeled_answers = arma::index_max(evidence.unlabeled, 0).t();
+  const double others = evidence.covers * std::max(0.0, 1 - arma::accu(given));
+  const arma::uvec answers = answers_in(evidence.trials.probabilities);
+  const arma::uvec unlabeled_answers = answers_in(evidence.unlabeled);
   const arma::vec hits = evidence.trials.hits();
   assessment.classes.resize(given.n_elem);
   for (std::size_t k = 0; k < given.n_elem; ++k) {
@@ -40,7 +41,7 @@ void assess_classes(const WeightedTrials& evidence, const Problem& problem,
       own.share = {given[k] + others * value, given[k] + others * low, given[k] + others * high};
     }
     const double answered = arma::dot(evidence.unlabeled_weights, indicator(unlabeled_answers, k));
-    own.recall = rate_estimate(evidence, hits, indicator(evidence.trials.classes, k),
+    own.recall = rate_estimate(evidence, hits, evidence.met % indicator(evidence.trials.classes, k),
                                value * evidence.unlabeled_size);
     own.precision =
         rate_estimate(evidence, hits, indicator(answers, k), answered * evidence.unlabeled_size);
@@ -71,34 +72,53 @@ std::string shortfall_warning(double precision, std::optional<double> needed, do
          fmt::format("about {:.0f} more, drawn at random, might", step * std::ceil(more / step));
 }
 
-void remark_on_sampling(const WeightedTrials& evidence, const Problem& problem, Summary& summary) {
-  if (evidence.sampling == Sampling::audit) {
-    summary.notes.push_back(remark(Topic::estimates,
-                                   "the estimates rest on the {} audited rows alone",
-                                   evidence.trials.size()));
-  } else if (evidence.sampling == Sampling::by_confidence) {
-    summary.notes.emplace_back(
-        Topic::estimates,
-        "the labeled rows are harder or easier than the others, so the estimates are reweighted by "
-        "confidence");
-  } else if (evidence.sampling == Sampling::by_class && problem.shares.empty()) {
-    summary.notes.emplace_back(
-        Topic::estimates,
-        "the labels seem to be chosen class by class, so the estimates are reweighted by the "
-        "classes' estimated shares");
+/// An audit alone needs z² p (1 − p) / 0.05² rows. Other labels count toward that if they are
+/// random.
+std::size_t audit_for_five_points(const Support& support, std::size_t audited) {
+  constexpr double wanted = 0.05;
+  double variance = 0.25;
+  double have = 0;
+  if (support.evidence) {
+    const auto [value, low, high] = support.accuracy;
+    const double reach = (high - low) / 2;
+    if (reach <= wanted) return 0;
+    variance = (low + reach) * (1 - low - reach);
+    const bool random = support.sampling == Sampling::random || support.sampling == Sampling::audit;
+    have = random ? variance * std::pow(z90 / reach, 2) : audited;
   }
+  return 10 * std::max(1.0, std::ceil((variance * std::pow(z90 / wanted, 2) - have) / 10));
 }
 
-/// `evidence` is unset if no label could be held out.
+Basis basis_of(const Support& support, const Problem& problem) {
+  Basis basis{support.sampling};
+  if (const auto& evidence = support.evidence) {
+    const arma::uvec rows =
+        problem.labels.labeled_rows().eval()(evidence->places(arma::find(evidence->weights)));
+    basis.labels = rows.n_elem;
+    basis.audited = problem.audited.empty() ? 0 : arma::accu(problem.audited(rows) > 0);
+    basis.covers = evidence->covers;
+  }
+  basis.audit_needed = std::min<std::size_t>(audit_for_five_points(support, basis.audited),
+                                             problem.labels.unlabeled_rows().n_elem);
+  return basis;
+}
+
 Acceptance acceptance(const std::optional<WeightedTrials>& evidence, const Problem& problem,
                       double precision, Fit& fit) {
-  const auto threshold = evidence ? accepting_threshold(*evidence, precision) : std::nullopt;
+  if (!evidence) {
+    fit.summary.warnings.push_back(
+        remark(Topic::acceptance,
+               "no row is accepted, since these labels cannot show how right any are; showing "
+               "{:g}% takes an audit of at least {:.0f} rows",
+               100 * precision,
+               std::max<double>(least_audit, std::ceil(std::log(0.1) / std::log(precision)))));
+    return {};
+  }
+  const std::optional<double> threshold = accepting_threshold(*evidence, precision);
   if (!threshold) {
-    const std::optional<double> needed =
-        evidence ? labels_to_accept(*evidence, precision) : std::log(0.1) / std::log(precision);
     fit.summary.warnings.emplace_back(
-        Topic::acceptance,
-        shortfall_warning(precision, needed, arma::accu(problem.labels.counts())));
+        Topic::acceptance, shortfall_warning(precision, labels_to_accept(*evidence, precision),
+                                             arma::accu(evidence->weights > 0)));
     return {};
   }
   arma::uvec accepted = confidences_of(fit.probabilities) >= *threshold;
@@ -110,21 +130,20 @@ Acceptance acceptance(const std::optional<WeightedTrials>& evidence, const Probl
 
 }  // namespace
 
-void assess(Fit& fit, const Problem& problem, double precision) {
-  Assessment assessment{.candidates = fit.candidates};
+void assess(Fit& fit, const Problem& problem, double precision, const Context& context) {
+  Support support = support_of(problem, fit, context);
+  Assessment assessment{.candidates = fit.candidates,
+                        .withheld = support.withheld,
+                        .basis = basis_of(support, problem)};
   assessment.classes.resize(problem.labels.classes());
-  std::optional<WeightedTrials> weighed;
-  if (!fit.held_out.empty() && !fit.held_out.is_zero()) {
-    const WeightedTrials& evidence = weighed.emplace(weigh_trials(problem, fit));
-    assessment.accuracy =
-        powered_estimate(evidence, evidence.trials.hits(), confidences_of(evidence.calibrated),
-                         arma::dot(confidences_of(evidence.unlabeled), evidence.unlabeled_weights));
-    assessment.beats_guessing = ranks_beat_chance(evidence);
-    assess_classes(evidence, problem, assessment);
-    judge_gain(evidence, problem, fit.baseline, assessment);
-    remark_on_sampling(evidence, problem, fit.summary);
+  if (precision > 0) assessment.accepted = acceptance(support.evidence, problem, precision, fit);
+  if (auto& evidence = support.evidence) {
+    assessment.accuracy = support.accuracy;
+    assessment.beats_guessing = ranks_beat_chance(*evidence);
+    assess_classes(*evidence, problem, assessment);
+    judge_gain(*evidence, problem, fit.baseline, assessment);
+    fit.evidence = std::make_shared<WeightedTrials>(std::move(*evidence));
   }
-  if (precision > 0) assessment.accepted = acceptance(weighed, problem, precision, fit);
   fit.summary.assessment = std::move(assessment);
 }
 

@@ -6,8 +6,8 @@
 
 namespace semisup {
 
-/// Fills in Summary::assessment, and adds a note or warning where it calls for one. A `precision`
-/// above 0 asks for Assessment::accepted too.
-void assess(Fit& fit, const Problem& problem, double precision = 0);
+/// Fills in Summary::assessment and Fit::evidence. A `precision` above 0 asks for
+/// Assessment::accepted too, and brings a warning if no row is.
+void assess(Fit& fit, const Problem& problem, double precision, const Context& context);
 
 }  // namespace semisup

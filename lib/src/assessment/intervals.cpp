@@ -7,22 +7,27 @@
 namespace semisup {
 namespace {
 
-/// The variance that uncertain class shares add to a weighted mean of `values`.
-double variance_from_shares(const WeightedTrials& evidence, const arma::vec& values) {
-  if (evidence.sampling != Sampling::by_class) return 0;
-  arma::vec sums(evidence.share_variances.n_elem);
-  arma::vec weights(sums.n_elem);
+/// The weighted mean of the `values` of each class's trials; 0 where they have no weight.
+arma::vec class_means_of(const WeightedTrials& evidence, const arma::vec& values) {
+  arma::vec sums(evidence.unlabeled.n_rows);
+  arma::vec weights(sums.n_elem, arma::fill::value(1e-300));
   for (std::size_t i = 0; i < values.n_elem; ++i) {
     sums[evidence.trials.classes[i]] += evidence.weights[i] * values[i];
     weights[evidence.trials.classes[i]] += evidence.weights[i];
   }
-  const arma::uvec tried = arma::find(weights);
-  const arma::vec variances = evidence.share_variances(tried);
-  if (tried.n_elem < 2 || variances.max() == 0) return 0;
-  // The shares sum to 1, so only differences between the classes' means count.
-  arma::vec means = sums(tried) / weights(tried);
-  means -= arma::dot(variances, means) / arma::accu(variances);
-  return arma::dot(variances, arma::square(means)) * tried.n_elem / (tried.n_elem - 1);
+  return sums / weights;
+}
+
+/// That of one effective trial, if the classes were sampled apart. They then differ by no chance,
+/// but for that of their shares.
+double variance_within_classes(const WeightedTrials& evidence, const arma::vec& values) {
+  const arma::uvec& classes = evidence.trials.classes;
+  arma::vec counts(evidence.unlabeled.n_rows);
+  for (const std::size_t k : classes) ++counts[k];
+  const arma::vec unbiased = counts / arma::clamp(counts - 1, 1, arma::datum::inf);
+  return arma::dot(
+      arma::normalise(arma::square(evidence.weights), 1),
+      arma::square(values - class_means_of(evidence, values)(classes)) % unbiased(classes));
 }
 
 /// The Mann–Whitney statistic, with weights: how often one of `own` scores above one of `others`.
@@ -61,11 +66,24 @@ std::optional<RocArea> roc_area_of(const WeightedTrials& evidence, std::size_t k
 
 }  // namespace
 
+double variance_from_shares(const WeightedTrials& evidence, const arma::vec& values) {
+  if (evidence.sampling != Sampling::by_class) return 0;
+  const arma::uvec tried = arma::unique(evidence.trials.classes(arma::find(evidence.weights)));
+  const arma::vec variances = evidence.share_variances(tried);
+  if (tried.n_elem < 2 || variances.max() == 0) return 0;
+  // The shares sum to 1, so only differences between the classes' means count.
+  arma::vec means = class_means_of(evidence, values)(tried);
+  means -= arma::dot(variances, means) / arma::accu(variances);
+  return arma::dot(variances, arma::square(means)) * tried.n_elem / (tried.n_elem - 1);
+}
+
 Estimate binomial_estimate(double rate, double size) {
   const double hits = rate * size + 0.5;
   const double misses = (1 - rate) * size + 0.5;
-  return {rate, std::min(rate, boost::math::ibeta_inv(hits, misses, 0.05)),
-          std::max(rate, boost::math::ibeta_inv(hits, misses, 0.95))};
+  const bool near_0 = rate < 0.1 && hits < 1.5;
+  const bool near_1 = rate > 0.9 && misses < 1.5;
+  return {rate, near_0 ? 0 : std::min(rate, boost::math::ibeta_inv(hits, misses, 0.05)),
+          near_1 ? 1 : std::max(rate, boost::math::ibeta_inv(hits, misses, 0.95))};
 }
 
 std::optional<Estimate> rate_estimate(const WeightedTrials& evidence, const arma::vec& outcomes,
@@ -73,7 +91,7 @@ std::optional<Estimate> rate_estimate(const WeightedTrials& evidence, const arma
   const arma::vec weights = evidence.weights % among;
   if (weights.max() == 0) return {};
   const double rate = std::min(1.0, arma::dot(weights, outcomes) / arma::accu(weights));
-  const double size = trial_worth * evidence.effective_size(weights);
+  const double size = evidence.independent_size(weights);
   return binomial_estimate(rate, 1 / (1 / size + 1 / std::max(1.0, population)));
 }
 
@@ -87,7 +105,7 @@ Estimate powered_estimate(const WeightedTrials& evidence, const arma::vec& outco
                           const arma::vec& expected, double open_mean) {
   const arma::vec errors = outcomes - expected;
   const arma::vec weights = arma::normalise(evidence.weights, 1);
-  const double size = trial_worth * evidence.effective_size(weights);
+  const double size = evidence.independent_size(weights);
   // Few trials cannot show that an outcome is certain.
   const double least = 0.5 / (size + 1);
   const double value =
@@ -95,33 +113,43 @@ Estimate powered_estimate(const WeightedTrials& evidence, const arma::vec& outco
                  std::min(1.0, std::max(open_mean, 1 - least)));
   // The fit's expectations explain a part of the outcomes' variance, and are worth more trials for
   // that. One trial of the greatest variance is added to each side, so that few trials gain little.
+  const double added = 0.25 / evidence.effective_size(weights);
   const auto variance = [&](const arma::vec& values) {
-    return arma::dot(weights, arma::square(values - arma::dot(weights, values))) + 0.25 / size;
+    return arma::dot(weights, arma::square(values - arma::dot(weights, values)));
   };
-  const double unexplained = variance(errors) / variance(outcomes);
-  const double from_shares =
+  const double left = evidence.sampling == Sampling::by_class
+                          ? variance_within_classes(evidence, errors)
+                          : variance(errors);
+  const double per_trial =
+      (left + added) / (variance(outcomes) + added) / size +
       variance_from_shares(evidence, errors) / (value * (1 - value) + 0.25 / size);
-  return binomial_estimate(value,
-                           1 / (unexplained / size + 1 / evidence.unlabeled_size + from_shares));
+  return binomial_estimate(value, 1 / (per_trial + 1 / evidence.unlabeled_size));
+}
+
+Estimate accuracy_estimate(const WeightedTrials& evidence) {
+  return powered_estimate(
+      evidence, evidence.trials.hits(), confidences_of(evidence.calibrated),
+      arma::dot(confidences_of(evidence.unlabeled), evidence.unlabeled_weights));
 }
 
 std::optional<Estimate> auc_estimate(const WeightedTrials& evidence, std::size_t k) {
-  const std::optional<RocArea> ranking = roc_area_of(evidence, k, evidence.weights);
+  const std::optional<RocArea> ranking = roc_area_of(evidence, k, evidence.weights % evidence.met);
   if (!ranking) return {};
   // Hanley and McNeil's variance (1982), with the same size on both sides (Newcombe 2006), is
   // that of a rate in this many trials.
   const auto [area, own, others] = *ranking;
   const double pairs_shared = (1 - area) / (2 - area) + area / (1 + area);
   const double size = own * others / (1 + ((own + others) / 2 - 1) * pairs_shared);
-  return binomial_estimate(area, trial_worth * size);
+  const double worth =
+      evidence.independent_size(evidence.weights) / evidence.effective_size(evidence.weights);
+  return binomial_estimate(area, size * worth);
 }
 
 bool ranks_beat_chance(const WeightedTrials& evidence) {
-  const arma::vec equal(evidence.trials.size(), arma::fill::ones);
   double sum = 0;
   double classes = 0;
   for (std::size_t k = 0; k < evidence.unlabeled.n_rows; ++k) {
-    if (const std::optional<RocArea> ranking = roc_area_of(evidence, k, equal)) {
+    if (const std::optional<RocArea> ranking = roc_area_of(evidence, k, evidence.met)) {
       const auto [area, own, others] = *ranking;
       sum += (area - 0.5) / std::sqrt((own + others + 1) / (12 * own * others));
       ++classes;

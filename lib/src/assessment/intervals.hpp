@@ -11,11 +11,8 @@ namespace semisup {
 /// A normal variable lies within this many deviations of its mean 90% of the time.
 inline constexpr double z90 = 1.6448536269514722;
 
-/// Trials share their training labels, so their errors are correlated (Bates, Hastie and Tibshirani
-/// 2023). This factor on the effective sample size allows for that.
-inline constexpr double trial_worth = 0.75;
-
-/// Jeffreys' interval for a rate that was seen in `size` independent trials.
+/// Jeffreys' interval for a rate that was seen in `size` independent trials. A high rate
+/// with less than one miss may be 1, and a low one likewise 0 (Brown, Cai and DasGupta 2001).
 Estimate binomial_estimate(double rate, double size);
 
 /// The weighted mean of `outcomes`, 0 or 1 each, over the trials where `among` is 1. Unset if there
@@ -31,6 +28,12 @@ std::optional<Estimate> precision_above(const WeightedTrials& evidence, double c
 /// from what it `expected` of them.
 Estimate powered_estimate(const WeightedTrials& evidence, const arma::vec& outcomes,
                           const arma::vec& expected, double open_mean);
+
+/// That of being right.
+Estimate accuracy_estimate(const WeightedTrials& evidence);
+
+/// The variance that uncertain class shares add to a weighted mean of `values`.
+double variance_from_shares(const WeightedTrials& evidence, const arma::vec& values);
 
 /// The area under the ROC curve of class k against the rest; unset unless both have a trial.
 std::optional<Estimate> auc_estimate(const WeightedTrials& evidence, std::size_t k);

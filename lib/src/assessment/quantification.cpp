@@ -2,7 +2,6 @@
 
 #include <cmath>
 
-#include "assessment/intervals.hpp"
 #include "data/targets.hpp"
 #include "numeric/softmax.hpp"
 
@@ -22,7 +21,7 @@ MeanScore mean_score(const WeightedTrials& evidence, const arma::vec& scores, ar
   const double mean = arma::dot(weights, scores);
   const double size = evidence.effective_size(weights);
   const double squares = size * arma::dot(weights, arma::square(scores - mean));
-  return {mean, (squares + spread) / size / (trial_worth * size)};
+  return {mean, (squares + spread) / size / size};
 }
 
 /// The probabilistic adjusted count (Bella et al. 2010): if the class has the share π, the mean of
@@ -71,10 +70,10 @@ void estimate_shares(WeightedTrials& evidence, const Problem& problem) {
   arma::vec shares = open_means;
   // What the other classes score depends on their shares, so a second round uses the first's.
   for (int round = 0; round < 2; ++round) {
-    const arma::vec mixed = evidence.weights % (shares(truth) + 1e-9) / tried(truth);
+    const arma::vec mixed = evidence.weights % (shares(truth) + 1e-9) / (tried(truth) + 1e-300);
     for (std::size_t k = 0; k < classes; ++k) {
       const arma::vec own = indicator(truth, k);
-      if (own.max() == 0 || own.min() == 1) {
+      if (tried[k] == 0 || arma::accu(tried > 0) < 2) {
         evidence.shares[k] = {.value = open_means[k]};
         continue;
       }

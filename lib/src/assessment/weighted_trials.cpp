@@ -1,10 +1,7 @@
 #include "assessment/weighted_trials.hpp"
 
 #include <algorithm>
-#include <boost/math/distributions/normal.hpp>
-#include <cmath>
 
-#include "assessment/quantification.hpp"
 #include "core/random.hpp"
 #include "data/targets.hpp"
 #include "model/tempered_model.hpp"
@@ -13,104 +10,58 @@
 namespace semisup {
 namespace {
 
-/// Reweighting widens the intervals, so it needs a difference that chance gives this seldom.
-constexpr double false_alarm_rate = 0.005;
-
-double critical_deviation(double tests) {
-  return -boost::math::quantile(boost::math::normal(), false_alarm_rate / 2 / tests);
+/// The places of the labels that are alone in their class, and were not held out.
+arma::uvec lone_places(const Problem& problem, const Fit& fit, const TrialDesign& design) {
+  arma::uvec counts(problem.labels.classes());
+  for (const std::size_t k : design.classes(arma::find(design.weights)).eval()) ++counts[k];
+  return arma::find(counts(design.classes) == 1 && design.weights > 0 &&
+                    arma::sum(fit.held_out, 0).t() == 0);
 }
 
-/// For each trial, the share of the unlabeled rows that are less sure; ties count half.
-arma::vec confidence_ranks(const WeightedTrials& evidence) {
-  const arma::vec sorted = arma::sort(evidence.unlabeled_confidence);
-  arma::vec ranks = confidences_of(evidence.trials.probabilities);
-  return ranks.transform([&](double confidence) {
-    const auto [first, last] = std::equal_range(sorted.begin(), sorted.end(), confidence);
-    return ((first - sorted.begin()) + (last - first) / 2.0) / sorted.n_elem;
-  });
-}
-
-double pooled_size(const WeightedTrials& evidence, const arma::vec& weights) {
-  return 1 / (1 / evidence.effective_size(weights) + 1 / evidence.unlabeled_size);
-}
-
-bool confidences_differ(const WeightedTrials& evidence, const arma::vec& weights) {
-  const double shift = arma::dot(weights, confidence_ranks(evidence)) - 0.5;
-  return std::abs(shift) * std::sqrt(12 * pooled_size(evidence, weights)) > critical_deviation(1);
-}
-
-bool classes_differ(const WeightedTrials& evidence) {
-  const arma::vec others = evidence.unlabeled * evidence.unlabeled_weights;
-  const arma::vec tried = evidence.calibrated * evidence.weights;
-  const arma::vec variances =
-      arma::square(evidence.unlabeled) * evidence.unlabeled_weights - arma::square(others) +
-      arma::square(evidence.calibrated) * evidence.weights - arma::square(tried);
-  const arma::vec errors =
-      arma::sqrt((variances / 2 + 1e-6) / pooled_size(evidence, evidence.weights));
-  return arma::any(arma::abs(tried - others) > critical_deviation(others.n_elem) * errors);
-}
-
-/// Gives each class's trials the class's share of the weight.
-arma::vec weights_by_class(const WeightedTrials& evidence) {
-  const arma::uvec& classes = evidence.trials.classes;
-  arma::vec sums(evidence.shares.size());
-  for (std::size_t i = 0; i < classes.n_elem; ++i) sums[classes[i]] += evidence.weights[i];
-  arma::vec weights = evidence.weights / sums(classes);
-  for (std::size_t i = 0; i < classes.n_elem; ++i) weights[i] *= evidence.shares[classes[i]].value;
-  return arma::normalise(weights, 1);
-}
-
-/// Post-stratifies by the quarters of the unlabeled rows' confidence, then by the predicted class.
-/// Each stratum counts one trial more than it has, which stands for "as right as it is sure".
-arma::vec weights_by_confidence(const WeightedTrials& evidence) {
-  constexpr std::size_t strata = 4;
-  const std::size_t n = evidence.trials.size();
-  const arma::uvec stratum = arma::conv_to<arma::uvec>::from(
-      arma::clamp(arma::floor(strata * confidence_ranks(evidence)), 0, strata - 1));
-  arma::vec weights = n * evidence.weights;
-  arma::vec sums(strata, arma::fill::ones);
-  for (std::size_t i = 0; i < n; ++i) sums[stratum[i]] += weights[i];
-  weights /= strata * sums(stratum);
-
-  const arma::uvec answers = arma::index_max(evidence.calibrated, 0).t();
-  const arma::uvec unlabeled_answers = arma::index_max(evidence.unlabeled, 0).t();
-  const double one_trial = 1 / evidence.effective_size(weights);
-  arma::vec wanted(evidence.unlabeled.n_rows, arma::fill::value(one_trial));
-  arma::vec held = wanted;
-  for (std::size_t i = 0; i < unlabeled_answers.n_elem; ++i) {
-    wanted[unlabeled_answers[i]] += evidence.unlabeled_weights[i];
+/// Stand-ins for the answers that the rows with these labels would get from a fit without them: the
+/// likeliest other class, with the given confidence.
+arma::mat misses_of(const Problem& problem, const Fit& fit, const arma::uvec& places,
+                    const arma::vec& confidences) {
+  const arma::uvec rows = problem.labels.labeled_rows().eval()(places);
+  arma::mat answers = fit.probabilities.cols(rows);
+  const double classes = answers.n_rows;
+  for (std::size_t i = 0; i < rows.n_elem; ++i) {
+    const std::size_t own = *problem.labels[rows[i]];
+    // The rest is there without a label.
+    if (!problem.rest || own + 1 < answers.n_rows) answers(own, i) = -1;
+    const std::size_t answer = answers.col(i).index_max();
+    const double confidence = std::clamp(confidences[i], 1.001 / classes, 1.0);
+    answers.col(i).fill((1 - confidence) / (classes - 1));
+    answers(answer, i) = confidence;
   }
-  for (std::size_t i = 0; i < n; ++i) held[answers[i]] += weights[i];
-  return arma::accu(weights) * arma::normalise(weights % wanted(answers) / held(answers), 1);
+  return answers;
 }
 
-void reweight(WeightedTrials& evidence, const Problem& problem) {
-  // Equally many labels of each class are a design, not a chance.
-  const arma::uvec counts = problem.labels.counts();
-  const bool designed = counts.min() == counts.max();
-  const bool by_class = designed || !problem.shares.empty() || classes_differ(evidence);
-  arma::vec weights = evidence.weights;
-  if (by_class) {
-    estimate_shares(evidence, problem);
-    weights = weights_by_class(evidence);
-  }
-  if (!designed && confidences_differ(evidence, weights)) {
-    evidence.sampling = Sampling::by_confidence;
-    evidence.weights = weights_by_confidence(evidence);
-  } else if (by_class) {
-    evidence.sampling = Sampling::by_class;
-    evidence.weights = weights;
-  }
-}
+/// Adds the lone labels as trials. How sure a fit would be of their rows is not known. For a
+/// threshold they are as sure as any unlabeled rows, and for the mean halfway between those and the
+/// other misses.
+void add_lone_labels(WeightedTrials& evidence, const Problem& problem, const Fit& fit,
+                     const TrialDesign& design) {
+  const arma::uvec lone = lone_places(problem, fit, design);
+  if (lone.empty()) return;
+  const double usual = arma::dot(confidences_of(evidence.unlabeled), evidence.unlabeled_weights);
+  const arma::vec missed = 1 - evidence.trials.hits();
+  const double of_misses =
+      (arma::dot(missed, confidences_of(evidence.calibrated)) + usual) / (arma::accu(missed) + 1);
+  const arma::vec spread = arma::quantile(evidence.unlabeled_confidence,
+                                          (arma::regspace(0, lone.n_elem - 1) + 0.5) / lone.n_elem);
+  const arma::vec halfway(lone.n_elem, arma::fill::value((usual + of_misses) / 2));
 
-/// Keeps only the audited rows' answers, if there are enough to say anything.
-bool keep_audited(arma::mat& held_out, const Problem& problem) {
-  constexpr std::size_t fewest = 10;
-  if (problem.audited.empty()) return false;
-  const arma::uvec audited = problem.audited(problem.labels.labeled_rows());
-  if (arma::accu(audited(tried_places(held_out)) > 0) < fewest) return false;
-  held_out.cols(arma::find(audited == 0)).zeros();
-  return true;
+  const arma::uvec places = arma::join_cols(evidence.places, lone);
+  evidence.places = places;
+  evidence.trials = {
+      arma::join_rows(evidence.trials.probabilities, misses_of(problem, fit, lone, spread)),
+      design.classes(places), design.weights(places), design.units.of_labeled(places)};
+  evidence.calibrated =
+      arma::join_rows(evidence.calibrated, misses_of(problem, fit, lone, halfway));
+  evidence.weights = arma::normalise(evidence.trials.weights, 1);
+  evidence.met.resize(places.n_elem);
+  evidence.unstable.resize(places.n_elem);
 }
 
 }  // namespace
@@ -123,22 +74,36 @@ double WeightedTrials::effective_size(const arma::vec& some_weights) const {
   return total > 0 ? total * total / arma::dot(sums, sums) : 0;
 }
 
-WeightedTrials weigh_trials(const Problem& problem, const Fit& fit) {
-  const Labels& labels = problem.labels;
-  TrialDesign design(problem);
-  const arma::vec row_weights = problem.row_weights();
-  arma::mat held_out = fit.held_out;
-  const bool audit = keep_audited(held_out, problem);
-  if (audit) design.weights = row_weights(labels.labeled_rows());
-  WeightedTrials evidence{.trials = design.trials(held_out),
-                          .sampling = audit ? Sampling::audit : Sampling::random,
-                          .places = tried_places(held_out)};
-  evidence.weights = arma::normalise(evidence.trials.weights, 1);
-  Calibration calibration = cross_calibration(evidence.trials, loose_temperature_prior);
-  evidence.calibrated = std::move(calibration.probabilities);
+double WeightedTrials::independent_size(const arma::vec& some_weights) const {
+  const arma::vec parts = arma::normalise(some_weights, 1);
+  const double right = arma::dot(parts, trials.hits());
+  const double shared = arma::dot(parts, unstable) / 2 / (right * (1 - right) + 1e-9);
+  return effective_size(some_weights) / (1 + mutual * std::clamp(shared, 0.0, 1.0));
+}
 
+WeightedTrials trials_of(const Problem& problem, const Fit& fit, const arma::uvec& left_out) {
+  const Labels& labels = problem.labels;
+  const TrialDesign design(problem);
+  const arma::uvec tried = tried_places(fit.held_out);
+  const Trials held_out = design.trials(fit.held_out);
+  const Calibration calibration = cross_calibration(held_out, loose_temperature_prior);
+
+  const arma::mat with_own_label = fit.probabilities.cols(labels.labeled_rows().eval()(tried));
+  const arma::vec changed = Trials{with_own_label, held_out.classes}.hits() - held_out.hits();
+
+  WeightedTrials evidence{.trials = held_out,
+                          .calibrated = calibration.probabilities,
+                          .weights = arma::normalise(held_out.weights, 1),
+                          .unstable = changed,
+                          .mutual = fit.folds > 0 ? 1 - 1.0 / fit.folds : 1,
+                          .places = tried};
+
+  arma::vec row_weights = problem.row_weights();
   arma::uvec others = labels.unlabeled_rows();
+  const double total = arma::accu(row_weights(others));
+  row_weights(left_out).zeros();
   others = others(arma::find(row_weights(others))).eval();
+  if (total > 0) evidence.covers = std::min(1.0, arma::accu(row_weights(others)) / total);
   if (others.empty()) {
     // The figures are then for new rows like the labeled ones.
     evidence.unlabeled = evidence.calibrated;
@@ -156,7 +121,8 @@ WeightedTrials weigh_trials(const Problem& problem, const Fit& fit) {
   evidence.unlabeled_size =
       std::min(design.units.unlabeled,
                1 / arma::dot(evidence.unlabeled_weights, evidence.unlabeled_weights));
-  if (!audit) reweight(evidence, problem);
+  evidence.unlabeled_rows = std::move(others);
+  add_lone_labels(evidence, problem, fit, design);
   return evidence;
 }
 

@@ -46,8 +46,10 @@ Examples examples_of(const Dataset& data) {
 }
 
 std::vector<std::string> likenesses(const Model& model, const Dataset& data,
-                                    const Examples& examples, const Context& context) {
+                                    const arma::uvec& answers, const Examples& examples,
+                                    const Context& context) {
   constexpr std::size_t named = 2;
+  constexpr std::size_t searched = 10;
   const Features& features = data.problem.features;
   std::vector<std::string> texts(features.rows());
   if (examples.names.empty()) return texts;
@@ -60,21 +62,34 @@ std::vector<std::string> likenesses(const Model& model, const Dataset& data,
   const Features points = filling->apply(known, context);
   const arma::umat nearest =
       NeighborIndex(points, with_search_resolved({}, points))
-          .nearest(filling->apply(prepared(features), context), named + 1, context)
+          .nearest(filling->apply(prepared(features), context), searched, context)
           .rows;
   const Labels& labels = data.problem.labels;
+  const auto cited = [&](std::size_t i) {
+    const std::size_t k = examples.classes[i];
+    const std::vector<std::string>& classes = data.schema.classes;
+    return fmt::format("{} ({})", examples.names[i],
+                       k < classes.size() ? classes[k] : std::to_string(k));
+  };
   for (std::size_t row = 0; row < texts.size(); ++row) {
-    std::vector<std::string> names;
+    std::vector<std::string> supporters;
+    std::string rival;
     for (const std::size_t i : nearest.col(row)) {
       const bool itself =
           row < labels.rows() && labels[row] && examples.names[i] == example_name(data, row);
-      if (itself || names.size() == named) continue;
-      const std::size_t k = examples.classes[i];
-      const std::vector<std::string>& classes = data.schema.classes;
-      names.push_back(fmt::format("{} ({})", examples.names[i],
-                                  k < classes.size() ? classes[k] : std::to_string(k)));
+      if (itself || supporters.size() == named) continue;
+      if (examples.classes[i] == answers[row]) {
+        supporters.push_back(cited(i));
+      } else if (supporters.empty() && rival.empty()) {
+        rival = cited(i);
+      }
     }
-    if (!names.empty()) texts[row] = "like " + list_of(names, "and");
+    if (!supporters.empty()) {
+      texts[row] =
+          "like " + list_of(supporters, "and") + (rival.empty() ? "" : ", but nearest to " + rival);
+    } else if (!rival.empty()) {
+      texts[row] = "no labeled row near it supports this, and it is nearest to " + rival;
+    }
   }
   return texts;
 }

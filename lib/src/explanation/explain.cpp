@@ -60,6 +60,8 @@ class Explainer {
     }
   }
 
+  const arma::uvec& answers() const { return answers_; }
+
   Explanation explain() {
     Explanation result{.importance = rank_columns()};
     learn_class_means();
@@ -121,6 +123,7 @@ class Explainer {
 
   void learn_class_means() {
     for (std::size_t k = 0; k < model_.classes(); ++k) {
+      class_sizes_.push_back(arma::accu(answers_ == k));
       const arma::uvec rows = arma::find(answers_ == k, 2000);
       class_means_.push_back(
           rows.empty() ? arma::sp_vec()
@@ -142,12 +145,26 @@ class Explainer {
     return sum;
   }
 
+  /// Any common word, such as "the", tips some answers. But it speaks for a class only if that has
+  /// at least twice as much of it as the other rows do. Few rows cannot show that it does not.
+  bool is_common_word(const Cell& cell, std::size_t k) const {
+    constexpr double fewest_rows = 30;
+    const double own_rows = class_sizes_[k];
+    const double other_rows = features_.rows() - own_rows;
+    if (!cell.word || std::min(own_rows, other_rows) < fewest_rows) return false;
+    const double own = class_means_[k][*cell.word];
+    const double others =
+        (features_.rows() * statistics_.mean[*cell.word] - own_rows * own) / other_rows;
+    return std::abs(own) < 2 * std::abs(others);
+  }
+
   /// All of the row's cells if there are few rows; else the few that look weightiest.
   std::vector<Cell> promising_cells(std::size_t row,
                                     const std::vector<Importance>& importance) const {
     const std::size_t wanted = std::max(cells_named, prediction_budget / features_.rows());
     const RowEntries entries = entries_of(features_, row);
     std::vector<Cell> cells = layout_.cells_of(entries);
+    std::erase_if(cells, [&](const Cell& cell) { return is_common_word(cell, answers_[row]); });
     if (cells.size() <= wanted) return cells;
     arma::vec promise(cells.size());
     for (std::size_t i = 0; i < cells.size(); ++i) {
@@ -200,6 +217,7 @@ class Explainer {
   arma::uvec answers_;
   /// Of the rows with each answer.
   std::vector<arma::sp_vec> class_means_;
+  std::vector<std::size_t> class_sizes_;
   /// For a column and a word, the summed change of the rows with each answer.
   std::map<std::pair<std::size_t, std::size_t>, std::map<std::size_t, double>> word_changes_;
 };
@@ -218,8 +236,10 @@ Explanation explain(const Model& model, const Dataset& data, const Predictions& 
   check_examples(examples, model);
   if (features.rows() == 0) return {};
   const SerialBlas serial_blas;
-  Explanation result = Explainer(model, data, predictions, context).explain();
-  const std::vector<std::string> likes = likenesses(model, data, examples, context);
+  Explainer explainer(model, data, predictions, context);
+  Explanation result = explainer.explain();
+  const std::vector<std::string> likes =
+      likenesses(model, data, explainer.answers(), examples, context);
   for (std::size_t row = 0; row < likes.size(); ++row) {
     std::string& reason = result.reasons[row];
     const Status status = predictions.status[row];

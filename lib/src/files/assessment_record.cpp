@@ -26,6 +26,25 @@ std::optional<Estimate> stored_estimate(const Record& record, const char* name) 
   return Estimate{parts[0], parts[1], parts[2]};
 }
 
+Record basis_record(const Basis& basis) {
+  return Record("basis")
+      .set("sampling", static_cast<double>(static_cast<int>(basis.sampling)))
+      .set("labels", static_cast<double>(basis.labels))
+      .set("audited", static_cast<double>(basis.audited))
+      .set("covers", basis.covers)
+      .set("audit-needed", static_cast<double>(basis.audit_needed));
+}
+
+Basis load_basis(const Record& record) {
+  const std::size_t sampling = record.count("sampling");
+  const double covers = record.number("covers");
+  require_consistent(
+      sampling <= static_cast<std::size_t>(Sampling::audit) && covers >= 0 && covers <= 1,
+      record.kind());
+  return {static_cast<Sampling>(sampling), record.count("labels"), record.count("audited"), covers,
+          record.count("audit-needed")};
+}
+
 }  // namespace
 
 Record assessment_record(const Assessment& assessment) {
@@ -35,6 +54,8 @@ Record assessment_record(const Assessment& assessment) {
   set_figure(record, "accuracy", assessment.accuracy);
   set_figure(record, "gain", assessment.gain);
   set_figure(record, "guessing", assessment.guessing);
+  if (!assessment.withheld.empty()) record.set("withheld", assessment.withheld);
+  if (assessment.basis) record.set_child("basis", basis_record(*assessment.basis));
   if (const auto& accepted = assessment.accepted) {
     record.set("accepted", accepted->share);
     set_figure(record, "threshold", accepted->threshold);
@@ -66,6 +87,8 @@ Assessment load_assessment(const Record& record) {
   for (const Verdict verdict : {Verdict::helped, Verdict::hurt}) {
     if (record.text("verdict") == to_string(verdict)) assessment.verdict = verdict;
   }
+  if (record.has("withheld")) assessment.withheld = record.text("withheld");
+  if (record.has("basis")) assessment.basis = load_basis(record.child("basis"));
   if (record.has("accepted")) {
     assessment.accepted = {stored_number(record, "threshold"), record.number("accepted"),
                            stored_estimate(record, "precision")};

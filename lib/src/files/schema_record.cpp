@@ -18,6 +18,10 @@ Record column_record(const Column& column) {
   if (!column.unit.empty()) record.set("unit", column.unit);
   if (column.gap_code) record.set("gap-code", *column.gap_code);
   if (column.any_case) record.set("any-case", 1.0);
+  if (const auto& usual = column.usual) {
+    record.set("usual-texts", arma::vec{usual->unknown_idf, usual->most_rarity, usual->least_terms,
+                                        usual->most_terms});
+  }
   return record;
 }
 
@@ -38,6 +42,11 @@ Column load_column(const Record& record) {
   if (record.has("unit")) column.unit = record.text("unit");
   if (record.has("gap-code")) column.gap_code = record.number("gap-code");
   column.any_case = record.has("any-case");
+  if (record.has("usual-texts")) {
+    const arma::vec bounds = record.vector("usual-texts");
+    require_consistent(bounds.n_elem == 4, "column");
+    column.usual = {bounds[0], bounds[1], bounds[2], bounds[3]};
+  }
   return column;
 }
 

@@ -22,6 +22,15 @@ void add_assessment(nlohmann::ordered_json& json, const Assessment& assessment,
                     const Schema& schema) {
   json["verdict"] = to_string(assessment.verdict);
   json["accuracy"] = estimate_json(assessment.accuracy);
+  json["withheld"] = nullptr;
+  if (!assessment.withheld.empty()) json["withheld"] = assessment.withheld;
+  if (const auto& basis = assessment.basis) {
+    json["basis"] = {{"sampling", to_string(basis->sampling)},
+                     {"labels", basis->labels},
+                     {"audited", basis->audited},
+                     {"covers", basis->covers},
+                     {"audit_needed", basis->audit_needed}};
+  }
   json["gain"] = estimate_json(assessment.gain);
   json["candidates"] = nlohmann::ordered_json::array();
   for (const Candidate& candidate : assessment.candidates) {
@@ -76,9 +85,14 @@ nlohmann::ordered_json curve_json(const LearningCurve& curve) {
   nlohmann::ordered_json points = nlohmann::ordered_json::array();
   for (const auto& [labels, accuracy] : curve.points)
     points.push_back({{"labels", labels}, {"accuracy", accuracy}});
-  return {{"points", points},
-          {"last_gain", estimate_json(curve.last_gain)},
-          {"next_gain", curve.next_gain}};
+  nlohmann::ordered_json json{{"points", points},
+                              {"last_gain", nullptr},
+                              {"next_gain", number_json(curve.next_gain)},
+                              {"next_gain_range", nullptr}};
+  if (curve.points.empty()) return json;
+  json["last_gain"] = estimate_json(curve.last_gain);
+  json["next_gain_range"] = {{"low", curve.forecast.low}, {"high", curve.forecast.high}};
+  return json;
 }
 
 nlohmann::ordered_json importance_json(const Importance& column, const Schema& schema) {
@@ -129,7 +143,8 @@ std::string summary_json(const Summary& summary, const Dataset& data, const Summ
   };
   if (summary.assessment) add_assessment(json, *summary.assessment, data.schema);
   add_advice(json, data, extras);
-  if (extras.learning_curve) json["learning_curve"] = curve_json(*extras.learning_curve);
+  if (extras.learning_curve || (summary.assessment && !summary.assessment->accuracy))
+    json["learning_curve"] = curve_json(extras.learning_curve.value_or(LearningCurve{}));
   for (const Importance& column : extras.importance)
     json["importance"].push_back(importance_json(column, data.schema));
   // A file's name in a note need not be UTF-8.

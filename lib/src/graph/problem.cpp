@@ -55,6 +55,7 @@ Problem Problem::select(const arma::uvec& rows) const {
   if (!weights.empty()) derived.weights = weights(rows);
   if (!groups.empty()) derived.groups = groups(rows);
   if (!audited.empty()) derived.audited = audited(rows);
+  if (!suggested.empty()) derived.suggested = suggested(rows);
   return derived;
 }
 

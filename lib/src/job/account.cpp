@@ -73,6 +73,8 @@ Remark next_step(const Job& job) {
   if (job.outputs.suggest > 0 || job.input.rows == arma::accu(job.input.label_counts) ||
       job.hidden.rows() > 0)
     return "";
+  if (report::needs_audit(job.fit))
+    return fmt::format("Next: {} draws rows to check.\n", report::audit_options());
   return fmt::format(
       "Next: {} {} picks the rows most worth labeling{}.\n", option("suggest", "20"),
       option("sheet", "next.csv"),

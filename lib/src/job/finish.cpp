@@ -3,14 +3,16 @@
 #include <semisup/pipeline.hpp>
 
 #include "advice/unfamiliar.hpp"
+#include "assessment/acceptance.hpp"
 #include "assessment/assessment.hpp"
 #include "core/blas.hpp"
 #include "core/progress.hpp"
 #include "data/targets.hpp"
-#include "learners/generative/rest.hpp"
+#include "learners/meta/labeled_rest.hpp"
 #include "model/inner_fit.hpp"
 #include "model/prepared_model.hpp"
 #include "model/problem_checks.hpp"
+#include "validation/near_copies.hpp"
 
 namespace semisup {
 namespace {
@@ -23,6 +25,13 @@ double promised_precision(const Learner& learner) {
 
 }  // namespace
 
+Problem ready_for(const Learner& learner, Problem problem, const Context& context) {
+  problem = with_counting_weights(std::move(problem));
+  if (!learner.traits().assessed) return problem;
+  check_rows(problem);
+  return with_near_copies_grouped(std::move(problem), context);
+}
+
 void finish_fit(Fit& fit, const Learner& learner, const Problem& problem, double unlabeled_rows,
                 const Context& context) {
   const Stopwatch stopwatch;
@@ -32,19 +41,20 @@ void finish_fit(Fit& fit, const Learner& learner, const Problem& problem, double
   const double precision = promised_precision(learner);
   remark_on_labels(problem, fit.summary);
   if (prepared) find_unfamiliar(problem, unlabeled_rows, fit, context);
-  if (learner.traits().assessed && !fit.held_out.empty()) assess(fit, problem, precision);
+  if (learner.traits().assessed && (problem.rest || !fit.held_out.empty()))
+    assess(fit, problem, precision, context);
   if (prepared && precision > 0) {
     PreparedModel::Steps steps = fit.model_as<PreparedModel>().steps();
-    steps.min_confidence = fit.summary.assessment->accepted->threshold.value_or(arma::datum::inf);
+    steps.min_confidence = threshold_for_model(fit, problem, precision, context);
     fit.model = std::make_shared<PreparedModel>(std::move(steps));
   }
   fit.summary.fit_seconds += stopwatch.seconds();
 }
 
 Fit Learner::fit(const Problem& problem, const Context& context) const {
-  const Problem counted = with_counting_weights(problem);
+  const Problem counted = ready_for(*this, problem, context);
   const LearnerPtr unowned(LearnerPtr(), this);
-  Fit fit = fit_inner(*with_rest(unowned, counted), counted, context);
+  Fit fit = fit_inner(*with_labeled_rest(unowned, counted), counted, context);
   finish_fit(fit, *this, counted, counted.labels.unlabeled_rows().n_elem, context);
   return fit;
 }

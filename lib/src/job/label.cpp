@@ -73,7 +73,10 @@ Input read_sample(Job& job, const Plan& plan) {
   data.schema.classes = std::move(labeled.schema.classes);
   data.notes.insert(data.notes.begin(), labeled.notes.begin(), labeled.notes.end());
   data.warnings.insert(data.warnings.begin(), labeled.warnings.begin(), labeled.warnings.end());
-  if (!labeled.problem.audited.empty()) data.problem.audited = labeled.problem.audited(drawn.rows);
+  for (arma::uvec Problem::* marks : {&Problem::audited, &Problem::suggested}) {
+    if (const arma::uvec& all = labeled.problem.*marks; !all.empty())
+      data.problem.*marks = all(drawn.rows);
+  }
   if (plan.road == Road::sample) {
     data.notes.push_back(remark(
         Topic::sampling,
@@ -95,7 +98,7 @@ void renumber_remarks(Summary& summary, std::size_t first_warning, const Dataset
 
 void fit_rows(Job& job, const Plan& plan, const Context& context) {
   Input& input = job.input;
-  input.data.problem = with_counting_weights(std::move(input.data.problem));
+  input.data.problem = ready_for(*job.learner, std::move(input.data.problem), context);
   const Problem& problem = input.data.problem;
   const bool streamed = input.road == Road::stream;
   job.fit = streamed ? fit_in_files(job.learner->options(), *plan.stored->arrays(), job.labels,
@@ -105,7 +108,7 @@ void fit_rows(Job& job, const Plan& plan, const Context& context) {
   finish_fit(job.fit, *job.learner, problem, input.rows - arma::accu(input.label_counts), context);
   renumber_remarks(job.fit.summary, first_on_sample, input.data);
   arma::uvec counts = input.label_counts;
-  counts.resize(problem.labels.classes());  // the rest has none
+  counts.resize(problem.labels.classes());  // the rest may have none
   job.saved = {job.fit.model,
                input.data.schema,
                job.fit.summary.method,
@@ -126,6 +129,22 @@ void after_reading(Job& job, const Plan& plan, const Host& host) {
   if (host.after_reading) host.after_reading(input);
 }
 
+/// Labels may already name the rest. Their class then moves, in all that the job has read.
+void add_rest(Job& job, const std::string& name) {
+  const std::vector<std::string> before = job.input.data.schema.classes;
+  add_rest_class(job.input.data, name);
+  const std::vector<std::string>& after = job.input.data.schema.classes;
+  if (after.size() > before.size()) return;
+  arma::uvec places(before.size());
+  for (std::size_t k = 0; k < before.size(); ++k)
+    places[k] = std::ranges::find(after, before[k]) - after.begin();
+  job.input.label_counts(places) = arma::uvec(job.input.label_counts);
+  for (auto& entry : job.labels.entries) entry.label = places[entry.label];
+  std::vector<Label> hidden(job.hidden.rows());
+  for (const std::size_t row : job.hidden.labeled_rows()) hidden[row] = places[*job.hidden[row]];
+  job.hidden = {std::move(hidden), after.size()};
+}
+
 Labeling label_input(Job job, const Plan& plan, const LabelOptions& options,
                      const Context& context) {
   Dataset& data = job.input.data;
@@ -135,13 +154,15 @@ Labeling label_input(Job job, const Plan& plan, const LabelOptions& options,
     job.input.label_counts = data.problem.labels.counts();
   }
   after_reading(job, plan, options.host);
-  const bool has_rest = options.rest || data.problem.rest;
-  if (job.reading.labels_optional && arma::accu(job.input.label_counts > 0) < (has_rest ? 1 : 2)) {
+  // The rest is a class, with labels or without.
+  const bool bare_rest = options.rest ? std::ranges::count(data.schema.classes, *options.rest) == 0
+                                      : data.problem.rest && job.input.label_counts.back() == 0;
+  if (job.reading.labels_optional && arma::accu(job.input.label_counts > 0) < (bare_rest ? 1 : 2)) {
     job.fit.summary = {
         .stop_reason = why_unfitted(job),
         .notes = {{Topic::labels, why_unfitted(job) + ", so nothing is fitted yet"}}};
   } else {
-    if (options.rest) add_rest_class(data, *options.rest);
+    if (options.rest) add_rest(job, *options.rest);
     if (!options.shares.empty()) set_shares(data, options.shares);
     fit_rows(job, plan, context);
   }

@@ -25,7 +25,9 @@ arma::vec suggested_shares(const Problem& problem) {
                    arma::fill::value(1.0 / std::max<std::size_t>(known, 1)));
   const arma::uvec labeled = problem.labels.labeled_rows();
   std::vector<Label> labels;
-  for (const std::size_t row : labeled) labels.push_back(problem.labels[row]);
+  for (const std::size_t row : labeled) {
+    if (*problem.labels[row] < known) labels.push_back(problem.labels[row]);
+  }
   if (known > 1 && !labels.empty()) shares.head(known) = expected_shares(Labels(labels, known));
   return shares;
 }
@@ -38,12 +40,15 @@ void add_rest_class(Dataset& data, const std::string& name) {
   if (trim(name).empty()) fail("the rest class needs a name");
   if (problem.rest) fail("there is a rest class already");
   if (!problem.shares.empty()) fail("add the rest class before the shares");
-  if (class_called(classes, name) < classes.size()) {
-    fail("rows are labeled '{}', so it cannot name the rest, which has no labels", name);
-  }
-  classes.push_back(name);
+  // Rows may already be labeled with it. It moves to the last place.
+  const std::size_t place = class_called(classes, name);
+  if (place == classes.size()) classes.push_back(name);
+  std::rotate(classes.begin() + place, classes.begin() + place + 1, classes.end());
   std::vector<Label> labels(problem.labels.rows());
-  for (const std::size_t row : problem.labels.labeled_rows()) labels[row] = problem.labels[row];
+  for (const std::size_t row : problem.labels.labeled_rows()) {
+    const std::size_t k = *problem.labels[row];
+    labels[row] = k == place ? classes.size() - 1 : k > place ? k - 1 : k;
+  }
   problem.labels = Labels(std::move(labels), classes.size());
   problem.rest = true;
 }

@@ -55,6 +55,7 @@ class LabelFileReader {
     }
     JoinedLabels joined = std::move(labels_).join(data_.count, team_);
     joined.audited = std::move(audited_);
+    joined.suggested = std::move(suggested_);
     joined.keys = std::move(keys_);
     joined.classes.notes.insert(joined.classes.notes.begin(), notes_.begin(), notes_.end());
     joined.classes.warnings.insert(joined.classes.warnings.begin(), warnings_.begin(),
@@ -143,11 +144,13 @@ class LabelFileReader {
       const std::string text = line.text(label);
       const bool blank = labels_.is_blank(text);
       if (!text.empty() && text != "?") labels_.add(row, text, line.place);
-      if (!sheet.is_audit(line)) return;
-      ++(blank ? skipped_audits : audits);
-      if (blank) return;
-      audited_.resize(data_.count);
-      audited_[row] = 1;
+      const bool audit = sheet.is_audit(line);
+      if (audit) ++(blank ? skipped_audits : audits);
+      // A line that the user added gives no reason.
+      if (blank || !sheet.why || line.text(*sheet.why).empty()) return;
+      arma::uvec& marks = audit ? audited_ : suggested_;
+      marks.resize(data_.count);
+      marks[row] = 1;
     });
     if (audits > 0 && skipped_audits > 0) {
       warnings_.push_back(
@@ -198,6 +201,7 @@ class LabelFileReader {
   /// How many rows the files that go in order have covered, if there are any.
   std::optional<std::size_t> in_order_;
   arma::uvec audited_;
+  arma::uvec suggested_;
   std::vector<std::size_t> keys_;
   Remarks notes_;
   Remarks warnings_;

@@ -12,6 +12,7 @@ namespace semisup {
 void JoinedLabels::describe(Dataset& data) const {
   data.schema.classes = classes.names;
   data.problem.audited = audited;
+  data.problem.suggested = suggested;
   data.notes.insert(data.notes.end(), classes.notes.begin(), classes.notes.end());
   data.warnings.insert(data.warnings.end(), classes.warnings.begin(), classes.warnings.end());
 }

@@ -13,8 +13,9 @@ namespace semisup {
 struct JoinedLabels {
   GivenLabels given{};
   FoundClasses classes{};
-  /// Problem::audited.
+  /// Problem::audited and Problem::suggested.
   arma::uvec audited{};
+  arma::uvec suggested{};
   /// The data's columns by which label files name its rows, if they share no others with it.
   std::vector<std::size_t> keys{};
 

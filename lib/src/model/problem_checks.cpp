@@ -82,7 +82,6 @@ void check_rest(const Problem& problem, const Learner& learner) {
     fail("a rest class needs features, and there is only a graph");
   if (arma::accu(counts) == 0)
     fail("no row is labeled; label at least one row of each known class");
-  if (counts.back() > 0) fail("the last class is the rest, so no row may be labeled with it");
 }
 
 }  // namespace
@@ -100,6 +99,10 @@ void check_rows(const Problem& problem) {
   if (!problem.audited.empty() && problem.audited.n_elem != labels.rows()) {
     fail("the audit has marks for {}, but there are {}", count_of(problem.audited.n_elem, "row"),
          labels.rows());
+  }
+  if (!problem.suggested.empty() && problem.suggested.n_elem != labels.rows()) {
+    fail("the suggestions have marks for {}, but there are {}",
+         count_of(problem.suggested.n_elem, "row"), labels.rows());
   }
 }
 

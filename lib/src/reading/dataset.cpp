@@ -85,6 +85,7 @@ Dataset with_edges(Dataset data, const ReadOptions& options, const Context& cont
   if (!options.graph) return data;
   data.problem.graph = read_edges(data, options, context, data.notes);
   data.blank.reset();
+  data.off_topic.reset();
   return data;
 }
 

@@ -4,6 +4,7 @@
 #include "core/fail.hpp"
 #include "table/encoder.hpp"
 #include "table/encoding.hpp"
+#include "table/off_topic.hpp"
 
 namespace semisup {
 namespace {
@@ -13,6 +14,7 @@ Dataset encoded(Dataset data, const ReadOptions& options, const Context& context
   data.problem.features = encode(*data.table, data.schema, context, data.warnings);
   data.problem.columns = column_spans(data.schema);
   data.blank = blank_rows(*data.table, data.schema);
+  data.off_topic = off_topic_rows(*data.table, data.schema);
   if (!options.keep_table) data.table.reset();
   return data;
 }

@@ -50,16 +50,16 @@ Table words_table(const Importance& column, const Schema& schema) {
 }  // namespace
 
 std::string learning_finding(const LearningCurve& curve) {
-  const std::size_t all = curve.points.back().labels;
-  const auto& [gain, low, high] = curve.last_gain;
-  return fmt::format(
-      "Going from {} labels to {} changed the accuracy by {} points (90% interval {} to {}). Twice "
-      "as "
-      "many, {}, would likely gain {}.",
-      whole(curve.points.at(curve.points.size() - 2).labels), whole(all), points(gain), points(low),
-      points(high), whole(2.0 * all),
-      curve.next_gain < 0.01 ? "less than a point"
-                             : "about " + count_of(std::lround(100 * curve.next_gain), "point"));
+  const std::string labels = whole(2.0 * curve.points.back().labels);
+  const long most = std::lround(std::ceil(100 * curve.forecast.high));
+  if (!curve.next_gain) {
+    return fmt::format("These labels cannot tell what twice as many, {}, would gain.", labels);
+  }
+  return fmt::format("Twice as many labels, {}, would likely gain {} (0 to {}).", labels,
+                     *curve.next_gain < 0.01
+                         ? "less than a point"
+                         : "about " + count_of(std::lround(100 * *curve.next_gain), "point"),
+                     most);
 }
 
 Html learning_html(const LearningCurve& curve) {
@@ -69,26 +69,42 @@ Html learning_html(const LearningCurve& curve) {
     counts.push_back(labels);
     heights.push_back(100 * accuracy);
   }
-  counts.push_back(2 * counts.back());
-  heights.push_back(heights.back() + 100 * curve.next_gain);
   // A range of at least five points, so that noise does not look like a steep curve.
+  const double now = heights.back();
   std::vector<double> range = heights;
-  range.push_back(std::max(0.0, heights.back() - 5));
+  range.push_back(std::max(0.0, now - 5));
+  if (curve.next_gain) {
+    counts.push_back(2 * counts.back());
+    heights.push_back(now + 100 * *curve.next_gain);
+    range.push_back(std::min(100.0, now + 100 * curve.forecast.high));
+  }
   Plot plot({420, 280}, "Accuracy against labels", count_axis("Labels", counts, 0.08),
             linear_axis("Right, %", range));
   const Style measured = nth_style(0);
   const Style forecast{measured.color, measured.shape, true};
+  if (curve.next_gain) {
+    plot.area({plot.at(counts.back() / 2, now), plot.at(counts.back(), range.back()),
+               plot.at(counts.back(), now)},
+              measured.color, 0.15);
+  }
   for (std::size_t i = counts.size(); i-- > 0;) {
-    const Style& style = i + 1 == counts.size() ? forecast : measured;
+    const Style& style = i == curve.points.size() ? forecast : measured;
     const Point point = plot.at(counts[i], heights[i]);
     if (i > 0) plot.line({plot.at(counts[i - 1], heights[i - 1]), point}, style, 1.8);
     plot.marker(point, style);
   }
-  return figure_html({.name = "learning",
-                      .title = "When to stop labeling",
-                      .caption = learning_finding(curve),
-                      .panels = {plot},
-                      .legend = {line_key("measured", measured), line_key("forecast", forecast)}});
+  const auto& [gain, low, high] = curve.last_gain;
+  Figure figure{.name = "learning",
+                .title = "When to stop labeling",
+                .caption = fmt::format("Going from {} labels to {} changed the accuracy by {} "
+                                       "points (90% interval {} to {}). {}",
+                                       whole(curve.points.at(curve.points.size() - 2).labels),
+                                       whole(curve.points.back().labels), points(gain), points(low),
+                                       points(high), learning_finding(curve)),
+                .panels = {plot},
+                .legend = {line_key("measured", measured)}};
+  if (curve.next_gain) figure.legend.push_back(line_key("forecast", forecast));
+  return figure_html(figure);
 }
 
 std::string importance_finding(const std::vector<Importance>& importance) {

@@ -4,13 +4,13 @@
 #include <numeric>
 
 #include "assessment/intervals.hpp"
+#include "core/remark.hpp"
 #include "core/text.hpp"
 #include "report/confusion.hpp"
 #include "report/figure.hpp"
 #include "report/plot.hpp"
 #include "report/table.hpp"
 #include "report/words.hpp"
-#include "validation/metrics.hpp"
 
 namespace semisup::report {
 namespace {
@@ -26,7 +26,9 @@ std::string rounded_percent(double fraction) {
 }
 
 std::string range_of(const Estimate& estimate) {
-  return fmt::format("{} to {}", rounded_percent(estimate.low), rounded_percent(estimate.high));
+  // Outward, so that the words promise no more than the numbers.
+  return fmt::format("{} to {}", whole(std::floor(100 * estimate.low + 1e-6)),
+                     whole(std::ceil(100 * estimate.high - 1e-6)));
 }
 
 std::string with_range(const std::optional<Estimate>& estimate) {
@@ -68,34 +70,39 @@ Table classes_table(const Assessment& assessment, const Schema& schema, std::siz
   return table;
 }
 
-arma::umat confusions_of(const Trials& trials) {
-  const std::size_t classes = trials.probabilities.n_rows;
-  return confusion_matrix(answers(trials.probabilities), trials.classes, classes);
+/// For each label, the shares of its held-out answers, weighted as the recalls are. A last column,
+/// for no answer, stays empty.
+arma::mat confusions_of(const WeightedTrials& evidence) {
+  const Trials& trials = evidence.trials;
+  const arma::uvec answers = answers_in(trials.probabilities);
+  arma::mat sums(trials.probabilities.n_rows, trials.probabilities.n_rows + 1);
+  for (std::size_t i = 0; i < trials.size(); ++i)
+    sums(trials.classes[i], answers[i]) += evidence.weights[i] * evidence.met[i];
+  return arma::normalise(sums, 1, 1);
 }
 
-Table confusion_table(const arma::umat& counts, const Schema& schema) {
-  Table table{.title = "Held-out labels, by the answer that they got", .header = {"Label"}};
-  for (std::size_t k = 0; k < counts.n_rows; ++k) {
+Table confusion_table(const arma::mat& shares, const Schema& schema) {
+  Table table{.title = "Held-out labels, by the answer that they got, in %", .header = {"Label"}};
+  for (std::size_t k = 0; k < shares.n_rows; ++k) {
     table.header.push_back("as " + name_of_class(schema, k));
     auto& line = table.rows.emplace_back(1, name_of_class(schema, k));
-    for (std::size_t j = 0; j < counts.n_rows; ++j) line.emplace_back(whole(counts(k, j)));
+    for (std::size_t j = 0; j < shares.n_rows; ++j)
+      line.emplace_back(shares.row(k).is_zero() ? "–" : rounded_percent(shares(k, j)));
   }
   return table;
 }
 
 /// For more classes than a matrix can show.
-Table commonest_mistakes(const arma::umat& counts, const Schema& schema, std::size_t most) {
+Table commonest_mistakes(arma::mat shares, const Schema& schema, std::size_t most) {
   Table table{.title = "The commonest mistakes on held-out labels",
               .alignment = "llr",
-              .header = {"Label", "Taken for", "Rows"}};
-  arma::umat wrong = counts.head_cols(counts.n_rows);
-  wrong.diag().zeros();
-  for (std::size_t at = wrong.index_max(); wrong[at] > 0 && table.rows.size() < most;
-       at = wrong.index_max()) {
-    const std::size_t label = at % wrong.n_rows;
-    table.rows.push_back({name_of_class(schema, label), name_of_class(schema, at / wrong.n_rows),
-                          fmt::format("{} of {}", wrong[at], arma::accu(counts.row(label)))});
-    wrong[at] = 0;
+              .header = {"Label", "Taken for", "% of its rows"}};
+  shares.diag().zeros();
+  for (std::size_t at = shares.index_max(); shares[at] > 0 && table.rows.size() < most;
+       at = shares.index_max()) {
+    table.rows.push_back({name_of_class(schema, at % shares.n_rows),
+                          name_of_class(schema, at / shares.n_rows), rounded_percent(shares[at])});
+    shares[at] = 0;
   }
   return table;
 }
@@ -171,38 +178,89 @@ std::vector<std::string> skipped_candidates(const Assessment& assessment) {
   return lines;
 }
 
+/// What follows "The figures rest on".
+std::string grounds_of(const Basis& basis) {
+  if (basis.sampling == Sampling::audit)
+    return count_of(basis.labels, "audited row") + ", drawn at random";
+  const std::string labels = fmt::format(
+      "{}, each checked by a fit that did not see it{}", count_of(basis.labels, "label"),
+      basis.audited > 0 ? fmt::format(" ({} from an audit)", whole(basis.audited)) : "");
+  switch (basis.sampling) {
+    case Sampling::by_class:
+      return labels + ", and weighted by their classes' shares";
+    case Sampling::picked:
+      return labels + ", and weighted for having been picked as hard";
+    case Sampling::shifted:
+      return labels + ", and weighted for differing a little from the other rows";
+    default:
+      return labels + "; they look like a random sample";
+  }
+}
+
 }  // namespace
 
-std::vector<std::string> accuracy_findings(const Assessment& assessment, const Schema& schema) {
-  if (!assessment.accuracy) return {"The accuracy cannot be estimated: no label can be held out."};
+bool needs_audit(const Fit& fit) {
+  const std::optional<Assessment>& assessment = fit.summary.assessment;
+  return assessment && !assessment->accuracy && assessment->basis &&
+         assessment->basis->audit_needed > 0;
+}
+
+std::string audit_options() { return option("audit", "30") + " " + option("sheet", "audit.csv"); }
+
+std::string plain_accuracy(const Assessment& assessment) {
+  if (!assessment.accuracy) return "How many are right is not known.";
+  if (const auto& accepted = assessment.accepted) {
+    if (!accepted->precision) return "None could be shown to be right often enough.";
+    return fmt::format("About {}% of them are right.", rounded_percent(accepted->precision->value));
+  }
+  const bool all = !assessment.basis || assessment.basis->covers > 0.99;
+  return fmt::format("About {}% of {} are right.", rounded_percent(assessment.accuracy->value),
+                     all ? "the answers" : "the answers for familiar rows");
+}
+
+AccuracyFindings accuracy_findings(const Assessment& assessment, const Schema& schema) {
+  AccuracyFindings found;
+  if (!assessment.accuracy) {
+    found.accuracy = "The accuracy is not estimated. " + (assessment.withheld.empty()
+                                                              ? "No label could be held out."
+                                                              : printable(assessment.withheld));
+    return found;
+  }
   const Estimate& accuracy = *assessment.accuracy;
-  std::vector<std::string> lines{fmt::format("Estimated accuracy: {}% (90% interval {}%).",
-                                             rounded_percent(accuracy.value), range_of(accuracy))};
-  if (!has_details(assessment)) return lines;
-  lines[0] += fmt::format(" Always guessing the commonest class gets {}%.",
-                          rounded_percent(*assessment.guessing));
+  const std::optional<Basis>& basis = assessment.basis;
+  found.accuracy = fmt::format("Estimated accuracy: {}% (90% interval {}%){}.",
+                               rounded_percent(accuracy.value), range_of(accuracy),
+                               basis && basis->covers < 1 ? ", without the unfamiliar rows" : "");
+  if (basis) {
+    found.basis = fmt::format("The figures rest on {}.", grounds_of(*basis));
+    if (basis->audit_needed > 0) {
+      found.audit = fmt::format("About {} would give the accuracy to ±5 points.",
+                                count_of(basis->audit_needed, "more audited row"));
+    }
+  }
+  if (!has_details(assessment)) return found;
+  found.accuracy += fmt::format(" Always guessing the commonest class gets {}%.",
+                                rounded_percent(*assessment.guessing));
   if (!assessment.beats_guessing) {
-    lines.emplace_back("These labels do not show that the features tell the classes apart at all.");
+    found.doubt = "These labels do not show that the features tell the classes apart at all.";
   } else if (accuracy.low <= *assessment.guessing) {
-    lines.emplace_back(
-        "The features do tell something, but the accuracy is not clearly above guessing.");
+    found.doubt = "The features do tell something, but the accuracy is not clearly above guessing.";
   }
   const std::size_t weakest = weakest_first(assessment).front();
   if (const auto& recall = assessment.classes[weakest].recall;
       recall && recall->value < accuracy.value) {
-    lines.push_back(fmt::format("The weakest class is '{}': about {}% of its rows are found ({}%).",
+    found.weakest = fmt::format("The weakest class is '{}': about {}% of its rows are found ({}%).",
                                 name_of_class(schema, weakest), rounded_percent(recall->value),
-                                range_of(*recall)));
+                                range_of(*recall));
   }
   if (const auto& accepted = assessment.accepted; accepted && accepted->precision) {
-    lines.push_back(
-        fmt::format("Accepted the surest {}% of the unlabeled rows, those from a confidence of "
-                    "{:.3f} up. About "
-                    "{}% of them are right.",
-                    rounded_percent(accepted->share), *accepted->threshold,
-                    rounded_percent(accepted->precision->value)));
+    found.accepted = fmt::format(
+        "Accepted the surest {}% of the unlabeled rows, those from a confidence of {:.3f} up. "
+        "About {}% of them are right.",
+        rounded_percent(accepted->share), *accepted->threshold,
+        rounded_percent(accepted->precision->value));
   }
-  return lines;
+  return found;
 }
 
 std::string verdict_finding(const Assessment& assessment) {
@@ -218,26 +276,25 @@ std::string verdict_finding(const Assessment& assessment) {
 
 Html assessment_html(const Dataset& data, const Fit& fit) {
   const Assessment& assessment = *fit.summary.assessment;
-  if (!has_details(assessment) || fit.held_out.empty()) return {};
-  const WeightedTrials evidence = weigh_trials(data.problem, fit);
-  const arma::umat counts = confusions_of(evidence.trials);
-  const bool pictured = counts.n_rows <= 20;
+  if (!fit.evidence) return {};
+  const WeightedTrials& evidence = *fit.evidence;
+  const arma::mat shares = confusions_of(evidence);
+  const bool pictured = shares.n_rows <= 20;
   Figure figure{.name = "held-out",
                 .title = "How right the answers are",
                 .caption =
                     "From the labeled rows, each answered by a fit that did not see its "
                     "label. The band is a 90% interval."};
   if (pictured) {
-    std::vector<std::string> names(counts.n_rows);
+    std::vector<std::string> names(shares.n_rows);
     for (std::size_t k = 0; k < names.size(); ++k) names[k] = name_of_class(data.schema, k);
-    const arma::mat shares = arma::normalise(arma::conv_to<arma::mat>::from(counts), 1, 1);
     figure.panels.push_back(confusion_panel(names, "held-out labels, in %", shares, 420));
   }
   figure.panels.push_back(
       precision_panel(surest_rows(evidence, *assessment.accuracy, 20), assessment));
 
   Html html = table_html(classes_table(assessment, data.schema, 20));
-  if (const Table mistakes = commonest_mistakes(counts, data.schema, 10);
+  if (const Table mistakes = commonest_mistakes(shares, data.schema, 10);
       !pictured && !mistakes.rows.empty()) {
     html += table_html(mistakes);
   }
@@ -263,9 +320,9 @@ std::string assessment_tables(const Assessment& assessment, const Schema& schema
     add(classes);
   }
   if (evidence != nullptr) {
-    const arma::umat counts = confusions_of(evidence->trials);
-    add(counts.n_rows <= most ? confusion_table(counts, schema)
-                              : commonest_mistakes(counts, schema, most));
+    const arma::mat shares = confusions_of(*evidence);
+    add(shares.n_rows <= most ? confusion_table(shares, schema)
+                              : commonest_mistakes(shares, schema, most));
     Table surest{.title = "Precision against rows accepted, the surest first",
                  .alignment = "r",
                  .header = {"Accepted, %", "Least confidence", "Right, %"}};
@@ -286,7 +343,11 @@ std::string assessment_tables(const Assessment& assessment, const Schema& schema
 
 std::string assessment_text(const Assessment& assessment, const Schema& schema) {
   std::string text;
-  for (const std::string& line : accuracy_findings(assessment, schema)) text += line + '\n';
+  const auto [accuracy, doubt, weakest, accepted, basis, audit] =
+      accuracy_findings(assessment, schema);
+  for (const std::string& line : {accuracy, doubt, weakest, accepted, basis, audit}) {
+    if (!line.empty()) text += line + '\n';
+  }
   if (assessment.gain) text += verdict_finding(assessment) + '\n';
   return text;
 }

@@ -10,8 +10,28 @@
 
 namespace semisup::report {
 
-/// How right the answers are, beside guessing; which class is weak; and what was accepted.
-std::vector<std::string> accuracy_findings(const Assessment& assessment, const Schema& schema);
+/// Sentences, each empty if there is nothing to say.
+struct AccuracyFindings {
+  /// The estimate beside guessing, or why it is withheld.
+  std::string accuracy{};
+  /// That it may be no better than guessing.
+  std::string doubt{};
+  std::string weakest{};
+  std::string accepted{};
+  /// What the figures rest on, and the audit that would sharpen them.
+  std::string basis{};
+  std::string audit{};
+};
+
+AccuracyFindings accuracy_findings(const Assessment& assessment, const Schema& schema);
+
+/// Whether the accuracy is withheld until there is an audit, and the options that draw one, as
+/// words of a Remark.
+bool needs_audit(const Fit& fit);
+std::string audit_options();
+
+/// The estimate alone, for a headline.
+std::string plain_accuracy(const Assessment& assessment);
 
 /// Whether the unlabeled rows helped.
 std::string verdict_finding(const Assessment& assessment);

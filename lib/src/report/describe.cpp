@@ -58,10 +58,9 @@ std::string class_counts(const std::vector<std::string>& classes, const arma::uv
 std::string describe(const Dataset& data, const Fit& fit) {
   const std::optional<Assessment>& assessment = fit.summary.assessment;
   if (!assessment) return {};
-  if (!assessment->accuracy) return describe(*assessment, data.schema);
-  const WeightedTrials evidence = weigh_trials(data.problem, fit);
-  return without_last_break(report::assessment_text(*assessment, data.schema) +
-                            report::assessment_tables(*assessment, data.schema, &evidence));
+  return without_last_break(
+      report::assessment_text(*assessment, data.schema) +
+      report::assessment_tables(*assessment, data.schema, fit.evidence.get()));
 }
 
 std::string describe(const Assessment& assessment, const Schema& schema) {

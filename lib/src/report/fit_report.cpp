@@ -21,36 +21,74 @@ namespace {
 constexpr std::size_t usual_advice = 10;
 constexpr std::size_t max_advice = 100;
 
-/// The first is the headline.
-std::vector<std::string> fit_findings(const ShownFit& shown, const FitReportOptions& options) {
+/// One line of the first screen, of those `sentences` that are not empty.
+Html briefing_line(std::string_view topic, const std::vector<std::string>& sentences) {
+  Html text;
+  for (const std::string& sentence : sentences) {
+    if (!sentence.empty()) text += Html(" {}", sentence);
+  }
+  return text.markup().empty() ? text : Html("<li><b>{}:</b>{}</li>\n", topic, text);
+}
+
+/// The most pressing first.
+std::vector<std::string> next_steps(const ShownFit& shown, const AccuracyFindings& found,
+                                    const FitReportOptions& options) {
+  const Fit& fit = shown.fit;
+  std::vector<std::string> steps;
+  if (!fit.typical_unfamiliar.empty()) {
+    steps.push_back(fmt::format("Label row {} first, which is typical of the unfamiliar rows.",
+                                shown.data.row_number(fit.typical_unfamiliar[0])));
+  }
+  if (needs_audit(fit)) {
+    steps.push_back(Remark(fmt::format("Have a random sample checked, with {}.", audit_options()))
+                        .text(options.spelling));
+  }
+  if (options.learning_curve) steps.push_back(learning_finding(*options.learning_curve));
+  if (!shown.suggestions.empty())
+    steps.emplace_back("The rows most worth labeling are listed below.");
+  steps.push_back(found.audit);
+  if (shown.suspects && !shown.suspects->empty()) {
+    steps.push_back(
+        fmt::format("{} worth a second look.",
+                    count_of(shown.suspects->size(), "given label is", "given labels are")));
+  }
+  return steps;
+}
+
+/// The first screen: what someone needs in order to decide whether to use the answers.
+Html briefing(const ShownFit& shown, const FitReportOptions& options) {
   const std::optional<Assessment>& assessment = shown.fit.summary.assessment;
   const Predictions decided = decide_rows(shown.data, shown.fit);
   const std::size_t others = shown.labels().unlabeled_rows().n_elem;
   const std::size_t inferred = others - std::ranges::count(decided.predicted, unlabeled);
-  std::vector<std::string> lines{inferred == others
-                                     ? fmt::format("{} got a class.", count_of(others, "row"))
-                                     : fmt::format("{} of {} got a class.", whole(inferred),
-                                                   count_of(others, "unlabeled row"))};
-  if (assessment) {
-    std::ranges::move(accuracy_findings(*assessment, shown.data.schema), std::back_inserter(lines));
-  } else {
-    lines.emplace_back("This fit was not assessed, so there is no estimate of its accuracy.");
+  const std::string answered = inferred == others
+                                   ? fmt::format("{} got a class.", count_of(others, "row"))
+                                   : fmt::format("{} of {} got a class.", whole(inferred),
+                                                 count_of(others, "unlabeled row"));
+  AccuracyFindings found{"This fit was not assessed, so there is no estimate of its accuracy."};
+  if (assessment) found = accuracy_findings(*assessment, shown.data.schema);
+
+  Html lines = briefing_line("How right", {found.accuracy, found.doubt, found.accepted});
+  if (shown.fit.evidence) {
+    lines += briefing_line(
+        "Weak spot", {found.weakest.empty() ? "No class stands out as weak." : found.weakest});
   }
-  if (options.learning_curve) lines.push_back(learning_finding(*options.learning_curve));
-  if (!options.importance.empty()) lines.push_back(importance_finding(options.importance));
-  if (const std::size_t count = shown.fit.unfamiliar.n_elem) {
-    lines.push_back(count_of(count, "row is", "rows are") + " unlike all labeled ones.");
+  if (const std::size_t count = std::ranges::count(decided.status, Status::unfamiliar)) {
+    lines +=
+        briefing_line("Unfamiliar", {count_of(count, "row is", "rows are") +
+                                     " unlike all labeled ones, and may be of another class."});
   }
-  if (shown.suspects && !shown.suspects->empty()) {
-    lines.push_back(
-        fmt::format("{} worth a second look.",
-                    count_of(shown.suspects->size(), "given label is", "given labels are")));
-  }
+  lines += briefing_line("Evidence", {found.basis, importance_finding(options.importance)});
+  lines += briefing_line("What to do next", next_steps(shown, found, options));
   for (const auto* warnings : {&shown.data.warnings, &shown.fit.summary.warnings}) {
-    for (const Remark& warning : *warnings)
-      lines.push_back("Warning: " + warning.text(options.spelling));
+    for (const Remark& warning : *warnings) {
+      if (warning.topic() == Topic::unfamiliar) continue;  // said above
+      lines += briefing_line("Warning", {warning.text(options.spelling)});
+    }
   }
-  return lines;
+  return Html(R"(<div class="findings{}"><p>{} {}</p><ul>{}</ul></div>)",
+              shown.fit.evidence ? "" : " cannot-tell", answered,
+              plain_accuracy(assessment.value_or(Assessment{})), lines);
 }
 
 /// A table whose lines start with a row's number. An id would give away who has which class.
@@ -110,12 +148,9 @@ Html fit_body(const ShownFit& shown, const FitReportOptions& options, const Cont
   const Summary& summary = shown.fit.summary;
   const Assessment assessment = summary.assessment.value_or(Assessment{});
   const Labels& labels = shown.labels();
-  const std::vector<std::string> lines = fit_findings(shown, options);
-  Html body(R"(<p class="aside">{}{}, {} of them labeled, in {} classes.</p>)"
-            R"(<div class="findings"><p>{}</p>{}</div>)",
+  Html body(R"(<p class="aside">{}{}, {} of them labeled, in {} classes.</p>{})",
             shown.data.row_numbers.empty() ? "" : "A sample of ", count_of(labels.rows(), "row"),
-            whole(labels.labeled_rows().n_elem), labels.classes(), lines.front(),
-            bullets({lines.begin() + 1, lines.end()}));
+            whole(labels.labeled_rows().n_elem), labels.classes(), briefing(shown, options));
   if (summary.assessment) body += assessment_html(shown.data, shown.fit);
   body += figure_html(map_figure(shown, context));
   body += figure_html(answers_figure(shown));

@@ -6,6 +6,7 @@
 
 #include "table/balance.hpp"
 #include "table/cell_text.hpp"
+#include "table/off_topic.hpp"
 
 namespace semisup {
 namespace {
@@ -28,7 +29,8 @@ void learn_categories(const TypedColumn& typed, const arma::uvec& rows, Column& 
   if (column.categories.empty()) column.categories.emplace_back();
 }
 
-void learn_vocabulary(const TermBags& bags, const arma::uvec& rows, Column& column) {
+void learn_vocabulary(const TermBags& bags, const arma::uvec& rows, std::size_t text_columns,
+                      Column& column) {
   constexpr std::size_t most_terms = 100'000;
   std::vector<std::size_t> counts(bags.terms().size());
   for (const std::size_t row : rows) {
@@ -47,8 +49,13 @@ void learn_vocabulary(const TermBags& bags, const arma::uvec& rows, Column& colu
   }
   for (const Code code : kept) {
     column.terms.push_back(bags.terms()[code]);
-    column.idf.push_back(1 + std::log((1.0 + rows.n_elem) / (1.0 + counts[code])));
+    column.idf.push_back(inverse_document_frequency(counts[code], rows.n_elem));
   }
+  const std::size_t least_count =
+      kept.size() < most_terms
+          ? 2
+          : counts[std::ranges::min(kept, {}, [&](Code code) { return counts[code]; })];
+  column.usual = usual_texts(bags, rows, counts, least_count, text_columns);
   if (kept.empty())
     std::tie(column.terms, column.idf) = std::pair(std::vector{std::string()}, std::vector{1.0});
 }
@@ -73,22 +80,23 @@ void learn_encoding(const TypedTable& table, const arma::uvec& rows, const Conte
   schema.columns.clear();
   schema.dimensions = 0;
   std::size_t most_in_row = 0;
-  bool has_text = false;
+  const std::size_t text_columns =
+      std::ranges::count(table.columns, ColumnKind::text, &TypedColumn::kind);
   for (const TypedColumn& typed : table.columns) {
     Column& column = schema.columns.emplace_back(Column{
         .name = typed.name, .dates = typed.dates, .unit = typed.unit, .gap_code = typed.gap_code});
     if (typed.kind == ColumnKind::category) learn_categories(typed, taught, column);
-    if (typed.kind == ColumnKind::text) learn_vocabulary(typed.bags, taught, column);
+    if (typed.kind == ColumnKind::text) learn_vocabulary(typed.bags, taught, text_columns, column);
     if (typed.kind == ColumnKind::embedding) column.length = typed.width;
     column.marks_gaps =
         typed.width > 0 &&
         gaps_are_informative(count_gaps(table.numbers, typed.first, taught), taught.n_elem);
     schema.dimensions += column.dimensions();
     most_in_row += typed.kind == ColumnKind::category ? 1 : column.dimensions();
-    has_text = has_text || typed.kind == ColumnKind::text;
   }
   // Dense features are faster for most learners, until nearly all of them are zeros.
-  schema.sparse = has_text || schema.dimensions > std::max<std::size_t>(256, 8 * most_in_row);
+  schema.sparse =
+      text_columns > 0 || schema.dimensions > std::max<std::size_t>(256, 8 * most_in_row);
   balance_columns(table, taught, context, schema);
 }
 

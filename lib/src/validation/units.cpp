@@ -78,4 +78,16 @@ Units units_of(const Problem& problem) {
   return units;
 }
 
+std::string why_none_is_held_out(const Problem& problem) {
+  if (problem.labels.counts().max() < 2)
+    return "no class has a second label; label one more row of each";
+  const Units units = units_of(problem);
+  if (units.single_rows()) return "the method cannot be fitted with fewer; label more rows";
+  if (problem.groups.empty())
+    return "each class's labeled rows are copies of one; label other rows";
+  return units.count == 1
+             ? "one group has them all; label rows of other groups"
+             : "no class has labels in groups that a fit can spare; label rows of other groups";
+}
+
 }  // namespace semisup

@@ -22,4 +22,7 @@ struct Units {
 
 Units units_of(const Problem& problem);
 
+/// For a problem of which no label could be held out: a clause that gives the cause and the remedy.
+std::string why_none_is_held_out(const Problem& problem);
+
 }  // namespace semisup

@@ -8,6 +8,8 @@
 #include "learners/automatic/distillation.hpp"
 #include "learners/definition.hpp"
 #include "model/share_model.hpp"
+#include "model/tempered_model.hpp"
+#include "validation/calibration.hpp"
 
 namespace semisup {
 namespace {
@@ -26,11 +28,20 @@ void describe_auto(AutoOptions& options, OptionTable& table) {
 }
 
 Fit blend_of_all(const AutoOptions& options, const Problem& problem, const Context& context) {
-  Fit fit =
-      blend(cross_validate(candidates_for(problem, options.without), problem, options, context),
-            problem, options);
+  std::vector<CandidateFit> candidates =
+      cross_validate(candidates_for(problem, options.without), problem, options, context);
+  Fit fit = blend(candidates, problem, options);
+  const double inverse_temperature = softening(std::exchange(candidates, {}), fit, problem);
   if (problem.features.dimensions() > 0 && options.without != AutoPart::distillation) {
     distill(fit, problem, context);
+  }
+  // Last, since a student learns less from soft answers.
+  if (inverse_temperature < 1) {
+    temper(fit, inverse_temperature);
+    const arma::uvec tried = tried_places(fit.held_out);
+    if (!tried.empty())
+      fit.held_out.cols(tried) = tempered(fit.held_out.cols(tried), inverse_temperature);
+    fit.summary.figures["calibration_power"] *= inverse_temperature;
   }
   return fit;
 }

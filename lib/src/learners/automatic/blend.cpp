@@ -135,16 +135,43 @@ Fit blend(const std::vector<CandidateFit>& candidates, const Problem& problem,
       calibrate_held_out(held_out, design, tuning::blend_temperature);
   Fit fit = weighted_mean(candidates, weights, inverse_temperature);
   fit.held_out = std::move(held_out);
+  fit.folds = options.folds;
   fit.baseline = held_out_of(rivals_among(candidates, design, true));
   fit.candidates = standings(candidates, weights, design);
   if (options.without != AutoPart::shares) correct_shares(fit, problem);
   if (fit.held_out.is_zero()) {
     fit.summary.warnings.emplace_back(
         Topic::calibration,
-        "no class has a second label, so the candidates could not be judged, and the confidences "
-        "are not calibrated");
+        "the confidences are rough, and the candidates could not be judged, since " +
+            why_none_is_held_out(problem));
   }
   return fit;
+}
+
+double softening(const std::vector<CandidateFit>& candidates, const Fit& blended,
+                 const Problem& problem) {
+  const arma::uvec rows = problem.labels.unlabeled_rows();
+  const double tried = tried_places(blended.held_out).n_elem;
+  const double untried = blended.held_out.n_cols - tried;
+  if (rows.empty() || untried == 0) return 1;
+  const arma::vec weights =
+      candidate_weights(candidates, rivals_among(candidates, TrialDesign(problem), false));
+  const arma::uvec members = arma::find(weights);
+  if (members.n_elem < 2) return 1;
+  arma::mat votes(problem.labels.classes(), rows.n_elem);
+  for (const std::size_t c : members) {
+    const arma::mat& own = candidates[c].fit.probabilities;
+    for (std::size_t i = 0; i < rows.n_elem; ++i)
+      votes(own.col(rows[i]).index_max(), i) += weights[c];
+  }
+  // The chance that two different members, drawn by their weights, agree.
+  const arma::vec shares = arma::normalise(problem.row_weights()(rows), 1);
+  const double same = arma::dot(weights, weights);
+  const double agreement =
+      (arma::dot(arma::sum(arma::square(votes), 0), shares) - same) / (1 - same);
+  const double wanted =
+      inverse_temperature_for(agreement, blended.probabilities.cols(rows), shares);
+  return std::pow(std::min(1.0, wanted), untried * untried / (untried * untried + tried * tried));
 }
 
 }  // namespace semisup

@@ -10,4 +10,10 @@ namespace semisup {
 Fit blend(const std::vector<CandidateFit>& candidates, const Problem& problem,
           const AutoOptions& options);
 
+/// A further inverse temperature for the blend, of at most 1, as far as its labels could not be
+/// held out. The members' agreement then stands in for the accuracy: methods that rest on unlike
+/// assumptions seldom make the same mistake.
+double softening(const std::vector<CandidateFit>& candidates, const Fit& blended,
+                 const Problem& problem);
+
 }  // namespace semisup

@@ -1,10 +1,11 @@
 #include <semisup/pipeline.hpp>
 
+#include "assessment/support.hpp"
 #include "core/fail.hpp"
 #include "learners/definition.hpp"
-#include "learners/generative/rest.hpp"
 #include "learners/meta/block_weights.hpp"
 #include "learners/meta/calibrated.hpp"
+#include "learners/meta/labeled_rest.hpp"
 #include "learners/represent/representation.hpp"
 #include "model/inner_fit.hpp"
 #include "model/precedence.hpp"
@@ -76,14 +77,21 @@ bool asks_assessment(const PipelineOptions& options) {
 void fit_method(const PipelineOptions& options, const Problem& plain, const Problem& ready,
                 const Context& context, Fit& fit) {
   const bool by_itself = options.method->traits().assessed;
-  const bool asked = asks_assessment(options);
-  const LearnerPtr method = with_rest(
-      options.calibrate && !by_itself ? calibrated(options.method, asked) : options.method, ready);
+  // Only an audit can assess a fit with a rest class.
+  const bool asked = ready.rest ? (by_itself || asks_assessment(options)) &&
+                                      has_audit(ready, ready.labels.labeled_rows())
+                                : asks_assessment(options);
+  const LearnerPtr method = with_labeled_rest(options.calibrate && !by_itself
+                                                  ? calibrated(options.method, asked && !ready.rest)
+                                                  : options.method,
+                                              ready);
   adopt(fit, fit_inner(*method, ready, context));
   const bool own_answers = by_itself && !fit.held_out.empty();
   if (asked && fit.held_out.empty()) {
     fit.held_out = held_out_probabilities(*method, ready, held_out_folds, context);
   }
+  if (asked && !own_answers) fit.folds = held_out_folds;
+  if (ready.rest) return fit.baseline.reset();  // no supervised fit knows the rest
   // A method's own baseline got the representation, and so learned from the unlabeled rows.
   if (own_answers ? options.represent != "none" : asked) {
     fit.baseline = supervised_held_out(options, plain, context);
