@@ -36,7 +36,8 @@ def test_groups_are_an_array_a_named_column_or_repeated_ids():
     def estimate(X, **groups):
         return semisup.Knn(assess=True).fit(X, y, **groups).summary_["accuracy"]["value"]
 
-    assert estimate(X, groups=np.arange(len(X))) > 0.9
+    apart = semisup.Knn(assess=True).fit(X, y, groups=np.arange(len(X)))
+    assert "An audit" in apart.summary_["withheld"]
     assert estimate(X) < 0.75  # as near-copies
     assert estimate(X, groups=patient) < 0.75
     assert estimate(frame.assign(ward=patient), groups="ward") < 0.75
