@@ -20,7 +20,11 @@ int main(int /*count*/, char** arguments) {
 
   const Stopwatch stopwatch;
   std::vector<double> times;
-  const GaussianEm learner{{.unlabeled_weight = 1, .fixed_priors = false, .max_iterations = 30}};
+  const GaussianEm learner{{.unlabeled_weight = 1,
+                            .fixed_priors = false,
+                            .max_iterations = 30,
+                            .covariance_prior = CovariancePrior::weak,
+                            .summarize = false}};
   learner.fit({Features::view_floats(samples.memptr(), samples.n_cols, dimensions), labels},
               {.threads = std::stoul(arguments[4]),
                .progress = [&](const Progress&) { times.push_back(stopwatch.seconds()); }});

@@ -1,3 +1,4 @@
+#include <iostream>
 #include <semisup/semisup.hpp>
 
 int main() {
@@ -6,7 +7,10 @@ int main() {
       data.problem.with_labels(semisup::keep_per_class(data.problem.labels, 3));
   const semisup::Fit fit = semisup::Pipeline{{.method = semisup::make_learner("em")}}.fit(problem);
 
-  const auto& model = fit.model_as<semisup::PipelineModel>();
-  const arma::mat means = model.inner().as<semisup::GaussianModel>().means();
-  model.inverse_transform(means).print("each class's mean, in the table's units:");
+  const auto model = semisup::gaussians_of({fit.model, data.schema});
+  model->means().print("each class's mean, in the table's units:");
+  model->covariance(0).print("the covariance that they share:");
+  const semisup::MixtureSummary summary = model->summary().value();
+  summary.mean_errors.print("the means' standard errors:");
+  std::cout << "BIC " << summary.bic() << '\n';
 }

@@ -7,7 +7,7 @@ find_package(pybind11 2.12 REQUIRED CONFIG HINTS ${pybind11_hint})
 set(package ${PROJECT_BINARY_DIR}/python/semisup)
 
 pybind11_add_module(semisup_python_core NO_EXTRAS
-  calls.cpp comparison.cpp conversions.cpp core.cpp data.cpp jobs.cpp spelling.cpp)
+  calls.cpp comparison.cpp conversions.cpp core.cpp data.cpp gaussians.cpp jobs.cpp spelling.cpp)
 target_link_libraries(semisup_python_core PRIVATE semisup)
 # The work is done in the library; light optimization builds faster.
 target_compile_options(semisup_python_core PRIVATE -O1)

@@ -13,5 +13,7 @@ void bind_data(py::module_& core);
 void bind_jobs(py::module_& core);
 /// Experiments, and what they found.
 void bind_comparison(py::module_& core);
+/// The parameters of a Gaussian model.
+void bind_gaussians(py::module_& core);
 
 }  // namespace semisup::python

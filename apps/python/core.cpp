@@ -63,6 +63,7 @@ PYBIND11_MODULE(_core, core) {
   bind_data(core);
   bind_jobs(core);
   bind_comparison(core);
+  bind_gaussians(core);
   core.def("version", version);
   core.def("methods", method_list);
   core.def("pipeline_settings", pipeline_settings);

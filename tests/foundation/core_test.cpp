@@ -28,7 +28,7 @@ BOOST_AUTO_TEST_CASE(a_wrong_spec_names_its_cause) {
       {"em:shrinkage=2", "shrinkage is '2', but must be"},
       {"em:shrinkage=nan", "shrinkage is 'nan'"},
       {"em:components=1.5", "an integer"},
-      {"em:covariance=full", "shared, diagonal, spherical or per-class"},
+      {"em:covariance=full", "shared, diagonal, spherical, per-class, per-class-diagonal or auto"},
       {"em:shrinkage", "not option=value"},
       {"em:restarts=1,restarts=2", "given twice"},
       {"pipeline:method=(em", "do not match"},

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <boost/test/data/test_case.hpp>
 #include <numbers>
 #include <semisup/gaussian.hpp>
@@ -5,22 +7,15 @@
 #include <semisup/pipeline.hpp>
 
 #include "core/random.hpp"
+#include "generative/iris_oracle.hpp"
 #include "model/mixture.hpp"
 #include "support/checks.hpp"
 
 namespace semisup::testing {
 namespace {
 
-const std::string iris_oracle = "tests/oracles/em_iris/";
-const std::vector<std::string> covariance_kinds{"shared", "diagonal", "spherical", "per-class"};
-
-Problem oracle_problem() {
-  std::vector<Label> labels;
-  for (const auto& row : read_cells(iris_oracle + "input.csv")) {
-    labels.push_back(row.size() < 5 || row[4].empty() ? unlabeled : Label(labels.size() / 50));
-  }
-  return {read_numbers(iris_oracle + "input.csv", 0, 4), labels};
-}
+const std::vector<std::string> covariance_kinds{"shared", "diagonal", "spherical", "per-class",
+                                                "per-class-diagonal"};
 
 Problem overlapping(std::size_t dimensions, std::size_t classes, std::uint64_t seed) {
   return generate("gaussians", {.rows = 203,
@@ -68,14 +63,15 @@ BOOST_AUTO_TEST_CASE(reproduces_mclust_on_iris) {
 
 BOOST_DATA_TEST_CASE(the_objective_never_falls, covariance_kinds, covariance) {
   std::uint64_t seed = 0;
-  for (const char* options :
-       {"shrinkage=0.3", "fixed-priors=false", "assignment=hard", "unlabeled-weight=1",
-        "components=3", "components=2,assignment=hard,fixed-priors=false", "init=random",
-        "init=random,components=2,restarts=1", "shrinkage=0,unlabeled-weight=1"}) {
+  for (const char* options : {"shrinkage=0.3", "fixed-priors=false", "assignment=hard",
+                              "covariance-prior=total", "covariance-prior=strong", "components=3",
+                              "components=2,assignment=hard,fixed-priors=false", "init=random",
+                              "init=random,components=2,restarts=1", "shrinkage=0"}) {
     for (const std::size_t dimensions : {2, 7}) {
       ++seed;
       const auto learner =
-          make_learner("em:max-iterations=40,covariance=" + covariance + "," + options);
+          make_learner(fmt::format("em:max-iterations=40,unlabeled-weight={},covariance={},{}",
+                                   dimensions == 2 ? 0.2 : 1, covariance, options));
       const arma::vec trace(
           learner->fit(overlapping(dimensions, 2 + seed % 3, seed), {seed}).summary.objective);
       BOOST_TEST(arma::diff(trace).min() > -1e-9, options << ", seed " << seed);
@@ -105,7 +101,7 @@ BOOST_DATA_TEST_CASE(objective_and_posteriors_match_the_definition, covariance_k
     }
     const double prior_rows = (203 + 4 * classes) / 2.0 * 0.1 / 0.9;
     const double variance = arma::mean(arma::var(samples, 1, 1).as_col());
-    for (std::size_t k = 0; k < (covariance == "per-class" ? classes : 1); ++k) {
+    for (std::size_t k = 0; k < (covariance.starts_with("per-class") ? classes : 1); ++k) {
       const arma::mat sigma = model.covariance(2 * k);
       objective -=
           prior_rows / 2 *
@@ -181,8 +177,11 @@ BOOST_AUTO_TEST_CASE(components_follow_curved_classes) {
 BOOST_AUTO_TEST_CASE(restarts_keep_the_best_objective) {
   const Problem problem = overlapping(2, 6, 3);
   const auto best_of = [&](std::size_t restarts) {
-    const GaussianEm learner{
-        {.unlabeled_weight = 1, .init = Init::random, .restarts = restarts, .max_iterations = 5}};
+    const GaussianEm learner{{.unlabeled_weight = 1,
+                              .init = Init::random,
+                              .restarts = restarts,
+                              .max_iterations = 5,
+                              .covariance_prior = CovariancePrior::weak}};
     return learner.fit(problem).summary.objective.back();
   };
   BOOST_TEST(best_of(8) >= best_of(3));
@@ -202,7 +201,7 @@ BOOST_AUTO_TEST_CASE(wide_sparse_features_are_reduced) {
   const arma::sp_mat counts(true, places, arma::ones(places.n_cols), words, 120);
   const Fit fit = GaussianEm{}.fit({counts, Labels(truth).keep({0, 1, 2, 3})});
   BOOST_TEST(accuracy(fit.model->predict(counts), truth) == 1);
-  BOOST_TEST(fit.summary.notes.at(0).text().starts_with("reduced "));
+  BOOST_TEST(fit.summary.notes.at(0).text().starts_with("the classes differ in the "));
 }
 
 BOOST_AUTO_TEST_CASE(running_out_of_iterations_is_a_warning) {

@@ -78,8 +78,10 @@ BOOST_DATA_TEST_CASE(storage_threads_saving_and_copies_change_nothing, column_mi
   const Problem copies = problem.select(arma::join_cols(sequence(1100), heavy, heavy));
   problem.weights.ones(1100);
   problem.weights(heavy).fill(3);
-  BOOST_TEST(distance(learner.fit(problem).probabilities,
-                      learner.fit(copies).probabilities.head_cols(1100)) < 1e-8);
+  // A lone category has so few distinct rows that folds must part copies, and cannot part a weight.
+  const GaussianEm same = kinds == "c" ? GaussianEm{{.unlabeled_weight = 0.1}} : learner;
+  BOOST_TEST(distance(same.fit(problem).probabilities,
+                      same.fit(copies).probabilities.head_cols(1100)) < 1e-8);
 }
 
 BOOST_AUTO_TEST_CASE(gaps_give_the_marginal_densities) {

@@ -21,7 +21,7 @@ Problem blurred_classes(std::uint64_t seed) {
   return {samples, truth};
 }
 
-const std::vector<std::string> too_sure{"em", "self-training", "mincut"};
+const std::vector<std::string> too_sure{"em:covariance-prior=weak", "self-training", "mincut"};
 
 }  // namespace
 

@@ -78,6 +78,13 @@ class BrowserTest(unittest.TestCase):
         semisup("label", self.data, "--labels-per-class", 5, "--report", page)
         self.check_page(page, {"Classes", "Confidence", "Rows in each class: given + inferred"})
 
+    def test_the_report_of_a_gaussian_model(self) -> None:
+        page = self.folder / "gaussians.html"
+        label = ["label", self.data, "--labels-per-class", 5, "--report", page]
+        for more, axis in [([], "First discriminant"), (["--ignore", "up"], "After EM")]:
+            semisup(*label, "--method", "em:unlabeled-weight=1", *more)
+            self.check_page(page, {"From the labels alone", axis, "The likelihood's climb"})
+
     def test_each_figure_is_a_valid_file(self) -> None:
         figures = list(self.folder.glob("figures/*"))
         self.assertEqual(len(figures), 5)

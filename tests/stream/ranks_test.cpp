@@ -2,6 +2,7 @@
 
 #include <sys/wait.h>
 
+#include <semisup/gaussian_model.hpp>
 #include <semisup/model_file.hpp>
 #include <semisup/pipeline.hpp>
 
@@ -35,6 +36,22 @@ BOOST_AUTO_TEST_CASE(fits_agree_although_only_one_rank_holds_labels) {
                         whole.probabilities) < 1e-9);
     BOOST_TEST(distance(read_numbers(path("out.csv"), 4, 3), whole.probabilities) < 1e-9);
     BOOST_TEST(text("said").find("Read 6000 rows") == text("said").rfind("Read "));
+  }
+}
+
+BOOST_AUTO_TEST_CASE(the_structure_and_the_summary_are_those_in_memory) {
+  const Problem problem = read_datasets(files, {.label_files = {labels}}).problem;
+  for (const std::string spec :
+       {"em:covariance=auto,covariance-prior=total", "lda:rank=3,components=auto"}) {
+    const auto whole = gaussians_of({Pipeline{{.method = make_learner(spec)}}.fit(problem).model})
+                           ->summary()
+                           .value();
+    BOOST_REQUIRE_MESSAGE(launch(2, label + " --save model --method " + spec) == 0, text("said"));
+    const MixtureSummary shared = gaussians_of(read_model(path("model")))->summary().value();
+    BOOST_TEST(std::abs(shared.bic() - whole.bic()) < 1e-3);
+    BOOST_TEST(distance(shared.mean_errors, whole.mean_errors) < 1e-6);
+    BOOST_TEST(shared.changed() == whole.changed());
+    BOOST_TEST(std::abs(shared.tried.at(1).loss.value() - whole.tried.at(1).loss.value()) < 1e-6);
   }
 }
 

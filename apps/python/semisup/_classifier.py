@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils import Tags, check_consistent_length
+from sklearn.utils import Tags, TransformerTags, check_consistent_length
 from sklearn.utils.validation import check_is_fitted
 
 from . import _core
@@ -19,6 +19,7 @@ from ._features import Matrix, as_features
 from ._files import FORM, File, Reading, as_files, file_options, paths_in
 from ._findings import Assessment, Explanation, Report, class_figures
 from ._frames import is_table, read_new_table
+from ._gaussians import GaussianParameters, fits_gaussians
 from ._labels import Classes, Target, classes_named, labels_of, read_known_labels, with_class
 from ._problem import Data, check_order, read_problem
 from ._settings import (
@@ -40,7 +41,7 @@ from ._warnings import warn, warn_of
 
 
 @dataclass(repr=False, eq=False)
-class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+class Classifier(GaussianParameters, ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """Any method, given by its spec. The estimators of single methods derive from it.
 
     Parameters
@@ -98,6 +99,8 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         How the fit went, with the fields of the command line's --summary.
     verdict_ : {"helped", "hurt", "cannot-tell"} or None
         Whether the unlabeled rows helped. Only an assessed fit tells.
+    priors_, means_, covariance_, coef_, intercept_, mixture_
+        The parameters of `Em` and `Lda`, which also have `transform`, `score_samples` and `bic`.
     n_features_in_ : int
     feature_names_in_ : ndarray of shape (n_features_in_,)
         Only if X was a data frame with names.
@@ -269,6 +272,8 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         tags.input_tags.sparse = True
         needs_counts = self.method == "naive-bayes"
         tags.input_tags.positive_only = tags.classifier_tags.poor_score = needs_counts
+        if fits_gaussians(self):
+            tags.transformer_tags = TransformerTags()
         return tags
 
     def _fit(

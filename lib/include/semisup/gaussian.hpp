@@ -1,15 +1,28 @@
 #pragma once
 
-#include <armadillo>
 #include <cstddef>
 #include <optional>
 #include <semisup/export.hpp>
+#include <semisup/gaussian_model.hpp>
 #include <semisup/method.hpp>
 
 namespace semisup {
 
-/// The first three are one matrix for all classes.
-enum class Covariance { shared, diagonal, spherical, per_class };
+/// The first three are one matrix for all classes. `automatic` tries them all on held-out labels.
+enum class Covariance { shared, diagonal, spherical, per_class, per_class_diagonal, automatic };
+
+/// What the covariance is drawn toward, and how far if no shrinkage is given.
+enum class CovariancePrior {
+  /// The one that predicts held-out labels best; `weak` if a shrinkage is given.
+  automatic,
+  /// A sphere of the columns' mean variance, which counts as one row for every four numbers.
+  weak,
+  /// The same sphere, which counts twice as much as the rows.
+  strong,
+  /// The covariance of all rows, counted like `weak`. It keeps narrow directions narrow.
+  total,
+};
+
 enum class Assignment { soft, hard };
 enum class Init { labeled, random };
 enum class Tails { gaussian, student };
@@ -19,18 +32,17 @@ enum class Tails { gaussian, student };
 ///     Σ_labeled log π_y N(x; μ_y, Σ) + unlabeled_weight · Σ_unlabeled log Σ_k π_k N(x; μ_k, Σ)
 ///
 /// plus the log of a prior. Columns of categories and of text (Problem::columns) multiply each
-/// density by a multinomial, and missing numbers are marginalized. The model is a GaussianModel,
-/// unless the features were reduced.
+/// density by a multinomial, and missing numbers are marginalized. The model is a GaussianModel.
 struct SEMISUP_API GaussianEmOptions {
-  /// Σ = (1 − shrinkage) · estimate + shrinkage · mean column variance · I. 0 is plain maximum
-  /// likelihood. Unset: the identity counts as much as one row for every four features.
+  /// Σ = (1 − shrinkage) · estimate + shrinkage · prior. 0 is plain maximum likelihood. Unset: as
+  /// `covariance_prior` says.
   std::optional<double> shrinkage{};
   /// The weight of one unlabeled row. Unset: the one that predicts held-out labels best, so
   /// that clusters which are not the classes cannot overrule the labels.
   std::optional<double> unlabeled_weight{};
   Covariance covariance = Covariance::shared;
-  /// Gaussians in each class.
-  std::size_t components = 1;
+  /// Gaussians in each class. Unset: as many as predict held-out labels best.
+  std::optional<std::size_t> components = 1;
   Assignment assignment = Assignment::soft;
   Init init = Init::labeled;
   /// Further starts, if the start is random; the highest objective wins.
@@ -54,14 +66,24 @@ struct SEMISUP_API GaussianEmOptions {
   /// Extrapolate the steps where that raises the objective, and on many rows take the early ones in
   /// single precision. Without this, every step is the textbook's.
   bool accelerate = true;
+  CovariancePrior covariance_prior = CovariancePrior::automatic;
+  /// The classes differ only in this many leading principal components, outside which Σ is a
+  /// sphere. Unset: in all directions, unless the numbers are too many for the rows.
+  std::optional<std::size_t> rank{};
+  /// Fill in GaussianModel::summary(), which takes one more pass over the rows.
+  bool summarize = true;
 };
 using GaussianEm = Method<GaussianEmOptions>;
 extern template class Method<GaussianEmOptions>;
 
-/// Linear discriminant analysis: GaussianEm before its first step.
+/// Linear discriminant analysis and its kin: GaussianEm on the labeled rows alone.
 struct SEMISUP_API LdaOptions {
   std::optional<double> shrinkage{};
   Covariance covariance = Covariance::shared;
+  std::optional<std::size_t> components = 1;
+  CovariancePrior covariance_prior = CovariancePrior::automatic;
+  std::optional<std::size_t> rank{};
+  bool summarize = true;
 };
 using Lda = Method<LdaOptions>;
 extern template class Method<LdaOptions>;
@@ -78,26 +100,5 @@ struct SEMISUP_API ClusterThenLabelOptions {
 };
 using ClusterThenLabel = Method<ClusterThenLabelOptions>;
 extern template class Method<ClusterThenLabelOptions>;
-
-/// A mixture of Gaussians, in the features' own units. With one component for each class,
-/// component k is class k.
-///
-///     arma::mat means = fit.model_as<semisup::GaussianModel>().means();
-class SEMISUP_API GaussianModel : public Model {
- public:
-  /// One for each component; they sum to 1.
-  virtual arma::vec priors() const = 0;
-  /// dimensions() × components. A category or a word has its probability here, and a number that
-  /// was mapped to normal scores its median.
-  virtual arma::mat means() const = 0;
-  /// Zero in the rows and columns of constant features, categories and words. For a mapped number
-  /// it is that of the scores, and for Student's t it is the scatter.
-  virtual arma::mat covariance(std::size_t component) const = 0;
-  /// classes() × components: the probability of each class, given the component.
-  virtual arma::mat votes() const = 0;
-
- protected:
-  using Model::Model;
-};
 
 }  // namespace semisup

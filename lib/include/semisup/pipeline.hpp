@@ -39,10 +39,6 @@ using Pipeline = Method<PipelineOptions>;
 extern template class Method<PipelineOptions>;
 
 /// Repeats a Pipeline's preparation on new rows, and can tell which of them are unfamiliar.
-///
-///     const auto& model = fit.model_as<semisup::PipelineModel>();
-///     arma::mat scaled = model.inner().as<semisup::GaussianModel>().means();
-///     arma::mat means = model.inverse_transform(scaled);
 class SEMISUP_API PipelineModel : public Model {
  public:
   /// The method's own model, before calibration. It takes what transform() gives.

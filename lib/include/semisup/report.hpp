@@ -41,7 +41,8 @@ SEMISUP_API std::string fit_report_html(const Dataset& data, const Fit& fit,
 
 /// How right the fit's answers are, overall and for each class. Empty unless it was assessed.
 SEMISUP_API std::string describe(const Dataset& data, const Fit& fit);
-/// What a model was fitted on, what it holds, and how right it was estimated to be.
+/// What a model was fitted on, what it holds, how right it was estimated to be, and any Gaussians'
+/// parameters.
 SEMISUP_API std::string describe(const SavedModel& saved);
 /// The last of those alone, with each class's figures.
 SEMISUP_API std::string describe(const Assessment& assessment, const Schema& schema);

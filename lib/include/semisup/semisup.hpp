@@ -14,6 +14,7 @@
 #include <semisup/forest.hpp>
 #include <semisup/frame.hpp>
 #include <semisup/gaussian.hpp>
+#include <semisup/gaussian_model.hpp>
 #include <semisup/generate.hpp>
 #include <semisup/graph.hpp>
 #include <semisup/job.hpp>

@@ -25,6 +25,8 @@ struct SummaryExtras {
   std::optional<LearningCurve> learning_curve{};
   std::vector<Importance> importance{};
   Spelling spelling{};
+  /// The fit's model. If it holds Gaussians, their parameters are written too.
+  ModelPtr model{};
 };
 
 /// The summary of a fit of `data` as JSON, with the reader's notes and warnings before the fit's.

@@ -46,8 +46,9 @@ Transformed compute_components(const Features& features, std::size_t count,
   const auto distinct = distinct_rows(features, context);
   // The covariance matrix costs d² a row and d³ to decompose; iterating costs 25 · count · d a row.
   const std::size_t d = features.dimensions();
-  const bool exact =
-      d <= 256 || (!features.is_sparse() && d <= distinct->rows.n_elem && d <= 25 * count);
+  const std::size_t rows_needed = d <= 1024 ? d : 4 * d;
+  const bool exact = d <= 256 || (!features.is_sparse() && rows_needed <= distinct->rows.n_elem &&
+                                  d <= 25 * count);
   arma::mat directions =
       exact ? leading_directions(scatter(features, statistics.mean, context, weights), count)
             : iterated_directions(Normalized(features, statistics), *distinct, weights, count,

@@ -143,19 +143,21 @@ void RankScores::add_loaded(Curve curve) {
   curves_.push_back(std::move(curve));
 }
 
-Record RankScores::record() const {
+arma::uvec RankScores::features() const {
   arma::uvec features(size());
+  for (std::size_t j = 0; j < size(); ++j) features[j] = curves_[j].feature;
+  return features;
+}
+
+Record RankScores::record() const {
   arma::uvec sizes(size());
-  for (std::size_t j = 0; j < size(); ++j) {
-    features[j] = curves_[j].feature;
-    sizes[j] = curves_[j].values.n_elem;
-  }
+  for (std::size_t j = 0; j < size(); ++j) sizes[j] = curves_[j].values.n_elem;
   arma::mat knots(arma::accu(sizes), 2);
   for (std::size_t j = 0, begin = 0; j < size(); begin += sizes[j++])
     knots.rows(begin, begin + sizes[j] - 1) = arma::join_rows(curves_[j].values, curves_[j].scores);
   Record record(kind);
   record.set("knots", std::move(knots)).set("sizes", sizes);
-  if (least_dimensions() > size()) record.set("features", features);
+  if (least_dimensions() > size()) record.set("features", features());
   return record;
 }
 

@@ -31,6 +31,8 @@ class RankScores {
   /// The number of features that it maps, and the number that a sample must have.
   std::size_t size() const { return curves_.size(); }
   std::size_t least_dimensions() const;
+  /// Ascending.
+  arma::uvec features() const;
 
   /// Multiplies each mapped feature's scores by its factor.
   void scale(const arma::vec& factors);

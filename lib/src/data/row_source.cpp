@@ -20,7 +20,9 @@ class MappedRows final : public RowSource {
     const auto add = [&](Block block, ColumnSums& sums) {
       sums.add(MappedRows::samples(block), raw_->weights(block));
     };
-    const ColumnSums zero(first_values(map_(raw_->sample())));
+    const arma::mat sample = raw_->sample();
+    keeps_gaps_ = map_(arma::vec(sample.n_rows, arma::fill::value(arma::datum::nan))).has_nan();
+    const ColumnSums zero(first_values(map_(sample)));
     statistics_ = parallel_sum(context, Blocks{raw_->rows(), moment_block_rows}, zero, add)
                       .statistics(raw_->team());
   }
@@ -34,7 +36,7 @@ class MappedRows final : public RowSource {
   arma::vec weights(Block block) const override { return raw_->weights(block); }
   const Team& team() const override { return raw_->team(); }
   std::size_t classes() const override { return raw_->classes(); }
-  bool has_missing() const override { return raw_->has_missing(); }
+  bool has_missing() const override { return keeps_gaps_ && raw_->has_missing(); }
   const ColumnStatistics& statistics(const Context& /*context*/) const override {
     return statistics_;
   }
@@ -46,11 +48,11 @@ class MappedRows final : public RowSource {
   std::shared_ptr<const RowSource> raw_;
   std::function<arma::mat(arma::mat)> map_;
   ColumnStatistics statistics_;
+  bool keeps_gaps_;
 };
 
 /// The share of the unlabeled rows, then of each class's labeled ones, that thinned() keeps.
-arma::vec kept_shares(const RowSource& source) {
-  constexpr double enough = 8192;
+arma::vec kept_shares(const RowSource& source, double enough) {
   arma::vec sizes(source.classes() + 1);
   const Blocks blocks{source.rows(), 65536};
   for (std::size_t b = 0; b < blocks.count(); ++b) {
@@ -90,6 +92,14 @@ arma::vec RowSource::weights_or_ones(Block block) const {
   return given.empty() ? arma::ones(block.size()) : given;
 }
 
+std::size_t RowSource::labeled() const {
+  std::size_t count = 0;
+  const Blocks blocks{rows(), 65536};
+  for (std::size_t b = 0; b < blocks.count(); ++b)
+    count += blocks[b].size() - std::ranges::count(labels(blocks[b]), -1);
+  return count;
+}
+
 double RowSource::total(double sum) const {
   team().sum({&sum, 1});
   return sum;
@@ -112,8 +122,8 @@ double RowSource::total_weight() const {
   return total(given.empty() ? rows() : arma::accu(given));
 }
 
-std::optional<ThinnedRows> RowSource::thinned(const Context& context) const {
-  const arma::vec kept = kept_shares(*this);
+std::optional<ThinnedRows> RowSource::thinned(double enough, const Context& context) const {
+  const arma::vec kept = kept_shares(*this, enough);
   if (team().size() == 1 && kept.min() == 1) return std::nullopt;
   arma::vec sizes(team().size());
   sizes[team().rank()] = rows();
@@ -161,6 +171,15 @@ ProblemRows::ProblemRows(Features features, const Labels& labels, arma::vec weig
   }
 }
 
+ProblemRows ProblemRows::with_labels(const Labels& labels, const Context& context) const {
+  statistics(context);
+  if (features_.dimensions() > 0 && !has_missing()) scatter(context);
+  ProblemRows other(features_, labels, weights_);
+  other.weighted_statistics_ = weighted_statistics_;
+  other.scatter_ = scatter_;
+  return other;
+}
+
 arma::mat ProblemRows::samples(Block block) const {
   if (features_.is_sparse()) return to_dense(row_range(features_, block.begin, block.end));
   return dense_rows(features_, block);
@@ -188,12 +207,15 @@ const ColumnStatistics& ProblemRows::statistics(const Context& context) const {
 }
 
 arma::mat ProblemRows::scatter(const Context& context) const {
-  if (!weights_.empty()) {
+  const auto compute = [&] {
     return semisup::scatter(features_, statistics(context).mean, context, weights_);
-  }
-  return *cached<arma::mat>(context, fmt::format("scatter {}", fingerprint(features_)), [&] {
-    return semisup::scatter(features_, statistics(context).mean, context);
-  });
+  };
+  if (scatter_) return *scatter_;
+  scatter_ =
+      weights_.empty()
+          ? cached<arma::mat>(context, fmt::format("scatter {}", fingerprint(features_)), compute)
+          : std::make_shared<const arma::mat>(compute());
+  return *scatter_;
 }
 
 arma::mat ProblemRows::sample() const { return to_dense(features_.select(sampled_rows(rows()))); }

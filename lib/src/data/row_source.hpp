@@ -35,9 +35,13 @@ class RowSource {
   virtual std::vector<int> labels(Block block) const = 0;
   /// The same samples where they lie, if they can be read there.
   virtual std::optional<RowValues> stored(Block /*block*/) const { return std::nullopt; }
+  /// All of this member's, if they are in memory.
+  virtual const Features* features() const { return nullptr; }
   /// Empty if each row counts 1.
   virtual arma::vec weights(Block /*block*/) const { return {}; }
   arma::vec weights_or_ones(Block block) const;
+  /// How many of them have a label.
+  std::size_t labeled() const;
 
   // The rest is about the whole team's rows, and is the same for every member.
 
@@ -55,8 +59,9 @@ class RowSource {
   /// The scatter with 0 in the gaps.
   arma::mat filled_scatter(const Context& context) const;
   double total_weight() const;
-  /// In every member's memory. Unset if there is one member, and it has no more rows than that.
-  std::optional<ThinnedRows> thinned(const Context& context) const;
+  /// About `enough` labeled rows and as many others, in every member's memory. Unset if there is
+  /// one member, and it has no more rows than that.
+  std::optional<ThinnedRows> thinned(double enough, const Context& context) const;
 
   /// From sums over this member's rows to sums over all.
   void sum_up(arma::mat& sums) const { team().sum({sums.memptr(), sums.n_elem}); }
@@ -70,7 +75,11 @@ class ProblemRows final : public RowSource {
  public:
   ProblemRows(Features features, const Labels& labels, arma::vec weights = {});
 
+  /// The same rows with other labels. The statistics and the scatter are computed once for both.
+  ProblemRows with_labels(const Labels& labels, const Context& context) const;
+
   std::size_t rows() const override { return features_.rows(); }
+  const Features* features() const override { return &features_; }
   arma::mat samples(Block block) const override;
   std::optional<RowValues> stored(Block block) const override;
   std::vector<int> labels(Block block) const override;
@@ -89,6 +98,7 @@ class ProblemRows final : public RowSource {
   std::size_t classes_;
   arma::vec weights_;
   mutable std::optional<ColumnStatistics> weighted_statistics_;
+  mutable std::shared_ptr<const arma::mat> scatter_;
 };
 
 /// The rows of `raw`, passed through `map` each time that they are read.

@@ -1,9 +1,11 @@
 #include <nlohmann/json.hpp>
+#include <semisup/model_file.hpp>
 #include <semisup/summary_file.hpp>
 #include <semisup/version.hpp>
 
 #include "bytes/output_file.hpp"
 #include "core/remark.hpp"
+#include "files/mixture_json.hpp"
 
 namespace semisup {
 namespace {
@@ -142,6 +144,8 @@ std::string summary_json(const Summary& summary, const Dataset& data, const Summ
         {"fit", summary.fit_seconds}}},
   };
   if (summary.assessment) add_assessment(json, *summary.assessment, data.schema);
+  if (const auto gaussians = gaussians_of({extras.model, data.schema}))
+    json["mixture"] = mixture_json(*gaussians, data.schema);
   add_advice(json, data, extras);
   if (extras.learning_curve || (summary.assessment && !summary.assessment->accuracy))
     json["learning_curve"] = curve_json(extras.learning_curve.value_or(LearningCurve{}));

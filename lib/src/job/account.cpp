@@ -7,6 +7,7 @@
 #include "report/advice_view.hpp"
 #include "report/assessment_view.hpp"
 #include "report/describe.hpp"
+#include "report/mixture_tables.hpp"
 #include "table/cell_text.hpp"
 
 // A job in plain words, for a terminal.
@@ -30,6 +31,11 @@ std::string fit_account(const Job& job, bool verbose) {
     const bool matters = note.topic() == Topic::labels || note.topic() == Topic::sampling ||
                          note.topic() == Topic::estimates;
     if (verbose || matters) text += "  " + note.text(job.host.spelling) + '\n';
+  }
+  if (const auto gaussians = gaussians_of(job.saved)) {
+    const std::string finding = report::unlabeled_finding(*gaussians, job.saved.schema);
+    if (verbose) return text + report::mixture_text(*gaussians, job.saved.schema, false) + '\n';
+    if (!finding.empty()) text += "  " + finding + '\n';
   }
   return text;
 }

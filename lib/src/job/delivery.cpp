@@ -131,6 +131,7 @@ Findings deliver(const Job& job, const Outputs& outputs, const Context& context)
                   .labeled_rows = arma::accu(input.label_counts),
                   .spelling = job.host.spelling}};
   const bool writes = team_of(job.host).rank() == 0;
+  found.extras.model = job.fit.model;
   if (job.learner) find_advice(job, outputs, found.extras, context);
   check_outputs(job, outputs);  // a file may have been edited during the work
 

@@ -4,6 +4,7 @@
 #include <numbers>
 
 #include "core/fail.hpp"
+#include "numeric/checked.hpp"
 
 namespace semisup {
 namespace {
@@ -20,10 +21,13 @@ arma::mat substituted(const Triangle& triangle, const arma::mat& points) {
 }
 
 arma::mat whitened(const arma::mat& factor, const arma::mat& points) {
+  if (factor.is_diagmat() && !points.empty())
+    return points.each_col() % arma::vec(1 / factor.diag());
   return substituted(arma::trimatl(factor), points);
 }
 
 arma::mat times_precision(const arma::mat& factor, const arma::mat& points) {
+  if (factor.is_diagmat()) return whitened(factor, whitened(factor, points));
   return substituted(arma::trimatu(factor.t()), whitened(factor, points));
 }
 
@@ -32,6 +36,44 @@ arma::vec bias_of(const Mixture& mixture, const arma::mat& weights) {
 }
 
 }  // namespace
+
+arma::mat Mixture::pooled_covariance() const {
+  arma::mat pooled(means.n_rows, means.n_rows);
+  for (std::size_t g = 0; g < covariances.size(); ++g)
+    pooled +=
+        arma::accu(priors.subvec(g * run_length(), arma::size(run_length(), 1))) * covariances[g];
+  return pooled;
+}
+
+Mixture Mixture::along(const arma::mat& axes) const {
+  Mixture seen{priors, axes.t() * means, covariances, {}, degrees};
+  for (arma::mat& covariance : seen.covariances)
+    covariance = arma::symmatu(axes.t() * covariance * axes);
+  return seen;
+}
+
+arma::mat discriminant_axes(const Mixture& mixture, std::size_t count) {
+  const std::size_t d = mixture.means.n_rows;
+  count = std::min(count, d);
+  arma::mat factor;
+  if (count == 0 || !arma::chol(factor, mixture.pooled_covariance(), "lower"))
+    return arma::zeros(d, 0);
+  arma::mat apart = whitened(factor, mixture.means.each_col() - mixture.means * mixture.priors);
+  apart.each_row() %= arma::sqrt(mixture.priors).t();
+  arma::mat between = apart * apart.t();
+  if (count >= mixture.components()) {
+    const arma::mat variances = factor.t() * factor;
+    between += 1e-7 * arma::trace(between) / arma::trace(variances) * variances;
+  }
+  arma::vec values;
+  arma::mat vectors;
+  symmetric_eigenpairs(values, vectors, between, "the spread of the means");
+  arma::mat axes = substituted(arma::trimatu(factor.t()), arma::fliplr(vectors.tail_cols(count)));
+  axes.each_col([](arma::vec& axis) {
+    if (axis.max() < -axis.min()) axis *= -1;
+  });
+  return axes;
+}
 
 std::optional<Densities> densities_of(const Mixture& mixture) {
   Densities densities{.weights = arma::mat(arma::size(mixture.means)),
@@ -72,7 +114,10 @@ std::optional<Densities> densities_within(const Densities& total, const Mixture&
 }
 
 arma::rowvec Densities::squares(std::size_t covariance, const arma::mat& points) const {
-  return arma::sum(arma::square(whitened(factors[covariance], points)), 0);
+  const arma::mat white = whitened(factors[covariance], points);
+  arma::rowvec sums(points.n_cols);
+  for (std::size_t i = 0; i < sums.n_elem; ++i) sums[i] = arma::dot(white.col(i), white.col(i));
+  return sums;
 }
 
 arma::mat Densities::solved(std::size_t covariance, const arma::mat& points) const {

@@ -20,7 +20,16 @@ struct Mixture {
 
   std::size_t components() const { return priors.n_elem; }
   std::size_t run_length() const { return components() / covariances.size(); }
+  /// The covariances' mean, weighted by the priors.
+  arma::mat pooled_covariance() const;
+  /// The mixture of the numbers' coordinates on the columns of `axes`, without the levels.
+  Mixture along(const arma::mat& axes) const;
 };
+
+/// Fisher's discriminants, as `count` columns at most: the directions in which the means are
+/// farthest apart, for a pooled variance of 1. Where the means span too few, the rest are the
+/// directions of most variance.
+arma::mat discriminant_axes(const Mixture& mixture, std::size_t count);
 
 /// A mixture made ready to score rows: log π N(x; μ, Σ) is
 ///
@@ -36,6 +45,8 @@ struct Densities {
   arma::vec log_priors{};
   arma::mat log_rates{};
   std::optional<double> degrees{};
+  /// Whether the M-step will read only the diagonals of the scatters.
+  bool diagonal = false;
 
   /// Whether the last two terms are the same for all components.
   bool is_linear() const { return log_determinants.n_elem == 1 && !degrees; }

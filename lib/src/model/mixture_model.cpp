@@ -2,15 +2,64 @@
 
 #include <algorithm>
 
-#include "core/fail.hpp"
 #include "core/huge_pages.hpp"
 #include "core/parallel.hpp"
 #include "data/products.hpp"
-#include "model/mixture_scores.hpp"
 #include "numeric/posterior_sums_simd.hpp"
 #include "numeric/softmax.hpp"
 
 namespace semisup {
+namespace {
+
+Record findings_record(const MixtureFindings& findings) {
+  const MixtureSummary& summary = findings.summary;
+  std::vector<Record> tried;
+  for (const auto& [spec, bic, loss] : summary.tried) {
+    tried.emplace_back("structure").set("spec", spec).set("bic", bic);
+    if (loss) tried.back().set("loss", *loss);
+  }
+  Record record("findings");
+  if (summary.worth) record.set("worth", *summary.worth);
+  return record.set("rows", summary.rows)
+      .set("log-likelihood", summary.log_likelihood)
+      .set("parameters", static_cast<double>(summary.parameters))
+      .set("mean-errors", summary.mean_errors)
+      .set("tried", std::move(tried))
+      .set("gained", summary.gained)
+      .set("lost", summary.lost)
+      .set("moved", summary.moved)
+      .set("observed", findings.observed);
+}
+
+MixtureFindings load_findings(const Record& record, const GaussianModel& model) {
+  constexpr std::size_t any = std::numeric_limits<arma::uword>::max();
+  const auto optional = [](const Record& from, const char* name) {
+    return from.has(name) ? std::optional(from.number(name)) : std::nullopt;
+  };
+  MixtureSummary summary{.rows = record.number("rows"),
+                         .log_likelihood = record.number("log-likelihood"),
+                         .parameters = record.count("parameters"),
+                         .mean_errors = record.matrix("mean-errors"),
+                         .gained = record.indices("gained", any),
+                         .lost = record.indices("lost", any),
+                         .moved = record.vector("moved"),
+                         .worth = optional(record, "worth")};
+  for (const Record& structure : record.children("tried"))
+    summary.tried.push_back(
+        {structure.text("spec"), structure.number("bic"), optional(structure, "loss")});
+  const arma::vec observed = record.vector("observed");
+  const std::size_t classes = model.classes();
+  require_consistent(summary.rows > 0 && observed.n_elem == model.dimensions() &&
+                         summary.gained.n_elem == classes && summary.lost.n_elem == classes &&
+                         summary.moved.n_elem == classes &&
+                         (summary.mean_errors.empty() ||
+                          arma::size(summary.mean_errors) ==
+                              arma::size(model.dimensions(), model.priors().n_elem)),
+                     MixtureModel::kind);
+  return {std::move(summary), observed};
+}
+
+}  // namespace
 
 MixtureModel::MixtureModel(MixtureParts parts, arma::vec center, arma::uvec varying,
                            Mixture mixture, arma::mat votes)
@@ -25,10 +74,10 @@ MixtureModel::MixtureModel(MixtureParts parts, arma::vec center, arma::uvec vary
   const auto& covariances = mixture_.covariances;
   const auto fits = [d](const arma::mat& matrix) { return arma::size(matrix) == arma::size(d, d); };
   const arma::mat& rates = mixture_.log_rates;
-  require_consistent(
-      center_.n_elem == parts_.number_features().n_elem && rates.n_cols == parts_.levels() &&
-          (rates.n_cols == 0 || rates.n_rows == count) && mixture_.degrees.value_or(1) > 0,
-      kind);
+  require_consistent(center_.n_elem == parts_.width() && rates.n_cols == parts_.levels() &&
+                         (rates.n_cols == 0 || rates.n_rows == count) &&
+                         mixture_.degrees.value_or(1) > 0,
+                     kind);
   require_consistent(
       d + parts_.levels() > 0 && count > 0 && !votes_.empty() && votes_.n_cols == count &&
           arma::size(mixture_.means) == arma::size(d, count) && !covariances.empty() &&
@@ -47,9 +96,11 @@ ModelPtr MixtureModel::load(const Record& record) {
   const arma::vec center = record.vector("center");
   if (record.has("log-rates")) mixture.log_rates = record.matrix("log-rates");
   if (record.has("degrees")) mixture.degrees = record.number("degrees");
-  return std::make_shared<MixtureModel>(
+  const auto model = std::make_shared<MixtureModel>(
       record.has("parts") ? MixtureParts::load(record.child("parts")) : MixtureParts(center.n_elem),
       center, record.indices("varying", center.n_elem), std::move(mixture), record.matrix("votes"));
+  if (record.has("findings")) model->findings_ = load_findings(record.child("findings"), *model);
+  return model;
 }
 
 Record MixtureModel::record() const {
@@ -68,53 +119,41 @@ Record MixtureModel::record() const {
   if (!parts_.is_plain()) record.set_child("parts", parts_.record());
   if (parts_.levels() > 0) record.set("log-rates", mixture_.log_rates);
   if (mixture_.degrees) record.set("degrees", *mixture_.degrees);
+  if (findings_) record.set_child("findings", findings_record(*findings_));
   return record;
 }
 
-arma::mat MixtureModel::means() const {
-  arma::mat numbers = arma::repmat(center_, 1, mixture_.components());
-  numbers.rows(varying_) += mixture_.means;
-  arma::mat means(dimensions(), mixture_.components());
-  means.rows(parts_.number_features()) = parts_.normal_scores().undo(std::move(numbers));
-  for (const MixtureParts::Multinomial& column : parts_.multinomials()) {
-    const arma::mat log_rates =
-        mixture_.log_rates.cols(column.first_level, column.first_level + column.features - 1).t();
-    means.rows(column.first_feature, column.first_feature + column.features - 1) =
-        arma::exp(log_rates);
-  }
-  return means;
+std::shared_ptr<const MixtureModel> MixtureModel::with_votes(arma::mat votes) const {
+  return std::make_shared<MixtureModel>(parts_, center_, varying_, mixture_, std::move(votes));
 }
 
-arma::mat MixtureModel::covariance(std::size_t component) const {
-  if (component >= mixture_.components()) {
-    fail<Error>("there is no component {} among {}", component, mixture_.components());
-  }
-  arma::mat covariance(dimensions(), dimensions());
-  const arma::uvec features = parts_.number_features()(varying_);
-  covariance(features, features) = mixture_.covariances[component / mixture_.run_length()];
-  return covariance;
+std::shared_ptr<const MixtureModel> MixtureModel::with(
+    std::optional<MixtureFindings> findings) const {
+  const auto model = std::make_shared<MixtureModel>(*this);
+  model->findings_ = std::move(findings);
+  return model;
 }
 
-Affine MixtureModel::linear_scores() const {
-  arma::mat weights(mixture_.components(), center_.n_elem);
-  weights.cols(varying_) = densities_.weights.t();
-  return {weights, densities_.bias - weights * center_};
+arma::mat MixtureModel::centered(arma::mat numbers) const {
+  numbers.each_col() -= center_;
+  return varying_.n_elem == center_.n_elem ? numbers : numbers.rows(varying_);
+}
+
+MixtureScores MixtureModel::scored(const Features& features) const {
+  return {densities_, centered(parts_.numbers(features)), parts_.counts(features)};
 }
 
 arma::mat MixtureModel::posteriors(const Features& features) const {
-  arma::mat numbers = parts_.numbers(features);
-  if (densities_.is_linear() && parts_.levels() == 0 && !features.has_missing()) {
-    arma::mat weights(center_.n_elem, mixture_.components());
-    weights.rows(varying_) = densities_.weights;
-    arma::mat result(weights.n_cols, features.rows(), arma::fill::none);
-    write_posteriors({weights.n_rows, weights.n_cols, center_.memptr(), weights.memptr(),
-                      densities_.bias.memptr()},
-                     numbers.memptr(), features.rows(), result.memptr());
-    return result;
-  }
-  numbers.each_col() -= center_;
-  if (varying_.n_elem != center_.n_elem) numbers = arma::mat(numbers.rows(varying_));
-  return softmax(MixtureScores(densities_, std::move(numbers), parts_.counts(features)).scores);
+  if (!densities_.is_linear() || parts_.levels() > 0 || features.has_missing())
+    return softmax(scored(features).scores);
+  const arma::mat numbers = parts_.numbers(features);
+  arma::mat weights(center_.n_elem, mixture_.components());
+  weights.rows(varying_) = densities_.weights;
+  arma::mat result(weights.n_cols, features.rows(), arma::fill::none);
+  write_posteriors({weights.n_rows, weights.n_cols, center_.memptr(), weights.memptr(),
+                    densities_.bias.memptr()},
+                   numbers.memptr(), features.rows(), result.memptr());
+  return result;
 }
 
 arma::mat MixtureModel::do_predict(const Features& features, const Context& context) const {

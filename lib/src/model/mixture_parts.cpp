@@ -88,7 +88,10 @@ MixtureParts MixtureParts::load(const Record& record) {
   RankScores scores = record.has("curves") ? RankScores::of_curves(record.children("curves"))
                                            : RankScores(record.child("ranks"));
   require_consistent(scores.least_dimensions() <= parts.number_features_.n_elem, kind);
-  return parts.with(std::move(scores));
+  const auto subspace =
+      record.has("subspace") ? std::make_shared<Subspace>(record.child("subspace")) : nullptr;
+  require_consistent(!subspace || subspace->center().n_elem == parts.width(), kind);
+  return parts.with(std::move(scores)).with(subspace);
 }
 
 Record MixtureParts::record() const {
@@ -100,8 +103,9 @@ Record MixtureParts::record() const {
                           .set("features", static_cast<double>(column.features))
                           .set("unit", column.unit));
   }
-  return Record(kind)
-      .set("dimensions", static_cast<double>(dimensions()))
+  Record record(kind);
+  if (subspace_) record.set_child("subspace", subspace_->record());
+  return record.set("dimensions", static_cast<double>(dimensions()))
       .set("multinomials", std::move(columns))
       .set_child("ranks", scores_.record());
 }
@@ -112,7 +116,21 @@ MixtureParts MixtureParts::with(RankScores scores) const {
   return parts;
 }
 
+MixtureParts MixtureParts::with(std::shared_ptr<const Subspace> subspace) const {
+  MixtureParts parts = *this;
+  parts.subspace_ = std::move(subspace);
+  return parts;
+}
+
 arma::mat MixtureParts::numbers(const Features& features) const {
+  return subspace_ ? subspace_->coordinates(unreduced(features)) : mapped_numbers(features);
+}
+
+Features MixtureParts::unreduced(const Features& features) const {
+  return levels_ == 0 && scores_.size() == 0 ? features : Features(mapped_numbers(features));
+}
+
+arma::mat MixtureParts::mapped_numbers(const Features& features) const {
   arma::mat numbers;
   if (features.is_sparse()) {
     numbers.zeros(number_features_.n_elem, features.rows());
@@ -129,16 +147,23 @@ arma::mat MixtureParts::numbers(const Features& features) const {
   return scores_(std::move(numbers));
 }
 
-arma::sp_mat MixtureParts::counts(const Features& features) const {
+LevelCounts MixtureParts::counts(const Features& features) const {
   if (levels_ == 0) return {};
   std::vector<arma::uword> levels;
   std::vector<arma::uword> starts{0};
   std::vector<double> values;
   const auto add = [&](std::size_t level, double count) {
-    if (!(count > 0)) return;
+    if (count == 0 || std::isnan(count)) return;
     levels.push_back(level);
     values.push_back(count);
   };
+  const auto has_usual = [](const Multinomial& column) {
+    return column.features == 1 && !column.is_text;
+  };
+  std::vector<arma::uword> usual;
+  for (const Multinomial& column : multinomials_) {
+    if (has_usual(column)) usual.push_back(column.first_level + 1);
+  }
   for (std::size_t i = 0; i < features.rows(); ++i) {
     for (const Multinomial& column : multinomials_) {
       double left = column.is_text ? 0 : 1;
@@ -149,11 +174,13 @@ arma::sp_mat MixtureParts::counts(const Features& features) const {
             add(column.first_level + j - column.first_feature, value / column.unit);
             left -= value;  // NaN, for a missing category, leaves the column without a count
           });
-      add(column.first_level + column.features, left);
+      add(column.first_level + column.features,
+          (left > 0 ? left : 0) - (has_usual(column) ? 1 : 0));
     }
     starts.push_back(levels.size());
   }
-  return {arma::uvec(levels), arma::uvec(starts), arma::vec(values), levels_, features.rows()};
+  return {{arma::uvec(levels), arma::uvec(starts), arma::vec(values), levels_, features.rows()},
+          arma::uvec(usual)};
 }
 
 }  // namespace semisup

@@ -4,6 +4,8 @@
 #include <vector>
 
 #include "data/rank_scores.hpp"
+#include "model/level_counts.hpp"
+#include "model/subspace.hpp"
 
 namespace semisup {
 
@@ -33,22 +35,35 @@ class MixtureParts {
 
   /// The same parts, with skewed numbers mapped. `scores` is over the numbers alone.
   MixtureParts with(RankScores scores) const;
+  /// The same parts, with the numbers then reduced to their coordinates in a subspace.
+  MixtureParts with(std::shared_ptr<const Subspace> subspace) const;
 
   std::size_t dimensions() const { return places_.n_elem; }
   std::size_t levels() const { return levels_; }
   const arma::uvec& number_features() const { return number_features_; }
   const std::vector<Multinomial>& multinomials() const { return multinomials_; }
   const RankScores& normal_scores() const { return scores_; }
+  /// May be null.
+  const Subspace* subspace() const { return subspace_.get(); }
   /// Whether numbers() returns the features as they are.
-  bool is_plain() const { return levels_ == 0 && scores_.size() == 0; }
+  bool is_plain() const { return levels_ == 0 && scores_.size() == 0 && !subspace_; }
+  /// How many it returns for a row.
+  std::size_t width() const {
+    return subspace_ ? subspace_->directions().n_rows : number_features_.n_elem;
+  }
 
   /// Each has one column for each row.
   arma::mat numbers(const Features& features) const;
-  arma::sp_mat counts(const Features& features) const;
+  LevelCounts counts(const Features& features) const;
+  /// The numbers before they are reduced. Sparse ones stay so if nothing is done to them.
+  Features unreduced(const Features& features) const;
 
  private:
+  arma::mat mapped_numbers(const Features& features) const;
+
   std::vector<Multinomial> multinomials_;
   RankScores scores_;
+  std::shared_ptr<const Subspace> subspace_;
   arma::uvec number_features_;
   /// Each feature's place among the numbers, or dimensions() if it is not one.
   arma::uvec places_;

@@ -28,6 +28,30 @@ RowsByGaps zero_gaps(arma::mat& numbers) {
   return patterns;
 }
 
+/// Inverts a small positive definite matrix by the sweep operator, and returns its log determinant.
+/// For the few gaps of one row, LAPACK's calls would cost several times the work.
+double invert_small(arma::mat& matrix) {
+  const std::size_t size = matrix.n_rows;
+  double log_determinant = 0;
+  for (std::size_t k = 0; k < size; ++k) {
+    double* const swept = matrix.colptr(k);
+    const double pivot = std::exchange(swept[k], -1);
+    if (!(pivot > 0))
+      fail<NumericalError>("the covariance of the missing values is singular; raise shrinkage");
+    log_determinant += std::log(pivot);
+    for (std::size_t j = 0; j < size; ++j) {
+      if (j == k) continue;
+      double* const column = matrix.colptr(j);
+      const double factor = std::exchange(column[k], 0) / pivot;
+#pragma omp simd
+      for (std::size_t i = 0; i < size; ++i) column[i] -= factor * swept[i];
+    }
+    for (std::size_t i = 0; i < size; ++i) swept[i] /= pivot;
+  }
+  matrix *= -1;
+  return log_determinant;
+}
+
 /// Integrates the missing numbers m out of one covariance's scores. With P = Σ⁻¹ and
 /// z = (P (x − μ))_m, the squared distance falls by zᵀ P_mm⁻¹ z, so a gap costs no new factor of
 /// Σ. Returns what each row adds to log |2πΣ|.
@@ -41,30 +65,29 @@ arma::rowvec marginalize(const Densities& densities, std::size_t g, arma::span r
   const arma::uvec places = arma::cumsum(lacking) - lacking;
   const arma::mat precision = densities.solved(g, arma::eye(d, d).eval().cols(arma::find(lacking)));
   const arma::mat weights = densities.weights.cols(run);
+  std::vector<arma::uword> in_turn;
+  for (const auto& [missing, rows] : patterns)
+    in_turn.insert(in_turn.end(), rows.begin(), rows.end());
+  const arma::mat pulls = precision.t() * block.numbers.cols(arma::uvec(in_turn));
 
-  for (const auto& [missing, rows] : patterns) {
-    GapPattern gap{arma::uvec(missing), arma::uvec(rows), g, {}, {}, {}};
-    const arma::mat columns = precision.cols(places(gap.missing));
-    arma::mat factor;
-    arma::mat root;  // root · rootᵀ = P_mm⁻¹
-    if (!arma::chol(factor, arma::symmatu(columns.rows(gap.missing))) ||
-        !arma::inv(root, arma::trimatu(factor))) {
-      fail<NumericalError>("the covariance of the missing values is singular; raise shrinkage");
-    }
-    const arma::mat of_rows = root.t() * (columns.t() * block.numbers.cols(gap.rows));
-    const arma::mat of_means = root.t() * weights.rows(gap.missing);
-    for (std::size_t i = 0; i < rows.size(); ++i) {
+  for (std::size_t done = 0; const auto& [missing, rows] : patterns) {
+    GapPattern& gap =
+        block.gaps.emplace_back(GapPattern{arma::uvec(missing), arma::uvec(rows), g, {}, {}, {}});
+    const arma::uvec own = places(gap.missing);
+    gap.conditional_covariance = precision(gap.missing, own);
+    log_determinants(gap.rows).fill(invert_small(gap.conditional_covariance) -
+                                    missing.size() * std::log(2 * std::numbers::pi));
+    const arma::mat of_rows = pulls(own, sequence(rows.size()) + done);
+    const arma::mat of_means = weights.rows(gap.missing);
+    gap.of_means = gap.conditional_covariance * of_means;
+    gap.of_rows = gap.conditional_covariance * of_rows;
+    for (std::size_t i = 0; i < rows.size(); ++i, ++done) {
       for (std::size_t c = 0; c < of_means.n_cols; ++c) {
-        block.scores(run.a + c, rows[i]) +=
-            arma::accu(arma::square(of_rows.col(i) - of_means.col(c))) / 2;
+        block.scores(run.a + c, rows[i]) += arma::accu((of_rows.col(i) - of_means.col(c)) %
+                                                       (gap.of_rows.col(i) - gap.of_means.col(c))) /
+                                            2;
       }
     }
-    log_determinants(gap.rows).fill(2 * arma::accu(arma::log(factor.diag())) -
-                                    missing.size() * std::log(2 * std::numbers::pi));
-    gap.conditional_covariance = root * root.t();
-    gap.of_means = root * of_means;
-    gap.of_rows = root * of_rows;
-    block.gaps.push_back(std::move(gap));
   }
   return log_determinants;
 }
@@ -92,8 +115,28 @@ void give_heavy_tails(const Densities& densities, const RowsByGaps& patterns,
 
 }  // namespace
 
+arma::uvec GapPattern::run() const {
+  return sequence(of_means.n_cols) + covariance * of_means.n_cols;
+}
+
+arma::mat GapPattern::expected(const arma::mat& shares) const {
+  return of_means * shares - of_rows.each_row() % arma::sum(shares, 0);
+}
+
+arma::mat MixtureScores::whole(const Densities& densities) const {
+  if (!densities.is_linear() || numbers.n_rows == 0) return scores;
+  return scores.each_row() - (densities.squares(0, numbers) + densities.log_determinants[0]) / 2;
+}
+
+arma::mat MixtureScores::completed(const arma::mat& posteriors) const {
+  arma::mat result = numbers;
+  for (const GapPattern& gap : gaps)
+    result(gap.missing, gap.rows) += gap.expected(posteriors(gap.run(), gap.rows));
+  return result;
+}
+
 MixtureScores::MixtureScores(const Densities& densities, arma::mat centered,
-                             const arma::sp_mat& counts)
+                             const LevelCounts& counts)
     : numbers(std::move(centered)) {
   const RowsByGaps patterns = zero_gaps(numbers);
   scores = densities.weights.t() * numbers;
@@ -111,13 +154,7 @@ MixtureScores::MixtureScores(const Densities& densities, arma::mat centered,
     if (densities.degrees) give_heavy_tails(densities, patterns, *this);
     scores -= arma::repelem(log_determinants, length, 1) / 2;
   }
-  for (std::size_t i = 0; i < counts.n_cols; ++i) {
-    double* const of_row = scores.colptr(i);
-    for_each_entry(counts, i, [&](std::size_t level, double count) {
-      const double* const log_rates = densities.log_rates.colptr(level);
-      for (std::size_t c = 0; c < scores.n_rows; ++c) of_row[c] += count * log_rates[c];
-    });
-  }
+  counts.add_scores(densities.log_rates, scores);
 }
 
 }  // namespace semisup

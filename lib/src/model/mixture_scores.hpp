@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/level_counts.hpp"
 #include "model/mixture.hpp"
 
 namespace semisup {
@@ -13,12 +14,22 @@ struct GapPattern {
   arma::mat conditional_covariance;
   arma::mat of_means;
   arma::mat of_rows;
+
+  /// The covariance's components.
+  arma::uvec run() const;
+  /// For each row, the missing numbers' means, summed over those components by their `shares`.
+  arma::mat expected(const arma::mat& shares) const;
 };
 
 /// What a mixture says of a block of rows. Missing numbers are marginalized.
 struct MixtureScores {
   /// `centered` is in the mixture's coordinates, and `counts` is empty if it has no levels.
-  MixtureScores(const Densities& densities, arma::mat centered, const arma::sp_mat& counts);
+  MixtureScores(const Densities& densities, arma::mat centered, const LevelCounts& counts);
+
+  /// `scores`, with no term left out.
+  arma::mat whole(const Densities& densities) const;
+  /// `numbers`, with each gap at its expected value under these posteriors.
+  arma::mat completed(const arma::mat& posteriors) const;
 
   /// The numbers, with 0 in the gaps.
   arma::mat numbers;

@@ -16,6 +16,9 @@ class TransformedModel final : public Model, public Recordable {
   TransformedModel(TransformPtr transform, ModelPtr inner);
   static ModelPtr load(const Record& record);
 
+  const TransformPtr& transform() const { return transform_; }
+  const Model& inner() const { return *inner_; }
+
   bool accepts_missing() const override {
     return transform_->fills_missing() ||
            (transform_->keeps_missing() && inner_->accepts_missing());

@@ -4,6 +4,7 @@
 
 #include "core/text.hpp"
 #include "report/assessment_view.hpp"
+#include "report/mixture_tables.hpp"
 #include "table/cell_text.hpp"
 
 namespace semisup {
@@ -81,8 +82,11 @@ std::string describe(const SavedModel& saved) {
     text += least > 1 ? "It accepts no row, as its labels could not show the precision asked for.\n"
                       : fmt::format("It accepts rows from a confidence of {:.3f} up.\n", least);
   }
-  return text + (saved.assessment ? describe(*saved.assessment, schema)
-                                  : "It holds no estimate of its accuracy.");
+  text += saved.assessment ? describe(*saved.assessment, schema)
+                           : "It holds no estimate of its accuracy.";
+  if (const auto gaussians = gaussians_of(saved))
+    text += "\n\n" + report::mixture_text(*gaussians, schema, true);
+  return without_last_break(text);
 }
 
 }  // namespace semisup

@@ -10,6 +10,7 @@
 #include "core/text.hpp"
 #include "report/advice_view.hpp"
 #include "report/assessment_view.hpp"
+#include "report/mixture_view.hpp"
 #include "report/shown_fit.hpp"
 #include "report/table.hpp"
 #include "report/words.hpp"
@@ -158,6 +159,7 @@ Html fit_body(const ShownFit& shown, const FitReportOptions& options, const Cont
   if (options.learning_curve) body += learning_html(*options.learning_curve);
   body += suggestions_html(shown);
   body += suspects_html(shown);
+  body += mixture_html(shown.data, shown.fit, context);
   body += Html("<h2>How it was fitted</h2>\n");
   if (assessment.gain || !assessment.candidates.empty()) {
     body += Html(R"(<div class="findings {}"><p>{}</p></div>)", to_string(assessment.verdict),

@@ -5,14 +5,6 @@
 #include <cmath>
 
 namespace semisup::report {
-namespace {
-
-std::string margin_of(const Estimate& mean) {
-  if (std::isnan(mean.low)) return "";
-  return " ± " + percent(std::max(mean.high - mean.value, mean.value - mean.low));
-}
-
-}  // namespace
 
 std::string fixed(double value, int decimals) {
   if (std::isnan(value)) return "–";
@@ -27,10 +19,6 @@ std::string points(double difference) {
   const std::string text = percent(difference);
   return difference > 0 && text != "0.0" ? "+" + text : text;
 }
-
-std::string percent(const Estimate& mean) { return percent(mean.value) + margin_of(mean); }
-
-std::string points(const Estimate& mean) { return points(mean.value) + margin_of(mean); }
 
 std::string whole(double count) { return fmt::to_string(fmt::group_digits(std::llrint(count))); }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <semisup/score.hpp>
+#include <cstddef>
 #include <string>
 #include <string_view>
 
@@ -14,9 +14,6 @@ std::string fixed(double value, int decimals);
 std::string percent(double fraction);
 /// 0.012 is "+1.2".
 std::string points(double difference);
-/// "91.2 ± 1.3": in percent, with the longer arm of the interval.
-std::string percent(const Estimate& mean);
-std::string points(const Estimate& mean);
 /// "12,345", rounded.
 std::string whole(double count);
 /// "3.4 ms", "12 s".

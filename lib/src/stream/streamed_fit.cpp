@@ -60,10 +60,12 @@ Fit fit_in_files(PipelineOptions options, const ArrayRows& files, const GivenLab
   const bool changes = options.scale == Scale::standard || preparation.clipping;
   const auto prepared = [&](const Features& raw) { return preparation.apply(raw, {.threads = 1}); };
   const ShardRows source = changes ? ShardRows(all, labels, prepared, team, context) : rows.raw();
-  const auto [model, summary] = fit_streamed(options.method, source, context);
+  const auto [model, summary, held_out] = fit_streamed(options.method, source, context);
 
   const Problem ready = sample.with_features(prepared(sample.features));
   adopt(fit, {.probabilities = model->predict(ready.features, context),
+              .held_out =
+                  held_out.n_cols == sample.labels.labeled_rows().n_elem ? held_out : arma::mat(),
               .model = model,
               .summary = summary});
   if (options.calibrate) calibrate(fit, *method, ready, context);

@@ -84,7 +84,8 @@ inline constexpr std::size_t least_cluster_rows = 5;
 inline constexpr const char* logistic = "logistic:tolerance=1e-3";
 inline constexpr const char* kernel_logistic = "kernel-logistic:tolerance=1e-3,landmarks=500";
 inline constexpr const char* small_forest = "forest:trees=100";
-inline constexpr const char* em = "em:tolerance=1e-3,max-iterations=50";
+inline constexpr const char* em =
+    "em:tolerance=1e-3,max-iterations=50,covariance-prior=weak,summarize=false";
 inline constexpr const char* harmonic = "harmonic:tolerance=1e-3";
 inline constexpr const char* poisson = "poisson:tolerance=1e-2";
 inline constexpr const char* spreading = "spreading:tolerance=1e-3,class-mass=off,alpha=0.9";

@@ -3,7 +3,7 @@
 #include "data/targets.hpp"
 #include "learners/automatic/constants.hpp"
 #include "learners/generative/naive_bayes.hpp"
-#include "learners/generative/weight_choice.hpp"
+#include "learners/generative/search.hpp"
 #include "model/linear_model.hpp"
 
 namespace semisup {

@@ -7,16 +7,30 @@
 #include "data/targets.hpp"
 #include "learners/definition.hpp"
 #include "learners/generative/gaussian_fit.hpp"
+#include "learners/generative/maximization.hpp"
 
 namespace semisup {
 namespace {
 
+void describe_shrinkage(std::optional<double>& shrinkage, OptionTable& table) {
+  table.add("shrinkage", shrinkage, at_least(0).below(1),
+            "Share of the prior in the covariance; 0 is maximum likelihood");
+}
+
 template <class Options>
-void describe_covariance(Options& options, OptionTable& table) {
-  table.add("shrinkage", options.shrinkage, at_least(0).below(1),
-            "Share of a scaled identity in the covariance; 0 is maximum likelihood");
-  table.add("covariance", options.covariance, {"shared", "diagonal", "spherical", "per-class"},
-            "Form of the covariance; all but per-class are common to the classes");
+void describe_structure(Options& options, OptionTable& table) {
+  describe_shrinkage(options.shrinkage, table);
+  table.add("covariance", options.covariance, covariance_names(),
+            "Form of the covariance; auto tries all on held-out labels");
+  table.add("components", options.components, at_least(1).at_most(1000),
+            "Gaussians in each class; auto is chosen on held-out labels");
+  table.add("covariance-prior", options.covariance_prior, {"auto", "weak", "strong", "total"},
+            "A sphere that counts little or much, or the covariance of all rows");
+  table.add(
+      "rank", options.rank, at_least(1),
+      "Principal components in which the classes differ; auto is all, unless the table is wide");
+  table.add("summarize", options.summarize,
+            "Find the likelihood, the standard errors and what the unlabeled rows did");
 }
 
 template <class Options>
@@ -29,10 +43,9 @@ void describe_ascent(Options& options, OptionTable& table) {
 }
 
 void describe_em(GaussianEmOptions& options, OptionTable& table) {
-  describe_covariance(options, table);
+  describe_structure(options, table);
   table.add("unlabeled-weight", options.unlabeled_weight, at_least(0).at_most(1),
             "Weight of one unlabeled row; auto is chosen on held-out labels");
-  table.add("components", options.components, at_least(1).at_most(1000), "Gaussians in each class");
   table.add("assignment", options.assignment, {"soft", "hard"},
             "Share a row by its posteriors, or give it to the best component");
   table.add("init", options.init, {"labeled", "random"}, "Where EM starts");
@@ -52,27 +65,30 @@ void describe_em(GaussianEmOptions& options, OptionTable& table) {
             "Reach the maximum in fewer and cheaper steps than the textbook's");
   table.needs("degrees", "tails=student", [&] { return options.tails == Tails::student; });
   table.needs("safe", "components=1, init=labeled and assignment=soft", [&] {
-    return options.components == 1 && options.init == Init::labeled &&
+    return options.components == 1U && options.init == Init::labeled &&
            options.assignment == Assignment::soft;
   });
   table.needs("restarts", "init=random, or components above 1",
-              [&] { return options.init == Init::random || options.components > 1; });
+              [&] { return options.init == Init::random || options.components > 1U; });
 }
 
 void describe_clusters(ClusterThenLabelOptions& options, OptionTable& table) {
   table.add("clusters", options.clusters, at_least(2).at_most(20'000),
             "Number of Gaussians; auto is two for each class");
-  describe_covariance(options, table);
+  describe_shrinkage(options.shrinkage, table);
+  std::vector<std::string> forms = covariance_names();
+  forms.pop_back();  // no label is there to choose by
+  table.add("covariance", options.covariance, forms, "Form of the covariance");
   describe_ascent(options, table);
 }
 
 template <class Options>
 Fit fit_classes(Options& options, const Problem& problem, const Context& context) {
-  return fit_narrowed(problem, context, [&](const Problem& narrow) {
-    const auto [model, summary] =
-        fit_gaussians(options, MixtureRows::of(narrow, maps_skewed(options), context), context);
-    return Fit{.model = model, .summary = summary};
-  });
+  const auto [model, summary, held_out] = fit_gaussians(options, problem, context);
+  return {.probabilities = model->predict(problem.features, context),
+          .held_out = held_out,
+          .model = model,
+          .summary = summary};
 }
 
 template <class Options>
@@ -102,20 +118,23 @@ Fit fit_clusters(ClusterThenLabelOptions& options, const Problem& problem, const
                        .fixed_priors = false,
                        .tolerance = options.tolerance,
                        .max_iterations = options.max_iterations,
-                       .mean_shrinkage = 0};
-  const Labels none(std::vector<Label>(problem.labels.rows()), 1);
+                       .mean_shrinkage = 0,
+                       .normal_scores = false,
+                       .covariance_prior = CovariancePrior::weak,
+                       .summarize = false};
   const arma::uvec rows = problem.labels.labeled_rows();
   // The distance from a label to a cluster takes every feature as a number.
-  return fit_narrowed(problem.with_features(problem.features), context, [&](const Problem& narrow) {
-    const Features& features = narrow.features;
-    const ProblemRows source(features, none, problem.weights);
-    GaussianFit fit = fit_gaussians(em, MixtureRows::of(source, false, context), context);
-    options.shrinkage = em.shrinkage;
-    fit.model = fit.model->with_votes(cluster_votes(*fit.model, features.select(rows),
-                                                    problem.labels.select(rows),
-                                                    problem.row_weights()(rows), context));
-    return Fit{.model = fit.model, .summary = fit.summary};
-  });
+  const Problem blind{.features = problem.features,
+                      .labels = {std::vector<Label>(problem.labels.rows()), 1},
+                      .weights = problem.weights};
+  const GaussianFit fit = fit_gaussians(em, blind, context);
+  options.shrinkage = em.shrinkage;
+  const ModelPtr model = fit.model->with_votes(
+      cluster_votes(*fit.model, problem.features.select(rows), problem.labels.select(rows),
+                    problem.row_weights()(rows), context));
+  return {.probabilities = model->predict(problem.features, context),
+          .model = model,
+          .summary = fit.summary};
 }
 
 }  // namespace
@@ -123,7 +142,7 @@ Fit fit_clusters(ClusterThenLabelOptions& options, const Problem& problem, const
 const Definition<LdaOptions>& definition(const LdaOptions& /*options*/) {
   static const Definition<LdaOptions> lda{.name = "lda",
                                           .help = "Gaussian classes, from the labeled rows",
-                                          .describe = describe_covariance<LdaOptions>,
+                                          .describe = describe_structure<LdaOptions>,
                                           .fit = fit_classes<LdaOptions>,
                                           .traits = mixture_traits<LdaOptions>};
   return lda;
@@ -136,7 +155,8 @@ const Definition<GaussianEmOptions>& definition(const GaussianEmOptions& /*optio
       .describe = describe_em,
       .fit = fit_classes<GaussianEmOptions>,
       .counterpart = [](const GaussianEmOptions& options) -> LearnerPtr {
-        return std::make_shared<Lda>(LdaOptions{options.shrinkage, options.covariance});
+        return std::make_shared<Lda>(LdaOptions{options.shrinkage, options.covariance, 1,
+                                                options.covariance_prior, options.rank});
       },
       .traits = mixture_traits<GaussianEmOptions>};
   return em;

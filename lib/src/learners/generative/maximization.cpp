@@ -14,7 +14,11 @@ arma::rowvec prior_level_counts(const MixtureRows& rows) {
   constexpr double word_count = 0.1;
   if (rows.parts.levels() == 0) return {};
   const arma::vec weights = rows.numbers->weights_or_ones({0, rows.numbers->rows()});
-  arma::rowvec counts = (rows.counts * weights).t() * (category_rows / arma::accu(weights));
+  arma::rowvec counts(rows.parts.levels());
+  rows.counts.add_tallies(weights.t(), counts);
+  // A level that no row has may be left with the rounding of a difference.
+  counts.clean(1e-12 * arma::accu(weights));
+  counts *= category_rows / arma::accu(weights);
   for (const MixtureParts::Multinomial& column : rows.parts.multinomials()) {
     auto levels = counts.subvec(column.first_level, column.first_level + column.levels() - 1);
     if (column.is_text) levels = word_count * arma::sign(levels);
@@ -39,7 +43,9 @@ Mixture maximization(const Moments& moments, const MixtureFamily& family) {
       counts / arma::accu(counts), moments.sums.each_row() / masses.t(), {}, {}, family.degrees};
   impose_shares(mixture, family.shares);
   if (!family.multinomials.empty())
-    mixture.log_rates = log_rates_of(moments.tallies.each_row() + family.level_counts, family);
+    mixture.log_rates = log_rates_of(
+        arma::clamp(moments.tallies, 0, arma::datum::inf).eval().each_row() + family.level_counts,
+        family);
   for (std::size_t g = 0; g < moments.scatters.size(); ++g) {
     const std::size_t length = counts.n_elem / moments.scatters.size();
     const arma::span run(g * length, (g + 1) * length - 1);
@@ -48,13 +54,11 @@ Mixture maximization(const Moments& moments, const MixtureFamily& family) {
     arma::mat between = mixture.means.cols(run);
     between.each_row() %= arma::sqrt(masses(run)).t();
     estimate -= between * between.t();
-    estimate.diag() += family.covariance_rows * family.variance;
+    estimate += family.covariance_rows * family.target;
     estimate /= arma::accu(counts(run)) + family.covariance_rows;
     if (family.covariance == Covariance::spherical)
       estimate.diag().fill(arma::mean(estimate.diag()));
-    if (family.covariance == Covariance::spherical || family.covariance == Covariance::diagonal) {
-      estimate = arma::diagmat(estimate);
-    }
+    if (family.is_diagonal()) estimate = arma::diagmat(estimate);
   }
   return mixture;
 }

@@ -6,6 +6,15 @@
 
 namespace semisup {
 
+/// As options spell each Covariance.
+inline std::vector<std::string> covariance_names() {
+  return {"shared", "diagonal", "spherical", "per-class", "per-class-diagonal", "auto"};
+}
+
+inline bool is_per_class(Covariance covariance) {
+  return covariance == Covariance::per_class || covariance == Covariance::per_class_diagonal;
+}
+
 /// The form of a mixture, and the prior on its parameters, as rows that each component has seen.
 struct MixtureFamily {
   std::size_t components = 1;
@@ -13,8 +22,10 @@ struct MixtureFamily {
   std::size_t covariances = 1;
   Covariance covariance = Covariance::shared;
   std::optional<double> degrees{};
-  /// −rows/2 · (log |2πΣ| + variance · tr Σ⁻¹): rows with that variance in every direction.
+  /// −rows/2 · (log |2πΣ| + tr Σ⁻¹ target): rows with that covariance.
   double covariance_rows = 0;
+  arma::mat target{};
+  /// That of a typical number.
   double variance = 1;
   /// −rows/2 · μᵀΣ⁻¹μ: rows at the center.
   double mean_rows = 0;
@@ -23,7 +34,12 @@ struct MixtureFamily {
   arma::rowvec level_counts{};
   /// Each class's prior, if it is not to be estimated.
   arma::vec shares{};
+  /// Whether the user gave them. Otherwise they are the labels'.
+  bool known_shares = false;
 
+  bool is_diagonal() const {
+    return covariance != Covariance::shared && covariance != Covariance::per_class;
+  }
   /// The log prior, apart from the covariances' own term.
   double log_prior(const Mixture& mixture, const Densities& densities) const;
 };

@@ -16,13 +16,13 @@ struct Ascent {
 /// arguments.
 class MixtureFitter {
  public:
-  /// `options` has an unlabeled weight. The other unset ones are filled in.
+  /// `options` has a structure and an unlabeled weight. The other unset ones are filled in.
   MixtureFitter(GaussianEmOptions& options, const MixtureRows& rows, const Context& context);
 
-  /// The M-step on the labeled rows, with their gaps at the center.
-  Mixture supervised() const;
   /// The best of the climbs from all starts.
   Ascent refined() const;
+  /// The same, but with no climb if the M-step on the labeled rows is the answer.
+  Ascent solved() const;
   /// The climb from the M-step of these classes × rows. Each class must have one component.
   Ascent refined(const arma::mat& responsibilities) const;
 
@@ -31,6 +31,9 @@ class MixtureFitter {
 
  private:
   arma::mat sample() const;
+  arma::mat weighted_scatter(double unlabeled_weight) const;
+  arma::mat total_covariance(double unlabeled_weight,
+                             const std::optional<arma::mat>& scatter) const;
   Mixture start(std::size_t attempt) const;
   Ascent ascend(MixtureSteps::Estimate start) const;
 
@@ -42,5 +45,12 @@ class MixtureFitter {
   Moments labeled_;
   std::optional<MixtureSteps> steps_;
 };
+
+/// Enough rows to show the correlations, and to compare fits on.
+inline constexpr double trial_rows = 2048;
+
+/// Rows in memory, with each gap at its expected value under one Gaussian for them all. That keeps
+/// the correlations, and needs no label.
+MixtureRows completed(const MixtureRows& rows, const Context& context);
 
 }  // namespace semisup

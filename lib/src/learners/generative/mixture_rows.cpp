@@ -17,14 +17,10 @@ arma::uvec measured_numbers(const Problem& problem, const MixtureParts& parts) {
   return arma::find(measured(parts.number_features()));
 }
 
-arma::sp_mat counts_of_rows(const arma::sp_mat& counts, const arma::uvec& rows) {
-  return counts.n_rows == 0 ? arma::sp_mat() : Features(counts).select(rows).sparse();
-}
-
 }  // namespace
 
 RowBlock RowBlock::select(const arma::uvec& rows) const {
-  return {centered.cols(rows), counts_of_rows(counts, rows), labels(rows), weights(rows)};
+  return {centered.cols(rows), counts.select(rows), labels(rows), weights(rows)};
 }
 
 MixtureRows MixtureRows::of(const Problem& problem, bool normal_scores, const Context& context) {
@@ -48,7 +44,13 @@ MixtureRows MixtureRows::of(const Problem& problem, bool normal_scores, const Co
   std::shared_ptr<const RowSource> numbers = std::make_shared<ProblemRows>(
       stays ? features : Features(std::move(split)), problem.labels, problem.weights);
   if (stays && !parts.is_plain()) numbers = mapped_rows(numbers, parts.normal_scores(), context);
-  return {parts, numbers, parts.counts(features), problem.shares, problem.groups};
+  return {parts,
+          numbers,
+          parts.counts(features),
+          problem.shares,
+          problem.groups,
+          static_cast<std::size_t>(
+              std::ranges::count(problem.columns, ColumnKind::gap, &ColumnSpan::kind))};
 }
 
 MixtureRows MixtureRows::of(const RowSource& source, bool normal_scores, const Context& context) {
@@ -66,12 +68,9 @@ RowBlock MixtureRows::block(Block rows, const Context& context) const {
   const ColumnStatistics& statistics = numbers->statistics(context);
   const arma::uvec varying = statistics.varying();
   const arma::mat samples = numbers->samples(rows);
-  RowBlock result{samples.each_col() - statistics.mean,
-                  {},
-                  arma::Col<int>(numbers->labels(rows)),
-                  numbers->weights_or_ones(rows)};
+  RowBlock result{samples.each_col() - statistics.mean, counts.range(rows),
+                  arma::Col<int>(numbers->labels(rows)), numbers->weights_or_ones(rows)};
   if (varying.n_elem < samples.n_rows) result.centered = arma::mat(result.centered.rows(varying));
-  if (counts.n_rows > 0) result.counts = counts.cols(rows.begin, rows.last());
   return result;
 }
 
@@ -83,19 +82,58 @@ arma::mat MixtureRows::scatter(const Context& context) const {
   return all(varying, varying);
 }
 
-MixtureRows MixtureRows::thinned(const Context& context) const {
-  const std::optional<ThinnedRows> few = numbers->thinned(context);
+MixtureRows MixtureRows::thinned(const Context& context, double enough) const {
+  const std::optional<ThinnedRows> few = numbers->thinned(enough, context);
   if (!few) return *this;
-  return {parts, few->rows, counts_of_rows(counts, few->own), shares,
-          groups.empty() ? groups : groups(few->own)};
+  return {parts,
+          few->rows,
+          counts.select(few->own),
+          shares,
+          groups.empty() ? groups : groups(few->own),
+          gap_marks};
+}
+
+MixtureRows MixtureRows::reduced(std::size_t rank, const Context& context) const {
+  // A sample gives rows in memory and rows in files the same directions. But sparse rows show too
+  // little each, and are never streamed.
+  const Features* held = numbers->features();
+  const auto subspace =
+      held != nullptr && held->is_sparse()
+          ? std::make_shared<Subspace>(*held, numbers->weights({0, held->rows()}), rank, context)
+          : std::make_shared<Subspace>(numbers->sample(), numbers->sample_weights(), rank, context);
+  MixtureRows result = *this;
+  if (held != nullptr) {
+    result = with_numbers(subspace->coordinates(*held, context));
+  } else {
+    result.numbers = mapped_rows(
+        numbers, [subspace](arma::mat block) { return subspace->coordinates(std::move(block)); },
+        context);
+  }
+  result.parts = parts.with(subspace);
+  return result;
+}
+
+MixtureRows MixtureRows::with_numbers(Features other) const {
+  const Block all{0, numbers->rows()};
+  MixtureRows result = *this;
+  result.numbers = std::make_shared<ProblemRows>(
+      std::move(other), labels_from(numbers->labels(all), numbers->classes()),
+      numbers->weights(all));
+  return result;
+}
+
+arma::mat MixtureRows::all_numbers() const {
+  const arma::mat view = numbers->samples({0, numbers->rows()});
+  return {view.memptr(), view.n_rows, view.n_cols};
 }
 
 Problem MixtureRows::problem() const {
   const Block all{0, numbers->rows()};
-  const arma::mat values = numbers->samples(all);
-  return {.features = counts.n_rows == 0
-                          ? Features(values)
-                          : Features(arma::sp_mat(arma::join_cols(arma::sp_mat(values), counts))),
+  const arma::mat values = all_numbers();
+  return {.features =
+              counts.empty()
+                  ? Features(values)
+                  : Features(arma::sp_mat(arma::join_cols(arma::sp_mat(values), counts.whole()))),
           .labels = labels_from(numbers->labels(all), numbers->classes()),
           .groups = groups};
 }

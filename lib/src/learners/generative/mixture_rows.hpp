@@ -10,7 +10,7 @@ namespace semisup {
 /// Some rows in a mixture's coordinates, with one column for each.
 struct RowBlock {
   arma::mat centered;
-  arma::sp_mat counts;
+  LevelCounts counts;
   /// −1 for none.
   arma::Col<int> labels;
   arma::vec weights;
@@ -22,11 +22,13 @@ struct RowBlock {
 struct MixtureRows {
   MixtureParts parts;
   std::shared_ptr<const RowSource> numbers;
-  /// levels × rows. Only rows in memory have any.
-  arma::sp_mat counts{};
+  /// Only rows in memory have any.
+  LevelCounts counts{};
   /// As in Problem.
   arma::vec shares{};
   arma::uvec groups{};
+  /// How many of the parts' multinomials only say whether a cell is empty.
+  std::size_t gap_marks = 0;
 
   /// With `normal_scores`, skewed numbers are mapped. The second refers to `source`.
   static MixtureRows of(const Problem& problem, bool normal_scores, const Context& context);
@@ -38,7 +40,13 @@ struct MixtureRows {
   arma::mat scatter(const Context& context) const;
 
   /// As RowSource::thinned(), or the same rows if they are few.
-  MixtureRows thinned(const Context& context) const;
+  MixtureRows thinned(const Context& context, double enough = 8192) const;
+  /// With the numbers' leading principal components in their place.
+  MixtureRows reduced(std::size_t rank, const Context& context) const;
+  /// The same rows with other numbers, which are in memory.
+  MixtureRows with_numbers(Features other) const;
+  /// A copy of such few rows' numbers.
+  arma::mat all_numbers() const;
   /// Such few rows as a problem, whose features are the numbers and then the counts.
   Problem problem() const;
 };

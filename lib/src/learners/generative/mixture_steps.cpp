@@ -7,26 +7,23 @@
 namespace semisup {
 
 MixtureSteps::MixtureSteps(MixtureFamily family, ExpectationRule rule, const MixtureRows& rows,
-                           const Moments& labeled, double total_weight, const Context& context)
+                           std::optional<arma::mat> scatter, double total_weight,
+                           const Context& context)
     : family_(std::move(family)),
       rule_(rule),
       rows_(rows),
       total_weight_(total_weight),
       context_(context),
-      variances_(arma::nonzeros(rows.numbers->statistics(context).variance)) {
-  if (family_.covariances > 1 || family_.degrees) return;
-  scatter_ = (1 - rule.unlabeled_weight) * labeled.scatters[0];
-  if (rule.unlabeled_weight == 0) return;
-  *scatter_ += rule.unlabeled_weight * rows.scatter(context);
-
-  if (family_.covariance != Covariance::shared || rows.numbers->has_missing() ||
-      family_.components >= variances_.n_elem) {
+      variances_(arma::nonzeros(rows.numbers->statistics(context).variance)),
+      scatter_(std::move(scatter)) {
+  if (!scatter_ || rule.unlabeled_weight == 0 || family_.covariance != Covariance::shared ||
+      rows.numbers->has_missing() || family_.components >= variances_.n_elem) {
     return;
   }
   const arma::vec weight{total_weight};
   total_ = densities_if_regular(semisup::maximization(
       {weight, weight, arma::mat(variances_.n_elem, 1), {*scatter_}},
-      {.covariance_rows = family_.covariance_rows, .variance = family_.variance}));
+      {.covariance_rows = family_.covariance_rows, .target = family_.target}));
 }
 
 MixtureSteps::Iterate MixtureSteps::expectation(Estimate estimate, bool single_precision) const {
@@ -99,6 +96,7 @@ std::optional<Densities> MixtureSteps::densities_if_regular(const Mixture& mixtu
   const auto singular = [&](const arma::mat& factor) {
     return !factor.empty() && arma::any(arma::square(factor.diag()) <= 1e-13 * variances_);
   };
+  if (densities) densities->diagonal = family_.is_diagonal();
   if (densities && std::ranges::any_of(densities->factors, singular)) densities.reset();
   return densities;
 }
@@ -118,13 +116,10 @@ void MixtureSteps::fail_singular() const {
 /// The covariances' prior, and the terms of the objective that MixtureScores leaves out.
 double MixtureSteps::covariance_terms(const Densities& densities, const Moments& source) const {
   const std::size_t d = variances_.n_elem;
-  const auto prior_scatter = [&]() -> arma::mat {
-    return family_.covariance_rows * family_.variance * arma::eye(d, d);
-  };
   if (!scatter_) {
     double sum = family_.covariance_rows * arma::accu(densities.log_determinants);
     for (std::size_t g = 0; g < family_.covariances; ++g)
-      sum += densities.trace(g, prior_scatter());
+      sum += family_.covariance_rows * densities.trace(g, family_.target);
     return -sum / 2;
   }
   // Without gaps the M-step's Σ is (A − Σ_c N_c μ_c μ_cᵀ) / divisor, which gives tr(Σ⁻¹A) with
@@ -132,9 +127,10 @@ double MixtureSteps::covariance_terms(const Densities& densities, const Moments&
   const double counted = total_weight_ + family_.covariance_rows;
   const double divisor =
       densities.factors.empty() ? counted : arma::accu(source.counts) + family_.covariance_rows;
-  const double trace = source.counts.empty() || rows().has_missing()
-                           ? densities.trace(0, *scatter_ + prior_scatter())
-                           : divisor * d + arma::dot(source.sums, densities.weights);
+  const double trace =
+      source.counts.empty() || rows().has_missing()
+          ? densities.trace(0, *scatter_ + family_.covariance_rows * family_.target)
+          : divisor * d + arma::dot(source.sums, densities.weights);
   return -(counted * densities.log_determinants[0] + trace) / 2;
 }
 

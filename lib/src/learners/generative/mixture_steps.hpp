@@ -23,9 +23,10 @@ class MixtureSteps {
     double objective;
   };
 
-  /// `labeled` is the moments of the labeled rows, and `total_weight` counts the others by `rule`.
+  /// `scatter` and `total_weight` count the rows by `rule`. The first has 0 in the gaps, and is
+  /// given if and only if the family has one Gaussian covariance.
   MixtureSteps(MixtureFamily family, ExpectationRule rule, const MixtureRows& rows,
-               const Moments& labeled, double total_weight, const Context& context);
+               std::optional<arma::mat> scatter, double total_weight, const Context& context);
 
   /// Throws NumericalError if the covariance is singular. The second then returns nothing.
   Iterate expectation(Estimate estimate, bool single_precision = false) const;
@@ -50,6 +51,7 @@ class MixtureSteps {
 
   const MixtureFamily& family() const { return family_; }
   ExpectationRule rule() const { return rule_; }
+  const MixtureRows& mixture_rows() const { return rows_; }
   const RowSource& rows() const { return *rows_.numbers; }
   /// Of the numbers that vary.
   const arma::vec& variances() const { return variances_; }

@@ -9,42 +9,48 @@
 namespace semisup {
 namespace {
 
-void add_tallies(const arma::sp_mat& counts, const arma::mat& posteriors, Moments& moments) {
-  for (std::size_t i = 0; i < counts.n_cols; ++i) {
-    const double* const of_row = posteriors.colptr(i);
-    for_each_entry(counts, i, [&](std::size_t level, double count) {
-      double* const tallies = moments.tallies.colptr(level);
-      for (std::size_t c = 0; c < posteriors.n_rows; ++c) tallies[c] += count * of_row[c];
-    });
-  }
-}
-
-void add_scatters(const arma::mat& numbers, const arma::mat& masses, Moments& moments) {
+void add_scatters(const arma::mat& numbers, const arma::mat& masses, bool diagonal,
+                  Moments& moments) {
+  const arma::mat squares = diagonal ? arma::square(numbers) : arma::mat();
+  const arma::vec negligible = 1e-16 * arma::sum(masses, 0).t();
   for (std::size_t g = 0; g < moments.scatters.size(); ++g) {
     const std::size_t run = masses.n_rows / moments.scatters.size();
     const arma::vec weights = arma::sum(masses.rows(g * run, (g + 1) * run - 1), 0).t();
-    const arma::uvec members = arma::find(weights);
+    if (diagonal) {
+      moments.scatters[g].diag() += squares * weights;
+      continue;
+    }
+    const arma::uvec members = arma::find(weights > negligible);
     moments.scatters[g] += weighted_scatter(numbers.cols(members), weights(members));
   }
 }
 
 /// Adds what the missing numbers are expected to be, to sums that took them for 0.
-void add_gap(const GapPattern& gap, const arma::mat& numbers, const arma::mat& posteriors,
-             const arma::mat& all_masses, Moments& moments) {
-  const arma::uvec run = sequence(gap.of_means.n_cols) + gap.covariance * gap.of_means.n_cols;
-  const arma::mat masses = all_masses(run, gap.rows);
-  // The weighted sums of the expected values: over the components, and over the rows.
-  const arma::mat by_row = gap.of_means * masses - gap.of_rows.each_row() % arma::sum(masses, 0);
-  const arma::mat by_component =
-      gap.of_means.each_row() % arma::sum(masses, 1).t() - gap.of_rows * masses.t();
-  const arma::mat cross = numbers.cols(gap.rows) * by_row.t();
-  moments.sums(gap.missing, run) += by_component;
-  arma::mat& scatter = moments.scatters[gap.covariance];
-  scatter.cols(gap.missing) += cross;
-  scatter.rows(gap.missing) += cross.t();
-  scatter(gap.missing, gap.missing) +=
-      arma::symmatu(by_component * gap.of_means.t() - by_row * gap.of_rows.t() +
-                    arma::accu(posteriors(run, gap.rows)) * gap.conditional_covariance);
+void add_gaps(const MixtureScores& block, const arma::mat& posteriors, const arma::mat& all_masses,
+              Moments& moments) {
+  for (auto gap = block.gaps.begin(); gap != block.gaps.end();) {
+    const std::size_t g = gap->covariance;
+    const arma::uvec run = gap->run();
+    arma::mat& scatter = moments.scatters[g];
+    arma::mat expected(arma::size(block.numbers));
+    for (; gap != block.gaps.end() && gap->covariance == g; ++gap) {
+      // The weighted sums of the expected values: over the components, and over the rows.
+      const arma::mat masses = all_masses(run, gap->rows);
+      const arma::mat by_row = gap->expected(masses);
+      const arma::mat by_component =
+          gap->of_means.each_row() % arma::sum(masses, 1).t() - gap->of_rows * masses.t();
+      expected(gap->missing, gap->rows) = by_row;
+      moments.sums(gap->missing, run) += by_component;
+      scatter(gap->missing, gap->missing) +=
+          arma::symmatu(by_component * gap->of_means.t() - by_row * gap->of_rows.t() +
+                        arma::accu(posteriors(run, gap->rows)) * gap->conditional_covariance);
+    }
+    const arma::uvec rows = arma::find(arma::any(expected, 0));
+    const arma::uvec lacking = arma::find(arma::any(expected, 1));
+    const arma::mat cross = block.numbers.cols(rows) * expected(lacking, rows).eval().t();
+    scatter.cols(lacking) += cross;
+    scatter.rows(lacking) += cross.t();
+  }
 }
 
 bool any_labeled(const RowSource& source, Block block) {
@@ -158,36 +164,47 @@ Moments assigned_moments(const MixtureRows& rows, const arma::mat& responsibilit
     sum.counts += arma::sum(shares, 1);
     sum.masses = sum.counts;
     sum.sums += part.centered * shares.t();
-    add_scatters(part.centered, shares, sum);
-    add_tallies(part.counts, shares, sum);
+    add_scatters(part.centered, shares, false, sum);
+    part.counts.add_tallies(shares, sum.tallies);
   });
 }
 
-void add_moments(const Densities& densities, const MixtureScores& block, const arma::sp_mat& counts,
+void add_moments(const Densities& densities, const MixtureScores& block, const LevelCounts& counts,
                  const arma::mat& posteriors, Moments& moments) {
   const arma::mat masses =
       densities.degrees ? arma::mat(posteriors % block.precisions) : posteriors;
   moments.counts += arma::sum(posteriors, 1);
   moments.masses += arma::sum(masses, 1);
   moments.sums += block.numbers * masses.t();
-  if (!densities.is_linear()) add_scatters(block.numbers, masses, moments);
-  for (const GapPattern& gap : block.gaps) add_gap(gap, block.numbers, posteriors, masses, moments);
-  add_tallies(counts, posteriors, moments);
+  if (!densities.is_linear()) add_scatters(block.numbers, masses, densities.diagonal, moments);
+  add_gaps(block, posteriors, masses, moments);
+  counts.add_tallies(posteriors, moments.tallies);
+}
+
+arma::mat class_posteriors(const arma::mat& scores, std::size_t classes) {
+  const arma::mat posteriors = softmax(scores);
+  return arma::reshape(
+      arma::sum(arma::reshape(posteriors, scores.n_rows / classes, classes * scores.n_cols), 0),
+      classes, scores.n_cols);
+}
+
+void impose_labels(arma::mat& scores, const arma::Col<int>& labels, std::size_t classes) {
+  const std::size_t per_class = scores.n_rows / classes;
+  for (std::size_t i = 0; i < scores.n_cols; ++i) {
+    for (std::size_t c = 0; labels[i] >= 0 && c < scores.n_rows; ++c) {
+      if (std::cmp_not_equal(c / per_class, labels[i])) scores(c, i) = -arma::datum::inf;
+    }
+  }
 }
 
 void expectation(RowBlock rows, const Densities& densities, ExpectationRule rule,
                  Moments& moments) {
   if (rule.unlabeled_weight == 0) rows = rows.select(arma::find(rows.labels >= 0));
+  rows.weights(arma::find(rows.labels < 0)) *= rule.unlabeled_weight;
   MixtureScores block(densities, std::move(rows.centered), rows.counts);
   arma::mat& scores = block.scores;
-  const std::size_t per_class = scores.n_rows / rule.classes;
-  for (std::size_t i = 0; i < scores.n_cols; ++i) {
-    const int label = rows.labels[i];
-    if (label < 0) rows.weights[i] *= rule.unlabeled_weight;
-    for (std::size_t c = 0; label >= 0 && c < scores.n_rows; ++c) {
-      if (std::cmp_not_equal(c / per_class, label)) scores(c, i) = -arma::datum::inf;
-    }
-    if (!rule.hard) continue;
+  impose_labels(scores, rows.labels, rule.classes);
+  for (std::size_t i = 0; rule.hard && i < scores.n_cols; ++i) {
     const std::size_t best = scores.col(i).index_max();
     for (std::size_t c = 0; c < scores.n_rows; ++c) {
       if (c != best) scores(c, i) = -arma::datum::inf;

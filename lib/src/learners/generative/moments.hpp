@@ -47,8 +47,14 @@ Moments assigned_moments(const MixtureRows& rows, const arma::mat& responsibilit
                          std::size_t scatters, const Context& context);
 
 /// Adds the rows, each shared among the components by its weighted `posteriors`.
-void add_moments(const Densities& densities, const MixtureScores& block, const arma::sp_mat& counts,
+void add_moments(const Densities& densities, const MixtureScores& block, const LevelCounts& counts,
                  const arma::mat& posteriors, Moments& moments);
+
+/// From the scores of components × rows, in equal runs for the classes, to classes × rows.
+arma::mat class_posteriors(const arma::mat& scores, std::size_t classes);
+
+/// Rules out, for each labeled row, the components of the other classes.
+void impose_labels(arma::mat& scores, const arma::Col<int>& labels, std::size_t classes);
 
 struct ExpectationRule {
   std::size_t classes;

@@ -10,7 +10,7 @@
 #include "data/targets.hpp"
 #include "learners/definition.hpp"
 #include "learners/generative/expectation_maximization.hpp"
-#include "learners/generative/weight_choice.hpp"
+#include "learners/generative/search.hpp"
 #include "model/iterations.hpp"
 #include "model/linear_model.hpp"
 #include "numeric/softmax.hpp"

@@ -105,7 +105,8 @@ Clustering cluster_rows(const MixtureRows& rows, std::size_t count, double shrin
 Fit fit_rest_clusters(const Problem& problem, const Context& context) {
   Problem blind = problem.with_labels({std::vector<Label>(problem.labels.rows()), 1});
   blind.shares.reset();
-  const MixtureRows rows = MixtureRows::of(blind, true, context).thinned(context);
+  GaussianEmOptions shrunk{.shrinkage = 0.1};  // any shrinkage, so that only the widest are reduced
+  const MixtureRows rows = rows_for(shrunk, blind, context).thinned(context);
   const Problem labeled = problem.select(problem.labels.labeled_rows());
   const double total = rows.total_weight();
   // As much as lda would take for these labels: the few that there are cannot judge finer shapes.
@@ -134,6 +135,7 @@ Fit fit_rest_clusters(const Problem& problem, const Context& context) {
   }
   Fit fit{.model = std::make_shared<BlendModel>(members,
                                                 arma::normalise(arma::ones(members.size()), 1))};
+  fit.probabilities = fit.model->predict(problem.features, context);
   fit.summary.figures["rest_components"] = count;
   fit.summary.stop_reason = "more components did not fit better";
   if (2 * count >= most) fit.summary.stop_reason = "reached the most components";
@@ -148,8 +150,7 @@ class RestClusters final : public Learner {
 
  private:
   Fit do_fit(const Problem& problem, const Context& context) const override {
-    return fit_narrowed(problem, context,
-                        [&](const Problem& narrow) { return fit_rest_clusters(narrow, context); });
+    return fit_rest_clusters(problem, context);
   }
 };
 

@@ -10,13 +10,6 @@
 namespace semisup {
 namespace {
 
-/// log π p(x), with no term left out.
-arma::mat whole_scores(const Densities& densities, const MixtureScores& block) {
-  if (!densities.is_linear()) return block.scores;
-  return block.scores.each_row() -
-         (densities.squares(0, block.numbers) + densities.log_determinants[0]) / 2;
-}
-
 /// The adversary, who gives the unlabeled rows the soft classes q under which a fit gains least.
 class Pessimist {
  public:
@@ -29,7 +22,7 @@ class Pessimist {
     parallel_for(context, Blocks{count, moment_block_rows}, [&](Block block) {
       const RowBlock part = rows.block(block, context);
       columns_of(reference_, block) =
-          whole_scores(supervised, MixtureScores(supervised, part.centered, part.counts));
+          MixtureScores(supervised, part.centered, part.counts).whole(supervised);
     });
     // The supervised posteriors, kept away from 0 so that every class can still be reached.
     logits_ = arma::log(softmax(reference_) + 0.01);
@@ -52,8 +45,7 @@ class Pessimist {
         [&](Block block, Moments& sum) {
           const RowBlock part = rows_.block(block, context_);
           const MixtureScores scored(densities, part.centered, part.counts);
-          const arma::mat contrast =
-              whole_scores(densities, scored) - columns_of(reference_, block);
+          const arma::mat contrast = scored.whole(densities) - columns_of(reference_, block);
           arma::mat logits = logits_.cols(block.begin, block.last());
           const arma::mat before = responsibilities(logits, part);
           logits -= step * (contrast.each_row() - arma::min(contrast, 0));

@@ -6,8 +6,7 @@ namespace {
 template <class Options>
 GaussianFit fit_resolving(LearnerPtr& method, const RowSource& source, const Context& context) {
   Options options = dynamic_cast<const Method<Options>&>(*method).options();
-  GaussianFit fit =
-      fit_gaussians(options, MixtureRows::of(source, maps_skewed(options), context), context);
+  GaussianFit fit = fit_gaussians(options, source, context);
   method = std::make_shared<Method<Options>>(options);
   return fit;
 }

@@ -21,7 +21,7 @@ class Calibrated final : public Learner {
  private:
   Fit do_fit(const Problem& problem, const Context& context) const override {
     Fit fit = fit_inner(*method_, problem, context);
-    if (all_held_out_ && fit.held_out.empty()) {
+    if (all_held_out_) {
       fit.held_out = held_out_probabilities(*method_, problem, held_out_folds, context);
     }
     calibrate(fit, *method_, problem, context);
@@ -43,7 +43,7 @@ void calibrate(Fit& fit, const Learner& method, const Problem& problem, const Co
   if (!whole) own.cache = {};  // the sample depends on the labels
   // One number needs few trials, and a fit loses little by a third of many labels.
   const std::size_t folds = arma::accu(sample.labels.counts()) > 500 ? 3 : 5;
-  arma::mat held_out = whole && !fit.held_out.empty()
+  arma::mat held_out = fit.held_out.n_cols == sample.labels.labeled_rows().n_elem
                            ? fit.held_out
                            : held_out_probabilities(method, sample, folds, own);
   const TrialDesign design(sample);

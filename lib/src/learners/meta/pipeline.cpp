@@ -87,7 +87,8 @@ void fit_method(const PipelineOptions& options, const Problem& plain, const Prob
                                               ready);
   adopt(fit, fit_inner(*method, ready, context));
   const bool own_answers = by_itself && !fit.held_out.empty();
-  if (asked && fit.held_out.empty()) {
+  // Answers that a method held out to choose its settings by would flatter it.
+  if (asked && (fit.held_out.empty() || !(by_itself || options.calibrate))) {
     fit.held_out = held_out_probabilities(*method, ready, held_out_folds, context);
   }
   if (asked && !own_answers) fit.folds = held_out_folds;

@@ -20,8 +20,10 @@ std::vector<LearnerPtr> judges_of(const Problem& problem) {
     return {make_learner("poisson:tolerance=1e-2"), make_learner("harmonic:tolerance=1e-3")};
   // With so many, whole fits could take far longer than the one that they judge.
   if (problem.labels.classes() > 256)
-    return {make_learner("em:unlabeled-weight=1,max-iterations=10"), make_learner("knn")};
-  return {make_learner("em:tolerance=1e-3,max-iterations=50"),
+    return {make_learner(
+                "em:unlabeled-weight=1,max-iterations=10,covariance-prior=weak,summarize=false"),
+            make_learner("knn")};
+  return {make_learner("em:tolerance=1e-3,max-iterations=50,covariance-prior=weak,summarize=false"),
           make_learner("spreading:tolerance=1e-3")};
 }
 

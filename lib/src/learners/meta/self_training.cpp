@@ -8,6 +8,7 @@
 #include "learners/definition.hpp"
 #include "model/inner_fit.hpp"
 #include "model/iterations.hpp"
+#include "model/mixture_model.hpp"
 #include "model/precedence.hpp"
 
 namespace semisup {
@@ -119,10 +120,13 @@ Fit fit_self_training(SelfTrainingOptions& options, const Problem& problem,
   if (added == 0) summary.stop_reason = "no row was left to label";
   summary.figures["pseudo-labels"] = total;
   adopt(summary, fit.summary);
-  // The pseudo-labels have seen every given label, so the base's held-out answers prove nothing.
+  // The pseudo-labels have seen every given label, so the base's held-out answers prove nothing,
+  // and nor do its standard errors.
   if (rounds > 0) {
     fit.held_out.reset();
     fit.candidates.clear();
+    if (const auto* mixture = dynamic_cast<const MixtureModel*>(fit.model.get()))
+      fit.model = mixture->with(std::nullopt);
   }
   summary.figures.merge(fit.summary.figures);
   fit.summary = std::move(summary);
