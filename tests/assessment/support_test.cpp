@@ -66,24 +66,13 @@ bool says(const std::string& text, const char* words) {
 
 BOOST_AUTO_TEST_SUITE(support)
 
-BOOST_AUTO_TEST_CASE(labels_of_one_batch_get_no_figure_beyond_the_rows_that_are_like_them) {
-  std::size_t withheld = 0;
-  BOOST_TEST(count_of_draws(10, [&](Random& random) {
-               const Drawn drawn = two_batches(random);
-               const Fit fit = assessed(drawn.problem, "logistic", 0.9);
+BOOST_AUTO_TEST_CASE(labels_of_one_batch_get_no_figure_and_no_promise) {
+  BOOST_TEST(count_of_draws(10, [](Random& random) {
+               const Fit fit = assessed(two_batches(random).problem, "logistic", 0.9);
                const Assessment& said = *fit.summary.assessment;
-               if (!said.accuracy) {
-                 ++withheld;
-                 return !said.classes[0].recall && !said.accepted->threshold &&
-                        says(said.withheld, "An audit");
-               }
-               Predictions familiar;
-               for (const std::size_t answer : winners(fit.probabilities))
-                 familiar.predicted.emplace_back(answer);
-               for (const std::size_t row : fit.unfamiliar) familiar.predicted[row] = unlabeled;
-               return said.basis->covers < 0.6 && covers(said.accuracy, drawn.rate_right(familiar));
+               return !said.accuracy && !said.classes[0].recall && !said.accepted->threshold &&
+                      says(said.withheld, "An audit");
              }) >= 9);
-  BOOST_TEST(withheld >= 7U);
 }
 
 BOOST_AUTO_TEST_CASE(an_audit_brings_the_estimate_back) {

@@ -161,8 +161,9 @@ Support support_of_random(const WeightedTrials& evidence, const WeightedTrials& 
 /// From all labels, by how they seem to have been chosen.
 Support support_of_labels(const WeightedTrials& all, const Problem& problem,
                           const Context& context) {
-  // A figure for a minority of the rows would be misread.
-  if (all.covers < 0.5) {
+  // A figure for hardly more than half of the rows would be misread. And where a shift has made so
+  // many unfamiliar, those that are left are too like the labels to show it.
+  if (all.covers < 0.6) {
     return withheld_for_audit(
         fmt::format("{:.0f}% of the unlabeled rows are unlike all labeled ones",
                     100 * (1 - all.covers)),

@@ -167,11 +167,15 @@ std::string unlabeled_finding(const GaussianModel& model, const Schema& schema) 
 std::vector<Table> overview_tables(const GaussianModel& model, const Schema& schema) {
   const MixtureSummary summary = model.summary().value_or(MixtureSummary{});
   const bool refined = !unlabeled_finding(model, schema).empty();
-  std::vector<Table> tables{{.title = "Components", .header = {"Class", "Share, %"}}};
+  std::vector<Table> tables{
+      {.title = "Components",
+       .caption = "A share is the model's prior: by default, that among the labels.",
+       .header = {"Class", "Share, %"}}};
   if (refined) {
     tables[0].header.insert(tables[0].header.end(), {"Rows gained", "Rows lost", "Moved"});
-    tables[0].caption =
-        "Against the labels alone: the unlabeled rows that each class gained and lost, and how far "
+    tables[0].caption +=
+        " Against the labels alone: the unlabeled rows that each class gained and lost, and how "
+        "far "
         "its mean moved, in standard deviations.";
   }
   const arma::urowvec classes = arma::index_max(model.votes(), 0);
