@@ -63,7 +63,7 @@ def test_the_command_line_reads_our_sheet_and_gives_our_reasons(penguins, comman
 
 def test_a_class_without_a_label_is_unfamiliar(blobs):
     X, _, truth = blobs
-    y = np.where((np.arange(150) < 60) & (truth < 2), truth, -1)
+    y = np.where((np.arange(150) < 33) & (truth < 2), truth, -1)
     with pytest.warns(semisup.DataWarning, match="a group of 50 rows"):
         model = semisup.Lda(precision=0.7, unlabeled=-1).fit(X, y)
     assert list(model.unfamiliar_) == list(np.flatnonzero(truth == 2))

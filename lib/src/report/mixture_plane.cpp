@@ -155,8 +155,8 @@ Drawing densities_panel(const std::string& title, const PlaneScene& scene, const
             {"Density, and the rows", {}, [](double y) { return (y + 0.35) / 1.4; }});
   Drawing content(plane_panel, "");
   for (std::size_t k = 0; k < heights.n_rows; ++k) {
-    std::vector<Point> curve;
-    for (std::size_t i = 0; i < grid.n_elem; ++i) curve.push_back(plot.at(grid[i], heights(k, i)));
+    std::vector<Point> curve(grid.n_elem);
+    for (std::size_t i = 0; i < grid.n_elem; ++i) curve[i] = plot.at(grid[i], heights(k, i));
     if (arma::any(shown.votes.row(k))) content.line(curve, nth_style(k), 1.8);
   }
   const arma::urowvec best = arma::index_max(scores, 0);

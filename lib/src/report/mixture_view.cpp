@@ -53,8 +53,8 @@ Figure axes_figure(const TableMixture& model, const Schema& schema,
   Plot plot({axis_panel_width, figure.panels.empty() ? 220 : figure.panels.front().size().y},
             "The likelihood's climb", linear_axis("Iteration", {0, gains.size() - 1.0}, 1),
             linear_axis("Gain", gains));
-  std::vector<Point> curve;
-  for (std::size_t i = 0; i < gains.size(); ++i) curve.push_back(plot.at(i, gains[i]));
+  std::vector<Point> curve(gains.size());
+  for (std::size_t i = 0; i < gains.size(); ++i) curve[i] = plot.at(i, gains[i]);
   plot.line(curve, {}, 1.6);
   figure.panels.push_back(plot);
   figure.caption += "What climbs is the log-likelihood with the fit's weights and priors.";

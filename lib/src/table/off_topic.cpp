@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 namespace semisup {
 namespace {
@@ -13,7 +14,7 @@ double rarity_of(std::span<const TermCount> text, const std::vector<double>& idf
   return sum / text.size();
 }
 
-/// The value that a new one exceeds with a chance of at most `risk`, or else the greatest.
+/// The value that a new one exceeds with a chance of at most `risk`. There are 1 / risk or more.
 double conformal_bound(std::vector<double> values, double risk) {
   const auto beyond = std::max<std::size_t>(1, risk * (values.size() + 1));
   std::ranges::nth_element(values, values.end() - beyond);
@@ -48,7 +49,11 @@ std::optional<UsualTexts> usual_texts(const TermBags& bags, const arma::uvec& ro
     negated_lengths.push_back(-lengths.emplace_back(bags[row].size()));
   }
   if (rarity_risk * rarities.size() < 1) return {};
-  return UsualTexts{unknown_idf, conformal_bound(std::move(rarities), rarity_risk),
+  const double most_rarity = conformal_bound(std::move(rarities), rarity_risk);
+  // Too few texts cannot show that a length is as rare as that.
+  if (length_risk * lengths.size() < 1)
+    return UsualTexts{unknown_idf, most_rarity, 0, std::numeric_limits<double>::max()};
+  return UsualTexts{unknown_idf, most_rarity,
                     -conformal_bound(std::move(negated_lengths), length_risk),
                     conformal_bound(std::move(lengths), length_risk)};
 }

@@ -112,7 +112,7 @@ Fit fit_clusters(ClusterThenLabelOptions& options, const Problem& problem, const
   GaussianEmOptions em{.shrinkage = options.shrinkage,
                        .unlabeled_weight = 1,
                        .covariance = options.covariance,
-                       .components = *options.clusters,
+                       .components = options.clusters,
                        .init = Init::random,
                        .restarts = options.restarts,
                        .fixed_priors = false,

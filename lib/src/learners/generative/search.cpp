@@ -14,6 +14,7 @@ namespace semisup {
 namespace {
 
 constexpr std::size_t search_folds = 5;
+constexpr std::size_t usual_trials = 15;
 constexpr std::size_t widest_search = 256;
 constexpr std::size_t most_components = 6;
 
@@ -130,7 +131,8 @@ const arma::vec& MixtureSearch::losses(const GaussianEmOptions& settled) {
                                                    arma::fill::value(arma::datum::inf));
   arma::vec& least = entry->second;
   if (!is_new || folds_.empty()) return least;
-  report_progress(context_, {"trying mixtures on held-out labels", losses_.size(), 0});
+  report_progress(context_, {"EM on held-out labels", losses_.size() - 1,
+                             std::max(losses_.size(), usual_trials)});
   try {
     const arma::mat scores = held_out_scores(settled);
     for (const double inverse_temperature : {1.0 / 16, 1.0 / 8, 1.0 / 4, 1.0 / 2, 1.0}) {
@@ -211,11 +213,12 @@ MixtureSearch::Choice MixtureSearch::regularized(const GaussianEmOptions& open, 
   std::optional<Choice> best;
   for (std::size_t w = 0, p = 0; arma::accu(wanted) > arma::accu(tried);) {
     for (const std::size_t i : arma::find(wanted > tried).eval()) {
-      Choice choice = at(i % weights.n_elem, i / weights.n_elem);
+      const Choice choice = at(i % weights.n_elem, i / weights.n_elem);
       // If all fail, the greatest weight has the best chance.
-      if (best && !(choice.cost < best->cost || (std::isinf(best->cost) && i < weights.n_elem)))
-        continue;
-      best = std::move(choice);
+      const bool wins =
+          !best || choice.cost < best->cost || (std::isinf(best->cost) && i < weights.n_elem);
+      if (!wins) continue;
+      best = choice;
       std::tie(w, p) = std::pair(i % weights.n_elem, i / weights.n_elem);
     }
     tried = wanted;

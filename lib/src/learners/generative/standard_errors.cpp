@@ -107,7 +107,7 @@ arma::mat inside_axes(const Mixture& mixture, bool diagonal) {
 /// misstate the noise. Unset if the rows leave no degree of freedom for it.
 std::optional<Mixture> unshrunk(const MixtureModel& model, const MixtureSteps& steps,
                                 const Evidence& seen) {
-  Densities densities = model.densities();
+  const Densities& densities = model.densities();
   Moments moments = Moments::zero(densities, true);
   expectation(seen.rows, densities, steps.rule(), moments);
   if (densities.is_linear())
@@ -135,7 +135,8 @@ arma::vec inflation(const Mixture& mixture, const Evidence& seen, const arma::uv
   arma::vec result(seen.numbers.n_rows, arma::fill::ones);
   if (arma::mat precision;
       seen.rows.centered.has_nan() && arma::inv_sympd(precision, mixture.pooled_covariance())) {
-    const arma::mat gaps = arma::conv_to<arma::mat>::from(seen.rows.centered != seen.rows.centered);
+    arma::mat gaps(arma::size(seen.numbers));
+    gaps(arma::find_nonfinite(seen.rows.centered)).ones();
     const arma::vec missing = arma::clamp(gaps * arma::normalise(counted, 1), 0, 0.999);
     result += missing / (1 - missing) / (precision.diag() % mixture.pooled_covariance().diag());
   }
