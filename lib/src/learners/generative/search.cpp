@@ -272,11 +272,13 @@ MixtureSearch::Choice MixtureSearch::best(const GaussianEmOptions& open,
     options.covariance = covariance;
     options.components = components;
     options.covariance_prior = prior;
-    Choice choice =
-        regularized(options, !choices.empty() && (is_quadratic(options) || components > 1));
-    // A few labels favor some structure by chance, so each step away from the first must gain 1.
-    choice.cost += (covariance == forms.front() ? 0 : 1) + components - open.components.value_or(1);
+    Choice choice = regularized(options, !choices.empty());
     const double criterion = std::isfinite(choice.loss) ? bic(choice.options, sample) : choice.loss;
+    // A few labels favor some structure by chance. So each further component must gain 1, and
+    // another form a half if BIC speaks for it, or else 2.
+    choice.cost += components - open.components.value_or(1);
+    if (covariance != forms.front())
+      choice.cost += tried.empty() || criterion < tried.front().bic ? 0.5 : 2;
     if (choices.empty() || std::isfinite(criterion)) choices.push_back(choice);
     if (std::isfinite(criterion)) {
       tried.push_back({structure_of(options), criterion,
@@ -300,7 +302,17 @@ MixtureSearch::Choice MixtureSearch::best(const GaussianEmOptions& open,
       }
     }
   }
-  return *std::ranges::min_element(choices, {}, &Choice::cost);
+  // All but the first were tried briefly, so the winner's settings are still open.
+  const Choice& winner = *std::ranges::min_element(choices, {}, &Choice::cost);
+  GaussianEmOptions options = open;
+  options.covariance = winner.options.covariance;
+  options.components = winner.options.components;
+  const Choice settled = regularized(options);
+  for (TriedStructure& structure : tried) {
+    if (structure.loss && structure.spec == structure_of(options))
+      structure.loss = settled.loss / held_weight_;
+  }
+  return settled;
 }
 
 }  // namespace semisup
