@@ -74,7 +74,9 @@ void label_command(const Arguments& arguments) {
     outputs.predictions.clear();
   }
   options.host = command.host();
-  const Labeling result = label_files({files.begin(), files.end()}, options, command.context());
+  Context context = command.context();
+  context.answers_only = true;  // unless an output needs the model
+  const Labeling result = label_files({files.begin(), files.end()}, options, context);
   command.tell(result, result.describe_advice());
 }
 

@@ -39,6 +39,9 @@ struct Context {
   /// Called only on the thread that made the call.
   std::function<void(const Progress&)> progress{};
   Cache cache{};
+  /// No new row will be predicted, so a fit may skip the work that makes its model small and
+  /// private. Its answers stay the same.
+  bool answers_only = false;
 };
 
 /// The threads that a call from this thread would use. A tight `ulimit -v`, or an OpenBLAS that is

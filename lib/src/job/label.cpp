@@ -96,7 +96,14 @@ void renumber_remarks(Summary& summary, std::size_t first_warning, const Dataset
   }
 }
 
-void fit_rows(Job& job, const Plan& plan, const Context& context) {
+bool uses_model(const Job& job) {
+  const Outputs& outputs = job.outputs;
+  return job.input.road != Road::memory || !outputs.model.empty() || outputs.explain ||
+         !outputs.report.empty() || job.learner->options().precision > 0;
+}
+
+void fit_rows(Job& job, const Plan& plan, Context context) {
+  context.answers_only &= !uses_model(job);
   Input& input = job.input;
   input.data.problem = ready_for(*job.learner, std::move(input.data.problem), context);
   const Problem& problem = input.data.problem;

@@ -32,7 +32,8 @@ Fit blend_of_all(const AutoOptions& options, const Problem& problem, const Conte
       cross_validate(candidates_for(problem, options.without), problem, options, context);
   Fit fit = blend(candidates, problem, options);
   const double inverse_temperature = softening(std::exchange(candidates, {}), fit, problem);
-  if (problem.features.dimensions() > 0 && options.without != AutoPart::distillation) {
+  if (problem.features.dimensions() > 0 && options.without != AutoPart::distillation &&
+      !context.answers_only) {
     distill(fit, problem, context);
   }
   // Last, since a student learns less from soft answers.
@@ -53,6 +54,7 @@ Fit blend_of_sample(const AutoOptions& options, const Problem& problem, const Co
       content_sample(problem.features, unlabeled_rows, options.max_unlabeled, context.seed)));
   Context own = context;
   own.cache = {};  // the sample depends on the labels, so no later fit can use its views or graphs
+  own.answers_only = false;
   Fit fit = blend_of_all(options, problem.select(rows), own);
   own.cache = {};
   const arma::mat learned =
