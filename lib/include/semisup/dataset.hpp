@@ -75,6 +75,9 @@ struct ReadOptions {
   std::optional<std::string> group{};
   /// Read data that has no labels as all unlabeled, instead of refusing it.
   bool labels_optional = false;
+  /// Columns of guesses at the class, which give Problem::votes; * matches any text. Those named
+  /// p_<class> are together one source of probabilities.
+  std::vector<std::string> votes{};
 };
 
 /// How to read a date such as 1/2/2024. With `year_first`, that one cannot be read.
@@ -119,6 +122,13 @@ struct SEMISUP_API Column {
   std::size_t dimensions() const;
 };
 
+/// Where in a table one source's votes are.
+struct VoteSource {
+  std::string name;
+  /// Of a source of probabilities, its columns. Otherwise none, and its column is `name`.
+  std::vector<std::string> columns{};
+};
+
 /// What the numbers of a problem stand for: all that is needed to read new rows in the same way.
 struct Schema {
   /// The name of each class, as the file spells it.
@@ -139,6 +149,8 @@ struct Schema {
   bool sparse = false;
   /// The decimal mark, if the data showed it. It decides new numbers such as 4,500.
   std::optional<char> decimal{};
+  /// In the order of Problem::votes. New rows may lack any of them.
+  std::vector<VoteSource> sources{};
 };
 
 /// Which features the schema makes of each column: Problem::columns.

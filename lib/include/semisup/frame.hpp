@@ -43,6 +43,13 @@ class SEMISUP_API Frame {
 
   /// The rows to fit on. `labels` has one for each row, or is empty.
   Dataset read(const Labels& labels, const ReadOptions& options = {}, const Context& context = {});
+  /// The same with the names of the labels' classes, which ReadOptions::votes need. The votes may
+  /// add classes, and the labels are then numbered anew.
+  Dataset read_voted(const Labels& labels, const std::vector<std::string>& classes,
+                     const ReadOptions& options, const Context& context = {});
+  /// Takes all columns as the votes on the rows of `data`. If its schema has sources, they are
+  /// those, by name. Otherwise the votes may add classes, as above.
+  void give_votes(Dataset& data, const ReadOptions& options = {}, const Context& context = {});
   /// The features for a model that was fitted on data with this schema.
   Dataset read_for(const Schema& schema, const Context& context = {});
   /// Only Dataset::header and Dataset::cells.

@@ -65,6 +65,8 @@ struct Traits {
   bool prepares = false;
   /// It gives Fit::held_out to be assessed, and its probabilities need no further calibration.
   bool assessed = false;
+  /// It follows Problem::votes itself, and so also gets the classes that have no labeled row.
+  bool uses_votes = false;
 };
 
 class SEMISUP_API Learner;
@@ -99,8 +101,8 @@ class SEMISUP_API Learner {
  private:
   friend Fit fit_inner(const Learner& learner, const Problem& problem, const Context& context);
 
-  /// Gets a checked problem, with two or more classes and a labeled row in each. Its weights are
-  /// above 0, or empty if all are 1.
+  /// Gets a checked problem, with two or more classes and, unless it has votes, a labeled row in
+  /// each. Its weights are above 0, or empty if all are 1.
   virtual Fit do_fit(const Problem& problem, const Context& context) const = 0;
 };
 

@@ -7,6 +7,7 @@
 #include <semisup/error.hpp>
 #include <semisup/export.hpp>
 #include <semisup/features.hpp>
+#include <semisup/votes.hpp>
 
 namespace semisup {
 
@@ -21,6 +22,14 @@ class SEMISUP_API Model {
   /// Class probabilities, classes() × rows; each column sums to 1. The features may be dense or
   /// sparse, whichever the model was fitted on.
   arma::mat predict(const Features& features, const Context& context = {}) const;
+
+  /// The same for rows with votes, from the sources that it was fitted on and in their order. They
+  /// may be empty.
+  arma::mat predict_with(const Features& features, const Votes& votes,
+                         const Context& context = {}) const;
+
+  /// How many sources of votes it was fitted on.
+  virtual std::size_t sources() const { return 0; }
 
   /// The rows that are unlike all labeled ones, ascending, by the same test for fitted rows and
   /// new ones. Only a Pipeline's model keeps what is needed to tell; any other returns none.
@@ -49,9 +58,13 @@ class SEMISUP_API Model {
   Model(std::size_t dimensions, std::size_t classes) : dimensions_(dimensions), classes_(classes) {}
 
  private:
-  /// Both are called with at least one row, and with the right number of dimensions.
+  /// Each is called with at least one row, and with the right number of dimensions.
   virtual arma::mat do_predict(const Features& features, const Context& context) const = 0;
   virtual arma::uvec do_unfamiliar(const Features&, const Context&) const { return {}; }
+  virtual arma::mat do_predict_with(const Features& features, const Votes&,
+                                    const Context& context) const {
+    return predict(features, context);
+  }
 
   std::size_t dimensions_;
   std::size_t classes_;

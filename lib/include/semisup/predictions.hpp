@@ -49,6 +49,10 @@ SEMISUP_API Predictions decide(const Fit& fit, const Labels& labels, double min_
 SEMISUP_API Predictions predict(const Model& model, const Features& features,
                                 double min_confidence = 0, const Context& context = {});
 
+/// The same for rows with votes.
+SEMISUP_API Predictions predict(const Model& model, const Features& features, const Votes& votes,
+                                double min_confidence = 0, const Context& context = {});
+
 /// Writes CSV, whole or not at all; "-" is standard output. A name that ends in .gz is compressed,
 /// and one in .tsv or .parquet has that format. If the data has its cells, they start each line.
 SEMISUP_API void write_predictions(const std::filesystem::path& file,

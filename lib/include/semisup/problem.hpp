@@ -7,6 +7,7 @@
 #include <semisup/features.hpp>
 #include <semisup/graph.hpp>
 #include <semisup/labels.hpp>
+#include <semisup/votes.hpp>
 #include <string>
 #include <vector>
 
@@ -61,6 +62,8 @@ struct SEMISUP_API Problem {
   arma::uvec audited{};
   /// 1 for each row that was labeled because suggest() picked it, else 0.
   arma::uvec suggested{};
+  /// Guesses at the rows' classes. With them, neither a label nor a feature is needed.
+  Votes votes{};
 
   /// `weights`, or ones if it is empty.
   arma::vec row_weights() const;

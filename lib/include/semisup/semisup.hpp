@@ -47,4 +47,5 @@
 #include <semisup/svm.hpp>
 #include <semisup/team.hpp>
 #include <semisup/version.hpp>
+#include <semisup/votes.hpp>
 #include <semisup/words.hpp>

@@ -86,6 +86,30 @@ struct Basis {
   std::size_t audit_needed = 0;
 };
 
+/// How good one source of votes is.
+struct SourceAssessment {
+  /// Rows of one class that it takes for another.
+  struct Mistake {
+    std::size_t truth = 0;
+    std::size_t vote = 0;
+    /// Of all its votes, by the fitted model.
+    double share = 0;
+  };
+
+  std::string name;
+  /// The share of the rows on which it votes.
+  double coverage = 0;
+  /// The share of its votes that are right; unset if too few true labels can check them.
+  std::optional<Estimate> accuracy{};
+  /// How many true labels checked them.
+  std::size_t checked = 0;
+  /// The share of its votes that the fitted model takes to be right. It needs no label, and is too
+  /// high where the sources share their errors.
+  double agreement = 0;
+  /// The commonest first.
+  std::vector<Mistake> mistakes{};
+};
+
 /// What held-out labels say about a fit. Accuracies are fractions, with 90% intervals.
 struct Assessment {
   Verdict verdict = Verdict::cannot_tell;
@@ -105,6 +129,8 @@ struct Assessment {
   std::string withheld{};
   /// Unset in a model that was saved without it.
   std::optional<Basis> basis{};
+  /// One for each source of Problem::votes.
+  std::vector<SourceAssessment> votes{};
 };
 
 /// How a fit went.
@@ -126,7 +152,7 @@ struct Summary {
   /// Time spent on building graphs, and on all the rest.
   double graph_seconds = 0;
   double fit_seconds = 0;
-  /// Set by `auto`, and by a Pipeline that is asked to assess its method.
+  /// Set by `auto`, by a fit with votes, and by a Pipeline that is asked to assess its method.
   std::optional<Assessment> assessment{};
 };
 

@@ -56,6 +56,7 @@ Problem Problem::select(const arma::uvec& rows) const {
   if (!groups.empty()) derived.groups = groups(rows);
   if (!audited.empty()) derived.audited = audited(rows);
   if (!suggested.empty()) derived.suggested = suggested(rows);
+  derived.votes = votes.select(rows);
   return derived;
 }
 

@@ -45,6 +45,25 @@ arma::mat Model::predict(const Features& features, const Context& context) const
   return probabilities;
 }
 
+arma::mat Model::predict_with(const Features& features, const Votes& votes,
+                              const Context& context) const {
+  if (votes.empty()) return predict(features, context);
+  if (votes.sources() != sources() || votes.classes() > classes_) {
+    fail("the model takes votes from {} on {}, but these are from {} on {}",
+         count_of(sources(), "source"), count_of(classes_, "class", "classes"), votes.sources(),
+         votes.classes());
+  }
+  if (dimensions_ > 0) {
+    check_new_rows(*this, features);
+    if (features.rows() != votes.rows())
+      fail("there are votes on {}, but there are {}", count_of(votes.rows(), "row"),
+           features.rows());
+  }
+  if (votes.rows() == 0) return arma::mat(classes_, 0);
+  const SerialBlas serial_blas;
+  return do_predict_with(features, votes, context);
+}
+
 arma::uvec Model::unfamiliar(const Features& features, const Context& context) const {
   check_new_rows(*this, features);
   if (features.rows() == 0) return {};

@@ -105,6 +105,12 @@ arma::mat PreparedModel::do_predict(const Features& features, const Context& con
                           steps_.precedence);
 }
 
+arma::mat PreparedModel::do_predict_with(const Features& features, const Votes& votes,
+                                         const Context& context) const {
+  return with_ties_broken(steps_.inner->predict_with(transform(features, context), votes, context),
+                          steps_.precedence);
+}
+
 arma::uvec PreparedModel::do_unfamiliar(const Features& features, const Context& context) const {
   return steps_.familiarity ? steps_.familiarity->unfamiliar(features, context) : arma::uvec();
 }

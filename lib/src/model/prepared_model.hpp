@@ -38,10 +38,13 @@ class PreparedModel final : public PipelineModel, public Recordable {
   bool accepts_missing() const override { return true; }
   double min_confidence() const override { return steps_.min_confidence; }
   std::size_t kept_rows() const override;
+  std::size_t sources() const override { return steps_.inner->sources(); }
   Record record() const override;
 
  private:
   arma::mat do_predict(const Features& features, const Context& context) const override;
+  arma::mat do_predict_with(const Features& features, const Votes& votes,
+                            const Context& context) const override;
   arma::uvec do_unfamiliar(const Features& features, const Context& context) const override;
 
   Steps steps_;

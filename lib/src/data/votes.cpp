@@ -1,0 +1,100 @@
+#include <algorithm>
+#include <cmath>
+#include <semisup/votes.hpp>
+
+#include "core/fail.hpp"
+#include "numeric/view.hpp"
+
+namespace semisup {
+namespace {
+
+/// A sparse matrix whose columns are filled in turn, by `fill(column, add)`.
+arma::sp_mat votes_by_row(std::size_t height, std::size_t rows, const auto& fill) {
+  std::vector<arma::uword> places;
+  std::vector<double> values;
+  for (std::size_t row = 0; row < rows; ++row) {
+    fill(row, [&](std::size_t entry, double value) {
+      places.insert(places.end(), {entry, row});
+      values.push_back(value);
+    });
+  }
+  return {arma::umat(places.data(), 2, values.size()), arma::vec(values), height, rows};
+}
+
+Votes votes_of_guesses(const std::vector<Labels>& guesses, std::vector<std::string> names) {
+  if (guesses.empty()) return {};
+  if (names.empty()) {
+    for (std::size_t s = 1; s <= guesses.size(); ++s) names.push_back(std::to_string(s));
+  }
+  if (names.size() != guesses.size()) fail("each source of votes needs one name");
+  const std::size_t rows = guesses[0].rows();
+  if (std::ranges::any_of(guesses, [&](const Labels& own) { return own.rows() != rows; }))
+    fail("each source of votes needs an entry for every row");
+  const std::size_t classes = std::ranges::max_element(guesses, {}, &Labels::classes)->classes();
+  const auto fill = [&](std::size_t row, const auto& add) {
+    for (std::size_t s = 0; s < guesses.size(); ++s) {
+      if (const Label guess = guesses[s][row]) add(s * classes + *guess, 1);
+    }
+  };
+  return {votes_by_row(guesses.size() * classes, rows, fill), std::move(names)};
+}
+
+}  // namespace
+
+Votes::Votes(const std::vector<Labels>& guesses, std::vector<std::string> names)
+    : Votes(votes_of_guesses(guesses, std::move(names))) {}
+
+Votes::Votes(arma::sp_mat cast, std::vector<std::string> names) {
+  if (names.empty() || cast.n_rows % names.size() != 0)
+    fail("the votes need a name for each source, and as many classes for each");
+  cast.sync();
+  const std::size_t classes = cast.n_rows / names.size();
+  for (std::size_t row = 0; row < cast.n_cols; ++row) {
+    for (std::size_t i = cast.col_ptrs[row], end = cast.col_ptrs[row + 1]; i < end;) {
+      const std::size_t source = cast.row_indices[i] / classes;
+      double sum = 0;
+      for (; i < end && cast.row_indices[i] / classes == source; ++i)
+        sum += cast.values[i] > 0 ? cast.values[i] : NAN;
+      if (!(std::abs(sum - 1) < 1e-6)) {
+        fail("the probabilities that '{}' gives row {} must be positive and sum to 1",
+             names[source], row);
+      }
+    }
+  }
+  cast_ = std::make_shared<const arma::sp_mat>(std::move(cast));
+  names_ = std::make_shared<const std::vector<std::string>>(std::move(names));
+}
+
+const std::vector<std::string>& Votes::names() const {
+  static const std::vector<std::string> none;
+  return empty() ? none : *names_;
+}
+
+const arma::sp_mat& Votes::cast() const {
+  static const arma::sp_mat none;
+  return empty() ? none : *cast_;
+}
+
+Votes Votes::select(const arma::uvec& some) const {
+  if (empty()) return {};
+  if (!some.empty() && some.max() >= rows()) fail("the votes have no row {}", some.max());
+  const auto fill = [&](std::size_t i, const auto& add) { for_each_entry(*cast_, some[i], add); };
+  return {votes_by_row(cast_->n_rows, some.n_elem, fill), names()};
+}
+
+Votes Votes::renumbered(const arma::uvec& places, std::size_t new_classes) const {
+  if (empty()) return {};
+  const std::size_t old_classes = classes();
+  if (places.n_elem != old_classes || arma::any(places >= new_classes) ||
+      arma::unique(places).eval().n_elem != old_classes) {
+    fail("each class of the votes needs a number of its own");
+  }
+  const auto fill = [&](std::size_t row, const auto& add) {
+    for_each_entry(*cast_, row, [&](std::size_t entry, double value) {
+      add(entry / old_classes * new_classes + places[entry % old_classes], value);
+    });
+  };
+  return {votes_by_row(sources() * new_classes, rows(), fill), names()};
+}
+
+}  // namespace semisup
