@@ -27,6 +27,8 @@ enum class Format {
   idx,
   arff,
   parquet,
+  xlsx,
+  json_lines,
 };
 
 /// How to read data. What is left unset is guessed, and Dataset::notes reports the guess.
@@ -78,6 +80,11 @@ struct ReadOptions {
   /// Columns of guesses at the class, which give Problem::votes; * matches any text. Those named
   /// p_<class> are together one source of probabilities.
   std::vector<std::string> votes{};
+  /// What the text files are written in, by a name that iconv knows, such as windows-1252.
+  /// Unset: UTF-8.
+  std::optional<std::string> encoding{};
+  /// The worksheet of an .xlsx file. Unset: the first.
+  std::optional<std::string> tab{};
 };
 
 /// How to read a date such as 1/2/2024. With `year_first`, that one cannot be read.

@@ -11,7 +11,7 @@ namespace semisup {
 /// The files that a job writes, and what goes into them. An empty name is no file, and "-" is
 /// standard output.
 struct Outputs {
-  /// CSV, or TSV or Parquet if the name says so.
+  /// CSV, or the table format that the name says.
   std::filesystem::path predictions{};
   std::filesystem::path model{};
   std::filesystem::path summary{};
@@ -32,6 +32,8 @@ struct Outputs {
   bool suspects = false;
   /// Replace a file even if it is not semisup's own untouched output of the same kind.
   bool force = false;
+  /// Write so many of each row's likeliest classes. 0: the probability of every class.
+  std::size_t top = 0;
 };
 
 /// What a file holds.

@@ -54,7 +54,8 @@ SEMISUP_API Predictions predict(const Model& model, const Features& features, co
                                 double min_confidence = 0, const Context& context = {});
 
 /// Writes CSV, whole or not at all; "-" is standard output. A name that ends in .gz is compressed,
-/// and one in .tsv or .parquet has that format. If the data has its cells, they start each line.
+/// and one in .tsv, .jsonl, .xlsx or .parquet has that format. If the data has its cells, they
+/// start each line.
 SEMISUP_API void write_predictions(const std::filesystem::path& file,
                                    const Predictions& predictions, const Dataset& data,
                                    const Context& context = {});
