@@ -124,6 +124,10 @@ struct SEMISUP_API Column {
   bool any_case = false;
   /// Of text, if there were enough rows to tell.
   std::optional<UsualTexts> usual{};
+  /// Of dates: the earliest year that two digits stand for, as in spreadsheets.
+  int first_year = 1930;
+  /// Of text: the forms that keyboards give one letter or sign, such as İ and i, are the same.
+  bool any_form = true;
 
   ColumnKind kind() const;
   std::size_t dimensions() const;
@@ -158,6 +162,8 @@ struct Schema {
   std::optional<char> decimal{};
   /// In the order of Problem::votes. New rows may lack any of them.
   std::vector<VoteSource> sources{};
+  /// Whether the data was LIBSVM text whose lines start with label:weight.
+  bool weighted_labels = false;
 };
 
 /// Which features the schema makes of each column: Problem::columns.
@@ -186,6 +192,8 @@ struct Dataset {
   arma::uvec off_topic{};
   /// Of a sample or a block: each row's number among all rows of the files. Otherwise empty.
   arma::uvec row_numbers{};
+  /// The columns that the file itself stores as text, whatever their cells look like.
+  std::vector<std::string> text_columns{};
 
   std::size_t row_number(std::size_t row) const {
     return row_numbers.empty() ? row : row_numbers[row];

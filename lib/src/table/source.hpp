@@ -14,7 +14,7 @@
 namespace semisup {
 
 /// What a source says that a column holds.
-enum class CellType { unknown, number, category, list };
+enum class CellType { unknown, number, category, list, text };
 
 struct Row {
   /// Without their quotes and the spaces around them.
@@ -25,6 +25,8 @@ struct Row {
   std::vector<std::span<const double>> numbers{};
   /// In a sample: how many rows were left out just before this one.
   std::size_t skipped = 0;
+  /// Only from a sparse source: the columns, ascending, outside of which every cell is "0".
+  const std::vector<std::size_t>* listed = nullptr;
 
   bool has_numbers(std::size_t column) const {
     return !numbers.empty() && !numbers[column].empty();
@@ -49,10 +51,16 @@ struct TableLayout {
   std::vector<CellType> types{};
   /// Where the format's own custom puts the labels.
   std::optional<std::size_t> usual_label{};
-  /// Columns that are left out, as their type is none of ours.
+  /// Columns that are left out, as their type is none of ours, or nothing asks for them.
   std::vector<std::string> unreadable{};
   /// Once the rows have been gone through: the line from which on it only sums them up, or 0.
   std::size_t totals_line = 0;
+  /// The rows just below the header that belong to it, such as one of units.
+  std::size_t further_headers = 0;
+  /// Texts such as ? and NA that the source declares as values.
+  std::vector<std::string> literal{};
+  /// Whether nearly all cells are zeros, which Row::listed leaves out.
+  bool sparse = false;
 };
 
 using RowVisitor = std::function<void(const Row&)>;
