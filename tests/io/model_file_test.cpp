@@ -1,3 +1,4 @@
+#include <semisup/gaussian_model.hpp>
 #include <semisup/model_file.hpp>
 #include <semisup/pipeline.hpp>
 #include <semisup/predictions.hpp>
@@ -51,7 +52,8 @@ BOOST_AUTO_TEST_CASE(each_kind_of_model_still_predicts_as_it_did) {
         "kinds-1/birds-diffusion", "kinds-1/birds-eigenmaps", "kinds-1/birds-autoencoder",
         "kinds-1/words-bayes", "kinds-1/words-spreading", "kinds-2/birds-auto",
         "kinds-2/birds-forest", "kinds-2/birds-kernel", "kinds-2/birds-mixed", "kinds-2/birds-rest",
-        "kinds-2/birds-shares", "kinds-2/words-auto"}) {
+        "kinds-2/birds-shares", "kinds-2/words-auto", "kinds-3/birds-auto", "kinds-3/birds-em",
+        "kinds-3/birds-rank"}) {
     const bool birds = name.find("birds") != std::string::npos;
     const SavedModel saved = read_model(folder / (name + ".model"));
     const Dataset rows =
@@ -79,6 +81,17 @@ BOOST_AUTO_TEST_CASE(a_model_of_format_3_still_predicts_as_it_did) {
                       read_numbers("tests/io/samples/format-3.csv", 4, 2)) < 1e-9);
   BOOST_TEST((saved.rows == 6 && saved.examples.names.size() == 4));
   BOOST_TEST(std::abs(saved.assessment.value().accuracy.value().value - 0.77) < 0.005);
+}
+
+// The figures are those that `semisup info` gave for `em:covariance=auto`.
+BOOST_AUTO_TEST_CASE(a_gaussian_model_of_format_3_still_has_its_findings) {
+  const auto model = gaussians_of(read_model("tests/io/samples/kinds-3/birds-em.model"));
+  const MixtureSummary found = model->summary().value();
+  BOOST_TEST(std::abs(found.bic() - 233.22) < 0.005);
+  BOOST_TEST((found.parameters == 14 && found.tried.size() == 5 && found.changed() == 1));
+  BOOST_TEST(std::abs(model->means()(1, 1) - 4859) < 0.5);
+  BOOST_TEST(std::abs(found.mean_errors(1, 1) - 304) < 0.5);
+  BOOST_TEST(std::abs(model->covariance(0)(0, 1) - 1156) < 0.5);
 }
 
 BOOST_AUTO_TEST_CASE(an_old_model_marks_the_rows_that_it_did_even_when_saved_again) {

@@ -2,7 +2,7 @@
 add_test(NAME released_files COMMAND sha256sum --check --quiet tests/released/samples.sha256
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
-# manual/ holds the programs of the last release's manual. tests/python runs the one in Python.
+# manual/ holds the programs of the previous release's manual, 0.2.0's. tests/python runs the one in Python.
 add_executable(released_library manual/library.cpp)
 target_link_libraries(released_library PRIVATE semisup::semisup)
 target_compile_options(released_library PRIVATE -O0 -w)  # it cannot be mended for new warnings
