@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(semisup VERSION 0.2.0 DESCRIPTION "Semi-supervised classification" LANGUAGES CXX)
+project(semisup VERSION 0.3.0 DESCRIPTION "Semi-supervised classification" LANGUAGES CXX)
 
 option(SEMISUP_BUILD_APPS "Build the command line and the examples" ${PROJECT_IS_TOP_LEVEL})
 option(SEMISUP_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})

@@ -1,7 +1,7 @@
 # For rattler-build: the command line with Parquet, the C++ library and the Python package.
 package:
   name: semisup
-  version: "0.2.0"
+  version: "0.3.0"
 
 source:
   path: ../../..
