@@ -75,7 +75,7 @@ def mclust_predictions(version: str) -> Path:
 
 def write_page(peers: str) -> None:
     summary = (RESULTS / "summary.md").read_text(encoding="utf-8")
-    overview = summary.partition("\n")[2].partition("\n## digits")[0]
+    overview = summary.partition("\n")[2].partition("\n**Gain across")[0]
     figure = (
         "![Mean ranks, and which methods cannot be told apart](../datasets/benchmark/ranks.svg)"
     )
