@@ -5,8 +5,10 @@
 #include <arrow/io/memory.h>
 #include <arrow/record_batch.h>
 #include <parquet/arrow/reader.h>
+#include <parquet/arrow/schema.h>
 #include <parquet/arrow/writer.h>
 
+#include <numeric>
 #include <stdexcept>
 
 #include "formats/parquet_module.hpp"
@@ -27,8 +29,12 @@ Value checked(arrow::Result<Value> result) {
 /// Keeps the file's reader alive, and lets no damaged batch through.
 class CheckedBatches final : public arrow::RecordBatchReader {
  public:
-  explicit CheckedBatches(std::unique_ptr<parquet::arrow::FileReader> file)
-      : file_(std::move(file)), batches_(checked(file_->GetRecordBatchReader())) {}
+  CheckedBatches(std::unique_ptr<parquet::arrow::FileReader> file, const std::vector<int>& leaves)
+      : file_(std::move(file)) {
+    std::vector<int> groups(file_->num_row_groups());
+    std::iota(groups.begin(), groups.end(), 0);
+    batches_ = checked(file_->GetRecordBatchReader(groups, leaves));
+  }
 
   std::shared_ptr<arrow::Schema> schema() const override { return batches_->schema(); }
 
@@ -46,8 +52,22 @@ class CheckedBatches final : public arrow::RecordBatchReader {
   std::unique_ptr<arrow::RecordBatchReader> batches_;
 };
 
+void add_leaves(const parquet::arrow::SchemaField& field, std::vector<int>& leaves) {
+  if (field.is_leaf()) leaves.push_back(field.column_index);
+  for (const parquet::arrow::SchemaField& child : field.children) add_leaves(child, leaves);
+}
+
+/// Arrow refuses a null among lists of a fixed size, as Polars writes embeddings, and has no option
+/// to take them as the plain lists that the file holds.
+void allow_null_lists(const parquet::arrow::SchemaField& column) {
+  const std::shared_ptr<arrow::DataType> type = column.field->type();
+  if (type->id() != arrow::Type::FIXED_SIZE_LIST) return;
+  const_cast<parquet::arrow::SchemaField&>(column).field =
+      column.field->WithType(arrow::list(type->field(0)));
+}
+
 ParquetSize open_file(std::shared_ptr<arrow::io::RandomAccessFile> bytes,
-                      ArrowArrayStream& stream) {
+                      const ColumnFilter& wanted, ArrowArrayStream& stream) {
   // Arrow's own allocator and threads would reserve gigabytes of addresses.
   parquet::ReaderProperties pages(arrow::system_memory_pool());
   pages.set_page_checksum_verification(true);
@@ -55,32 +75,43 @@ ParquetSize open_file(std::shared_ptr<arrow::io::RandomAccessFile> bytes,
   parquet::ArrowReaderProperties columns(/*use_threads=*/false);
   columns.set_pre_buffer(false);
   columns.set_batch_size(4096);
+  // Nanoseconds end in the year 2262, and Spark's "for ever" is 9999-12-31.
+  columns.set_coerce_int96_timestamp_unit(arrow::TimeUnit::MICRO);
   parquet::arrow::FileReaderBuilder builder;
   check(builder.Open(std::move(bytes), pages));
   const auto metadata = builder.raw_reader()->metadata();
+  auto file =
+      checked(builder.memory_pool(arrow::system_memory_pool())->properties(columns)->Build());
+  std::vector<int> leaves;
+  for (const parquet::arrow::SchemaField& column : file->manifest().schema_fields) {
+    allow_null_lists(column);
+    if (wanted(column.field->name())) add_leaves(column, leaves);
+  }
   ParquetSize size;
   for (int i = 0; i < metadata->num_row_groups(); ++i) {
     const auto group = metadata->RowGroup(i);
     size.rows += group->num_rows();
-    size.expanded_bytes += group->total_byte_size();
-    for (int j = 0; j < group->num_columns(); ++j)
-      size.values += group->ColumnChunk(j)->num_values();
+    for (const int leaf : leaves) {
+      const auto chunk = group->ColumnChunk(leaf);
+      size.values += chunk->num_values();
+      size.expanded_bytes += chunk->total_uncompressed_size();
+    }
   }
-  auto file =
-      checked(builder.memory_pool(arrow::system_memory_pool())->properties(columns)->Build());
-  check(arrow::ExportRecordBatchReader(std::make_shared<CheckedBatches>(std::move(file)), &stream));
+  check(arrow::ExportRecordBatchReader(std::make_shared<CheckedBatches>(std::move(file), leaves),
+                                       &stream));
   return size;
 }
 
-ParquetSize open_bytes(std::string bytes, ArrowArrayStream& stream) {
+ParquetSize open_bytes(std::string bytes, const ColumnFilter& wanted, ArrowArrayStream& stream) {
   return open_file(
       std::make_shared<arrow::io::BufferReader>(arrow::Buffer::FromString(std::move(bytes))),
-      stream);
+      wanted, stream);
 }
 
-ParquetSize open_path(const std::string& path, ArrowArrayStream& stream) {
+ParquetSize open_path(const std::string& path, const ColumnFilter& wanted,
+                      ArrowArrayStream& stream) {
   return open_file(checked(arrow::io::ReadableFile::Open(path, arrow::system_memory_pool())),
-                   stream);
+                   wanted, stream);
 }
 
 template <class Value>

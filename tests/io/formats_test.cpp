@@ -72,7 +72,7 @@ BOOST_AUTO_TEST_CASE(new_libsvm_rows_count_as_the_models_did) {
   BOOST_TEST(distance(rows_of(read_new_rows({rows}, from_zero)), {0, 5, 0}) == 0);
   BOOST_TEST(distance(rows_of(read_new_rows({rows}, from_one)), {5, 0, 0}) == 0);
   const auto zero = scratch.put("zero.svm", "? 0:5\n");
-  BOOST_TEST(fails_with([&] { read_new_rows({zero}, from_one); }, "count from 1"));
+  BOOST_TEST(distance(rows_of(read_new_rows({zero}, from_one)), {0, 0, 0}) == 0);
 }
 
 BOOST_AUTO_TEST_CASE(npy_of_every_type_order_and_version) {

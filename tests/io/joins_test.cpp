@@ -176,6 +176,7 @@ BOOST_AUTO_TEST_CASE(edges_as_snap_and_matrix_market_write_them) {
               "1\t2\n# more\n2\t3\n"),
              "% sym unweighted\n1 2\n3 2\n", "1,2,\n3,2,\n",
              banner + "pattern symmetric\n%\n3 3 2\n2 1\n3 2\n",
+             banner + "real symmetric\n3\t3 2\n2\t1 1\n3 2\t1.0\n", "1\t2 1\n2 \t3\t1\n",
              banner + "real general\r\n% a, b\r\n\r\n 3  3  4\r\n 2  1  1.0e0\r\n1 2 1\r\n3 2 "
                       "1\r\n2 3 1\r\n"}) {
     BOOST_TEST(distance(links_of(edges), path) == 0, edges);

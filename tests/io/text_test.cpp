@@ -16,7 +16,7 @@ namespace {
 Names terms_in(std::string_view text) {
   TextList texts;
   texts.push_back(text);
-  return TermBags(texts, {}).terms();
+  return TermBags(texts, true, {}).terms();
 }
 
 Names sorted_names(Names names) {
@@ -68,7 +68,7 @@ BOOST_AUTO_TEST_CASE(words_are_counted_as_a_map_counts_them) {
     }
     texts.push_back(text);
   }
-  const TermBags bags(texts, {});
+  const TermBags bags(texts, true, {});
   for (std::size_t row = 0; row < texts.size(); ++row) {
     BOOST_TEST(
         std::ranges::equal(bags[row], expected[row], [&](TermCount found, const auto& entry) {

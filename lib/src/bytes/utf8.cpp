@@ -4,6 +4,7 @@
 #include <utf8proc.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 #include <cstdint>
 #include <cstdlib>
 #include <cstring>
@@ -68,6 +69,19 @@ std::string folded(std::string_view text) {
     return lower;
   }
   return normalized_text(text, UTF8PROC_CASEFOLD | UTF8PROC_COMPAT | UTF8PROC_IGNORE);
+}
+
+std::string in_one_form(std::string text) {
+  if (is_ascii_text(text)) return text;
+  for (const auto& [form, usual] : {std::pair("\u064A", "\u06CC"),  // ye
+                                    {"\u0649", "\u06CC"},
+                                    {"\u0643", "\u06A9"},  // kaf
+                                    {"\u061F", "?"},
+                                    {"\u0131", "i"},
+                                    {"i\u0307", "i"}}) {
+    boost::replace_all(text, form, usual);
+  }
+  return text;
 }
 
 std::string composed(std::string_view text) { return normalized_text(text, 0); }

@@ -15,6 +15,10 @@ bool is_text(std::string_view bytes);
 /// Without letter case, in any script, and with full-width letters and the like as plain ones.
 std::string folded(std::string_view text);
 
+/// Folded text, with one form for the letters that differ by keyboard or whose capitals do not
+/// fold back: Arabic and Persian ye and kaf, and Turkish i with and without its dot.
+std::string in_one_form(std::string text);
+
 /// With each accent joined to its letter (NFC).
 std::string composed(std::string_view text);
 

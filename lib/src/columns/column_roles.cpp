@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/fail.hpp"
 #include "core/remark.hpp"
 #include "core/text.hpp"
 #include "table/column_names.hpp"
@@ -69,10 +70,9 @@ bool has_few_values(const ColumnSurvey& survey) {
 /// Whether the cells are sentences or phrases. Names are short, and their words have capitals.
 std::optional<Role> role_of_prose(std::string_view name, const ColumnSurvey& survey,
                                   std::size_t rows) {
-  constexpr std::size_t long_cell = 60;
   const std::string lower = folded(name);
   const auto [words, plain] = survey.wording;
-  const bool long_cells = survey.bytes > long_cell * survey.words;
+  const bool long_cells = survey.bytes > long_cell_bytes * survey.words;
   const bool occasional = 2 * survey.present() < rows && survey.bytes > 15 * survey.words &&
                           2 * survey.with_spaces > survey.words;
   // Remarks on a few rows were often written while labeling them.
@@ -87,6 +87,24 @@ std::optional<Role> role_of_prose(std::string_view name, const ColumnSurvey& sur
     return Role::free_text;
   }
   return {};
+}
+
+/// Whether short phrases are made of words that recur, as a bank's payees are. Few words of
+/// people's names are in one cell of a hundred, and a word that every cell has tells nothing.
+bool has_recurring_words(std::string_view name, const ColumnSurvey& survey) {
+  const bool of_people =
+      has_part_among(name, {"name", "author", "customer", "patient", "address", "street"}) &&
+      !has_part_among(name, {"payee", "merchant", "vendor", "product", "item", "job"});
+  const std::size_t sampled = std::min(survey.words, sampled_word_cells);
+  if (of_people || 2 * survey.phrases <= sampled) return false;
+  const std::vector<std::uint64_t>& words = survey.phrase_words;
+  std::size_t recurring = 0;
+  for (auto run = words.begin(); run != words.end();) {
+    const auto count = std::upper_bound(run, words.end(), *run) - run;
+    if (count >= std::max(3.0, 0.01 * sampled) && count < 0.9 * survey.phrases) recurring += count;
+    run += count;
+  }
+  return 2 * recurring > words.size();
 }
 
 /// Whether a few numbers and words form a scale, such as 2, 3, 4, 5more. A typo does not recur.
@@ -106,11 +124,16 @@ bool needs_numbers_listed(const ColumnSurvey& survey) {
 Role guess_role(std::string_view name, bool is_first, CellType type, const ColumnSurvey& survey,
                 std::size_t rows) {
   if (survey.present() == 0) return Role::empty;
-  if (2 * survey.lists > survey.present()) {
-    const bool even =
-        survey.lists == survey.present() && survey.shortest_list == survey.longest_list;
-    return even ? Role::embedding : Role::uneven_lists;
+  if (survey.cut_lists > 0 && 2 * (survey.lists + survey.cut_lists) > survey.present()) {
+    fail(
+        "{} is a list that was cut short by '...' when it was printed; save the whole of it, as "
+        "with tolist(), or name the column with {}",
+        survey.cut_list, option("ignore"));
   }
+  if (name.starts_with("__index_level_")) return Role::id;
+  // A stray cell among the lists is refused with its place, when they are read.
+  if (2 * survey.lists > survey.present())
+    return survey.shortest_list == survey.longest_list ? Role::embedding : Role::uneven_lists;
   const bool repeats = survey.distinct() < survey.present();
   if (type == CellType::category && repeats) {
     return survey.distinct() == 1 ? role_of_one_value(survey, rows) : Role::categories;
@@ -135,6 +158,7 @@ Role guess_role(std::string_view name, bool is_first, CellType type, const Colum
   if (few) return Role::categories;
   if (2 * survey.with_units > survey.words) return Role::mixed;
   if (2 * survey.distinct() <= survey.present()) return Role::categories;
+  if (has_recurring_words(name, survey)) return Role::text;
   return !repeats && survey.present() == rows ? Role::names : Role::free_text;
 }
 

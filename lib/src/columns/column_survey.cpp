@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <sstream>
 
 #include "core/fail.hpp"
 #include "core/hash.hpp"
@@ -18,13 +19,19 @@ void drop_equal(std::vector<Value>& values) {
   values.erase(std::unique(values.begin(), values.end()), values.end());
 }
 
-/// Whether it is one of the numbers with which instruments and surveys mark a gap.
-bool is_all_nines(double value) {
+/// Whether it may be one of the numbers with which instruments and surveys mark a gap.
+bool ends_in_nines(double value) {
+  return (value <= -99 || value >= 999) && std::abs(value) < 1e6 &&
+         static_cast<int>(std::abs(value)) % 100 == 99;
+}
+
+/// Which of them it is, or else 0.
+double nines_of(double value) {
   static constexpr std::array sizes{99.0,   99.9,   99.99,  999.0,   999.25,  999.9,
                                     999.99, 9999.0, 9999.9, 99999.0, 999999.0};
-  return (value <= -99 || value >= 999) && std::abs(value) <= sizes.back() &&
-         static_cast<int>(std::abs(value)) % 100 == 99 &&
-         std::ranges::binary_search(sizes, std::abs(value));
+  const auto size = std::ranges::find_if(
+      sizes, [&](double nines) { return is_marker_value(std::abs(value), nines); });
+  return size == sizes.end() ? 0 : std::copysign(*size, value);
 }
 
 void count_number(ColumnSurvey& survey, double value) {
@@ -33,8 +40,8 @@ void count_number(ColumnSurvey& survey, double value) {
     survey.steps_of_one += static_cast<std::size_t>(value == survey.last + 1);
   }
   survey.whole = survey.whole && value == std::floor(value);
-  if (is_all_nines(value)) {
-    ++survey.nines[value];
+  if (ends_in_nines(value) && nines_of(value) != 0) {
+    ++survey.nines[nines_of(value)];
   } else {
     survey.least_other = std::min(survey.least_other, value);
     survey.most_other = std::max(survey.most_other, value);
@@ -50,12 +57,26 @@ void count_list(ColumnSurvey& survey, std::size_t length) {
   survey.longest_list = std::max(survey.longest_list, length);
 }
 
+void count_zeros(ColumnSurvey& survey, std::size_t count) {
+  if (count == 0 || survey.skip) return;
+  count_number(survey, 0);
+  survey.numbers += count - 1;
+}
+
+void count_phrase(ColumnSurvey& survey, std::string_view text) {
+  ++survey.phrases;
+  std::istringstream words(folded(text));
+  for (std::string word; words >> word;) {
+    if (count_words(word).all > 0) survey.phrase_words.push_back(hash(std::string_view(word)));
+  }
+}
+
 void count_word(ColumnSurvey& survey, std::string_view text) {
-  constexpr std::size_t sampled_words = 2000;
-  if (++survey.words <= sampled_words) {
+  if (++survey.words <= sampled_word_cells) {
     const WordCount count = count_words(text);
     survey.wording.all += (count.all - survey.wording.all) / survey.words;
     survey.wording.plain += (count.plain - survey.wording.plain) / survey.words;
+    if (count.all >= 2 && text.size() <= long_cell_bytes) count_phrase(survey, text);
   }
   survey.dates += is_date_or_time(text) ? 1 : 0;
   if (const std::string_view unit = unit_of(text); !unit.empty()) {
@@ -101,6 +122,7 @@ void survey_cell(ColumnSurvey& survey, std::string_view text, const Table& table
   if (!with_point && !with_comma) {
     remember(survey.word);
     count_word(survey, text);
+    if (is_cut_list(text) && survey.cut_lists++ == 0) remember(survey.cut_list);
     if (!survey.read_dates) return;
     const std::optional<double> day_first = read_date(text, DateOrder::day_first);
     const std::optional<double> month_first = read_date(text, DateOrder::month_first);
@@ -129,11 +151,20 @@ RowCounts survey_columns(Table& table, const Blanks& blanks, std::span<ColumnSur
   constexpr std::size_t cells_between_checks = 2'000'000;
   const std::size_t rows_between_checks = cells_between_checks / surveys.size() + 1;
   RowCounts rows;
+  // Of sparse rows only the listed cells are looked at, and the zeros between are counted in runs.
+  const bool skips_zeros = table.layout().sparse && !blanks.is_own(0.0);
+  std::vector<std::size_t> rows_counted(skips_zeros ? surveys.size() : 0);
+  double cells = 0;
   const auto visit = [&](const Row& row) {
     const bool typed = !row.numbers.empty();
-    for (std::size_t i = 0; i < surveys.size(); ++i) {
+    const std::vector<std::size_t>* listed = skips_zeros ? row.listed : nullptr;
+    const std::size_t count = listed != nullptr ? listed->size() : surveys.size();
+    cells += count;
+    for (std::size_t k = 0; k < count; ++k) {
+      const std::size_t i = listed != nullptr ? (*listed)[k] : k;
       ColumnSurvey& survey = surveys[i];
       if (survey.skip) continue;
+      if (skips_zeros) count_zeros(survey, rows.all - std::exchange(rows_counted[i], rows.all + 1));
       const std::string_view text =
           survey.unit.empty() ? row.cells[i] : without_unit(row.cells[i], survey.unit);
       if (row.skipped > 0) survey.last += row.skipped;  // so that a sample still shows a counter
@@ -149,12 +180,15 @@ RowCounts survey_columns(Table& table, const Blanks& blanks, std::span<ColumnSur
     // Judging the whole from its start refuses a table that is far too large without reading it.
     const auto filled = [](const ColumnSurvey& survey) { return survey.present() > 0; };
     require_room(table.file(), rows.all / table.fraction_read(),
-                 std::ranges::count_if(surveys, filled));
+                 skips_zeros ? 4 * cells / rows.all : std::ranges::count_if(surveys, filled));
   };
   table.for_each_row(visit, with_last_blanks);
+  for (std::size_t i = 0; i < rows_counted.size(); ++i)
+    count_zeros(surveys[i], rows.all - rows_counted[i]);
   for (ColumnSurvey& survey : surveys) {
     drop_equal(survey.word_hashes);
     drop_equal(survey.number_values);
+    std::ranges::sort(survey.phrase_words);
     survey.least = survey.least_other;
     survey.most = survey.most_other;
     if (survey.nines.empty()) continue;

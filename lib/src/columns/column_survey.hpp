@@ -14,6 +14,11 @@
 
 namespace semisup {
 
+/// The bytes beyond which a cell is more than a name or a phrase.
+constexpr std::size_t long_cell_bytes = 60;
+/// How many of a column's cells of words show its wording.
+constexpr std::size_t sampled_word_cells = 2000;
+
 /// What one pass over a table finds in a column.
 struct ColumnSurvey {
   /// Set before the pass: not to look at it, to tell its numbers apart too, and to read its dates.
@@ -51,8 +56,13 @@ struct ColumnSurvey {
   std::size_t lists = 0;
   std::size_t shortest_list = std::numeric_limits<std::size_t>::max();
   std::size_t longest_list = 0;
-  /// The mean over the first few thousand.
+  std::size_t cut_lists = 0;
+  /// The mean over the sampled cells.
   WordCount wording{};
+  /// Of those of them that are short phrases: how many there are, and a hash of each of their
+  /// words, sorted after the pass.
+  std::size_t phrases = 0;
+  std::vector<std::uint64_t> phrase_words{};
 
   /// After the pass, one for each different word, and for each different number if they are listed.
   std::vector<std::uint64_t> word_hashes{};
@@ -61,6 +71,7 @@ struct ColumnSurvey {
   /// The first cell of each kind, with its place; empty if there is none. 1.5 needs a decimal
   /// point and 1,5 a comma, while 1.500 and 1,500 can be read with either.
   std::string word{};
+  std::string cut_list{};
   std::string needs_point{};
   std::string needs_comma{};
   std::string either_with_point{};

@@ -7,24 +7,42 @@
 #include "core/text.hpp"
 #include "table/cell_text.hpp"
 #include "table/column_names.hpp"
+#include "table/dates.hpp"
 
 namespace semisup {
 namespace {
 
-/// Refuses a header of numbers, in which the label "2" would find the wrong column. Numbers that
-/// count the columns are a header, as pandas writes it.
-void check_header_is_no_row(const Table& table, const ReadOptions& options) {
-  if (table.layout().first_line == 0 || !options.header || options.first_line) return;
+/// Whether the header is all numbers, in which the label "2" would find the wrong column, or has a
+/// date or an amount and names no labels. Numbers that count the columns are a header, as pandas
+/// writes it, and so is a series of days or wavelengths beside other names.
+bool is_like_a_row(const std::vector<std::string>& header, const ReadOptions& options) {
   std::vector<double> numbers;
-  for (const std::string& cell : table.layout().header) {
-    if (const auto number = read_number(cell, options.decimal.value_or('.')))
-      numbers.push_back(*number);
+  std::size_t dates = 0;
+  for (const std::string& cell : header) {
+    dates += is_date_or_time(cell) ? 1 : 0;
+    const std::optional<double> number = read_number(cell, options.decimal.value_or('.'));
+    if (const auto either = number ? number : read_number(cell, ',')) numbers.push_back(*either);
   }
+  const auto is_whole = [](double number) { return number == std::floor(number); };
   const bool by_number = options.label && parse_number(*options.label);
-  if (numbers.empty() || (!by_number && numbers.size() < table.layout().header.size())) return;
-  const auto skips = [](double a, double b) { return b != a + 1; };
-  if (numbers[0] == std::floor(numbers[0]) && numbers.size() > 1 &&
-      std::ranges::adjacent_find(numbers, skips) == numbers.end()) {
+  if (!numbers.empty() && (by_number || numbers.size() == header.size())) {
+    const auto skips = [](double a, double b) { return b != a + 1; };
+    return !is_whole(numbers[0]) || numbers.size() == 1 ||
+           std::ranges::adjacent_find(numbers, skips) != numbers.end();
+  }
+  if (options.label ? is_named_in(header, *options.label)
+                    : std::ranges::any_of(header, is_label_name))
+    return false;
+  const bool series =
+      dates > 2 ||
+      (numbers.size() > 2 && dates == 0 &&
+       (std::ranges::is_sorted(numbers) || std::ranges::is_sorted(numbers, std::greater{})));
+  return !series && (dates > 0 || !std::ranges::all_of(numbers, is_whole));
+}
+
+void check_header_is_no_row(const Table& table, const ReadOptions& options) {
+  if (table.layout().first_line == 0 || !options.header || options.first_line ||
+      !is_like_a_row(table.layout().header, options)) {
     return;
   }
   fail(
@@ -40,15 +58,15 @@ std::optional<std::size_t> find_label_column(const Table& table, const ReadOptio
                                              Remarks& notes) {
   check_header_is_no_row(table, options);
   std::vector<std::string> found;
-  for (const std::string& name : table.header()) {
-    const auto is_name = [&](const std::string& other) { return folded(other) == folded(name); };
-    const bool taken = std::ranges::any_of(options.ignore, is_name) ||
-                       std::ranges::any_of(options.numeric, is_name) ||
-                       std::ranges::any_of(options.categorical, is_name) ||
-                       std::ranges::any_of(options.text, is_name);
-    if (options.label ? name == *options.label : is_label_name(name) && !taken) {
-      found.push_back(name);
-    }
+  const std::optional<std::size_t> usual = table.layout().usual_label;
+  for (std::size_t i = 0; i < table.header().size(); ++i) {
+    const std::string& name = table.header()[i];
+    if (options.label ? name != *options.label : !is_label_name(name)) continue;
+    // Where a format declares classes, it is not a column of numbers that holds them.
+    const bool taken = is_named_in(options.ignore, name) || is_named_in(options.numeric, name) ||
+                       is_named_in(options.categorical, name) || is_named_in(options.text, name) ||
+                       (usual && table.type(i) == CellType::number);
+    if (options.label || !taken) found.push_back(name);
   }
   if (found.size() > 1) {
     fail("{} has several columns that may hold the labels, {}; name one with {}, or rename it",
@@ -56,7 +74,6 @@ std::optional<std::size_t> find_label_column(const Table& table, const ReadOptio
   }
   if (options.label) return table.require(*options.label, "label");
   if (!found.empty()) return table.find(found[0]);
-  const std::optional<std::size_t> usual = table.layout().usual_label;
   if (!options.label_files.empty()) return {};
   if (usual) {
     notes.push_back(remark(Topic::labels, "took the last column, {}, as the labels",

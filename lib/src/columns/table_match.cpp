@@ -98,7 +98,9 @@ TablePlan match_table(Table& table, const Schema& model, const ReadOptions& opti
                       .kind = column.kind(),
                       .unit = column.unit,
                       .gap_code = column.gap_code,
-                      .width = column.length};
+                      .width = column.length,
+                      .first_year = column.first_year,
+                      .any_form = column.any_form};
     if (typed.kind == ColumnKind::number) typed.width = 1;
     if (column.dates) typed.dates = date_order(surveys[sources[j]], *column.dates);
     plan.add(sources[j], std::move(typed));

@@ -12,7 +12,7 @@ namespace semisup {
 namespace {
 
 /// Says which columns are left out, and what the others are taken as unless they are numbers.
-void note_roles(const Table& table, const std::vector<Role>& roles, bool leaves_nothing,
+void note_roles(const Table& table, const std::vector<Role>& roles, const ReadOptions& options,
                 TablePlan& plan) {
   std::map<Role, std::vector<std::string>> names;
   for (std::size_t i = 0; i < roles.size(); ++i) {
@@ -28,11 +28,14 @@ void note_roles(const Table& table, const std::vector<Role>& roles, bool leaves_
         .emplace_back(role == Role::twin || role == Role::rising ? Topic::mended : Topic::columns,
                       omissions.back());
   }
-  if (leaves_nothing) {
+  if (plan.columns.empty() && !options.graph) {
     fail("{} has no column to learn from{}{}", table.file(), omissions.empty() ? "" : ": ",
          list_of(omissions, "and"));
   }
-  if (const std::vector<std::string>& unreadable = table.layout().unreadable; !unreadable.empty()) {
+  std::vector<std::string> unreadable = table.layout().unreadable;
+  std::erase_if(unreadable,
+                [&](const std::string& name) { return is_named_in(options.ignore, name); });
+  if (!unreadable.empty()) {
     plan.warnings.push_back(
         remark(Topic::columns, "left out {} (neither numbers, text, dates nor lists of numbers)",
                excerpts(unreadable)));
@@ -108,8 +111,9 @@ TablePlan plan_table(const Table& table, const TableSurvey& survey, const ReadOp
     if (is_feature(role) || role == Role::constant) table.require_in_all(i);
     if (is_feature(role)) plan.add(i, typed_column(table.names()[i], role, survey.columns[i]));
   }
-  note_roles(table, survey.roles, plan.columns.empty() && !options.graph, plan);
+  note_roles(table, survey.roles, options, plan);
   plan_numbers(table, survey, options, plan);
+  plan.schema.sparse = table.layout().sparse;
   return plan;
 }
 

@@ -8,9 +8,17 @@
 #include "core/text.hpp"
 #include "data/limits.hpp"
 #include "table/dates.hpp"
+#include "table/sparse_rows.hpp"
 
 namespace semisup {
 namespace {
+
+bool keeps_numbers_sparse(const Table& table, const TablePlan& plan) {
+  return table.layout().sparse && plan.schema.sparse && !Blanks(plan.schema.missing).is_own(0.0) &&
+         std::ranges::none_of(plan.columns, [](const TypedColumn& column) {
+           return column.dates || column.kind == ColumnKind::embedding;
+         });
+}
 
 /// Reads the values of the columns that a plan has chosen, and counts their gaps.
 class ColumnReader {
@@ -21,7 +29,8 @@ class ColumnReader {
         blanks_(plan.schema.missing, plan.schema.literal),
         decimal_(plan.schema.decimal.value_or('.')),
         typed_{plan.columns},
-        numbers_(plan.width(), plan.rows, arma::fill::none),
+        sparse_(keeps_numbers_sparse(table, plan)),
+        numbers_(sparse_ ? 0 : plan.width(), plan.rows, arma::fill::none),
         gaps_(plan.columns.size()) {
     prefer_huge_pages(numbers_.memptr(), numbers_.n_elem);
     for (std::size_t j = 0; j < plan.columns.size(); ++j) {
@@ -35,15 +44,16 @@ class ColumnReader {
       if (column.kind == ColumnKind::text && !plan.bytes.empty())
         others_.back().texts.reserve(plan.bytes[plan.sources[j]]);
     }
+    if (sparse_) std::ranges::sort(plain_, {}, &Plain::source);
   }
 
   void read(const Row& row, std::size_t index) {
     double* const values = numbers_.memptr() + index * numbers_.n_rows;
     const bool blank = row.blank();
-    for (const Plain& plain : plain_) {
-      const double value = number(row, plain.source, plain.unit);
-      values[plain.place] = value == plain.gap_code ? NAN : value;
-      if (std::isnan(values[plain.place]) && !blank) ++gaps_[plain.column];
+    if (sparse_) {
+      read_sparse(row, blank);
+    } else {
+      for (const Plain& plain : plain_) values[plain.place] = read_plain(row, plain, blank);
     }
     for (Other& other : others_) {
       if (!read_other(row, other, values) && !blank) ++gaps_[other.column];
@@ -78,10 +88,10 @@ class ColumnReader {
     for (Other& other : others_) {
       TypedColumn& column = typed_.columns[other.column];
       if (column.kind == ColumnKind::text)
-        column.bags = TermBags(std::exchange(other.texts, {}), context);
+        column.bags = TermBags(std::exchange(other.texts, {}), column.any_form, context);
       if (column.kind == ColumnKind::category) merge_spellings(other.spellings, column);
     }
-    typed_.numbers = std::move(numbers_);
+    typed_.numbers = sparse_ ? Features(nonzeros_.matrix(plan_.width())) : std::move(numbers_);
     note_gaps(notes);
     return std::move(typed_);
   }
@@ -107,6 +117,30 @@ class ColumnReader {
     return value;
   }
 
+  double read_plain(const Row& row, const Plain& plain, bool blank) {
+    double value = number(row, plain.source, plain.unit);
+    if (is_marker_value(value, plain.gap_code)) value = NAN;
+    if (std::isnan(value) && !blank) ++gaps_[plain.column];
+    return value;
+  }
+
+  void read_sparse(const Row& row, bool blank) {
+    std::vector<std::pair<std::size_t, double>> entries;
+    const auto add = [&](const Plain& plain) {
+      entries.emplace_back(plain.place, read_plain(row, plain, blank));
+    };
+    if (row.listed == nullptr) {
+      std::ranges::for_each(plain_, add);
+    } else {
+      for (const std::size_t source : *row.listed)
+        std::ranges::for_each(std::ranges::equal_range(plain_, source, {}, &Plain::source), add);
+    }
+    // A model may have the columns in another order.
+    std::ranges::sort(entries, {}, [](const auto& entry) { return entry.first; });
+    for (const auto& [place, value] : entries) nonzeros_.add(place, value);
+    nonzeros_.end_row();
+  }
+
   /// False for a gap.
   bool read_other(const Row& row, Other& other, double* values) {
     TypedColumn& column = typed_.columns[other.column];
@@ -119,7 +153,7 @@ class ColumnReader {
     if (column.kind == ColumnKind::text) other.texts.push_back(text);
     if (column.kind == ColumnKind::category) column.codes.push_back(other.spellings.add(text));
     if (column.dates) {
-      const std::optional<double> days = read_date(text, *column.dates);
+      const std::optional<double> days = read_date(text, *column.dates, column.first_year);
       if (!days && !text.empty()) {
         fail("{} is not a date; correct it, or name it with {}", table_.sighting(row, source),
              option("missing"));
@@ -134,7 +168,7 @@ class ColumnReader {
     std::span<const double> list;
     if (row.has_numbers(source)) {
       list = row.numbers[source];
-    } else if (blanks_.contains(row.cells[source])) {
+    } else if (blanks_.contains(row.cells[source]) || row.cells[source] == "[]") {
       return false;
     } else if (read_list(row.cells[source], list_)) {
       list = list_;
@@ -173,7 +207,10 @@ class ColumnReader {
   Blanks blanks_;
   char decimal_;
   TypedTable typed_;
+  /// Whether the numbers go into `nonzeros_`.
+  bool sparse_;
   arma::mat numbers_;
+  SparseRows nonzeros_;
   std::vector<Plain> plain_;
   std::vector<Other> others_;
   arma::uvec gaps_;
@@ -189,6 +226,10 @@ Remarks layout_notes(const Table& table) {
     notes.push_back(remark(Topic::file_form,
                            "took line {} as the header, and skipped the text above it",
                            layout.first_line));
+  }
+  if (layout.further_headers > 0) {
+    notes.push_back(remark(Topic::mended, "took {} below the header as a part of it",
+                           count_of(layout.further_headers, "row")));
   }
   if (layout.has_row_names) {
     notes.emplace_back(Topic::file_form,
@@ -218,7 +259,12 @@ Dataset read_columns(Table& table, const TablePlan& plan, const ReadOptions& opt
   data.schema.id = plan.id ? std::optional(table.names()[*plan.id]) : std::nullopt;
   if (options.keep_cells) data.header = table.header();
   const std::size_t cell_doubles = sizeof(std::string) / sizeof(double);
-  require_room(table.file(), plan.rows, plan.width() + cell_doubles * data.header.size());
+  // The survey has found room for a sparse table's numbers.
+  const std::size_t width = keeps_numbers_sparse(table, plan) ? 0 : plan.width();
+  require_room(table.file(), plan.rows, width + cell_doubles * data.header.size());
+  for (std::size_t i = 0; i < table.header().size(); ++i) {
+    if (table.type(i) == CellType::text) data.text_columns.push_back(table.names()[i]);
+  }
 
   ColumnReader columns(table, plan);
   GroupReader groups(table, plan, options);

@@ -29,7 +29,9 @@ Roles given_roles(const Table& table, const ReadOptions& options, const TableSur
   give(survey.weight, Role::reserved);
   give(survey.group, Role::reserved);
   for (const auto& name : options.text) give(table.require(name, "text"), Role::text);
-  for (const auto& name : options.ignore) give(table.require(name, "ignore"), Role::reserved);
+  for (const auto& name : options.ignore)
+    give(table.is_unreadable(name) ? table.find(name) : table.require(name, "ignore"),
+         Role::reserved);
   for (const auto& name : options.numeric) give(table.require(name, "numeric"), Role::numbers);
   for (const auto& name : options.categorical)
     give(table.require(name, "categorical"), Role::categories);
@@ -83,7 +85,7 @@ void guess_roles(const Table& table, Roles given, bool has_graph, TableSurvey& s
     const ColumnSurvey& column = survey.columns[i];
     survey.guessed.push_back(!given[i]);
     if (given[i] && is_feature(*given[i]) && column.present() == 0) given[i] = Role::empty;
-    if (given[i] == Role::numbers && column.lists > 0) given[i].reset();
+    if (given[i] == Role::numbers && column.lists + column.cut_lists > 0) given[i].reset();
     survey.roles.push_back(given[i] ? *given[i]
                                     : guess_role(table.header()[i], i == 0, table.type(i), column,
                                                  survey.rows.filled));

@@ -75,7 +75,9 @@ TypedColumn load_cells(const Record& record, const Column& column, const Feature
   } else {
     typed.first = record.count("first");
     typed.width = std::max<std::size_t>(1, column.length);
-    require_consistent(typed.first + typed.width <= numbers.dimensions(), "cells");
+    require_consistent(typed.first + typed.width <= numbers.dimensions() &&
+                           (column.length == 0 || !numbers.is_sparse()),
+                       "cells");
   }
   return typed;
 }
@@ -94,9 +96,9 @@ Record table_record(const TypedTable& table) {
 TypedTable load_table(const Record& record, const Dataset& data) {
   TypedTable table{.numbers = features_with_gaps(record.child("numbers"))};
   const std::vector<Record>& columns = record.children("columns");
-  require_consistent(table.rows() == data.problem.labels.rows() && !table.numbers.is_sparse() &&
-                         columns.size() == data.schema.columns.size(),
-                     "table");
+  require_consistent(
+      table.rows() == data.problem.labels.rows() && columns.size() == data.schema.columns.size(),
+      "table");
   for (std::size_t j = 0; j < columns.size(); ++j) {
     table.columns.push_back(load_cells(columns[j], data.schema.columns[j], table.numbers));
   }

@@ -91,37 +91,43 @@ void PredictionWriter::write_parquet(const Predictions& predictions, const Datas
     for (std::size_t row = 0; row < rows; ++row) list.push_back(cell(row));
     return list;
   };
-  const auto add_texts = [&](const auto& cell, const std::vector<std::string_view>& pattern = {}) {
+  const auto add_texts = [&](Holding holding, const auto& cell,
+                             const std::vector<std::string_view>& pattern = {}) {
     const auto texts = cells(cell, std::vector<std::string_view>());
     // With no pattern the column is text, which suits whatever the next rows hold.
-    columns.push_back(
-        parquet_column(names_[columns.size()], texts,
-                       pattern.empty() && data.row_numbers.empty() ? texts : pattern));
+    columns.push_back(parquet_column(names_[columns.size()], texts,
+                                     pattern.empty() && data.row_numbers.empty() ? texts : pattern,
+                                     holding));
   };
   const auto add = [&]<class Value>(Value /*type*/, const auto& cell) {
     columns.push_back({names_[columns.size()], cells(cell, ParquetColumn::Cells<Value>())});
   };
   const std::size_t own_columns = 3 + classes_.size() + (with_reasons_ ? 1 : 0);
   for (std::size_t j = 0; with_cells_ && j < names_.size() - own_columns; ++j) {
-    add_texts([&](std::size_t row) -> std::string_view { return data.cells[row].at(j); });
+    add_texts(holding_of(data, data.header[j]),
+              [&](std::size_t row) -> std::string_view { return data.cells[row].at(j); });
   }
   if (!with_cells_) add(std::int64_t{}, [&](std::size_t row) { return data.row_number(row); });
-  if (with_ids_) add_texts([&](std::size_t row) -> std::string_view { return data.ids[row]; });
+  if (with_ids_)
+    add_texts(holding_of(data, *data.schema.id),
+              [&](std::size_t row) -> std::string_view { return data.ids[row]; });
   const auto predicted = [&](std::size_t row) {
     const Label label = predictions.predicted.at(row);
     return label ? std::string_view(classes_.at(*label)) : std::string_view();
   };
-  add_texts(predicted, {classes_.begin(), classes_.end()});
+  add_texts(data.schema.label ? holding_of(data, *data.schema.label) : Holding::names, predicted,
+            {classes_.begin(), classes_.end()});
   add(0.0, [&](std::size_t row) {
     return has_confidence(predictions.status[row]) ? std::optional(predictions.confidence(row))
                                                    : std::nullopt;
   });
-  add_texts([&](std::size_t row) { return to_string(predictions.status[row]); });
+  add_texts(Holding::text, [&](std::size_t row) { return to_string(predictions.status[row]); });
   for (std::size_t k = 0; k < classes_.size(); ++k) {
     add(0.0, [&](std::size_t row) { return predictions.probabilities(k, row); });
   }
   if (with_reasons_)
-    add_texts([&](std::size_t row) -> std::string_view { return predictions.reasons[row]; });
+    add_texts(Holding::text,
+              [&](std::size_t row) -> std::string_view { return predictions.reasons[row]; });
   parquet_->write(columns);
 }
 

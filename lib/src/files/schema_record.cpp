@@ -14,7 +14,11 @@ Record column_record(const Column& column) {
   if (column.length > 0) record.set("length", static_cast<double>(column.length));
   if (column.scale != 1) record.set("scale", column.scale);
   if (column.marks_gaps) record.set("marks-gaps", 1.0);
-  if (column.dates) record.set("dates", static_cast<double>(static_cast<int>(*column.dates)));
+  if (column.dates) {
+    record.set("dates", static_cast<double>(static_cast<int>(*column.dates)))
+        .set("first-year", static_cast<double>(column.first_year));
+  }
+  if (!column.terms.empty() && column.any_form) record.set("any-form", 1.0);
   if (!column.unit.empty()) record.set("unit", column.unit);
   if (column.gap_code) record.set("gap-code", *column.gap_code);
   if (column.any_case) record.set("any-case", 1.0);
@@ -30,6 +34,7 @@ Column load_column(const Record& record) {
   if (record.has("terms")) {
     column.terms = record.texts("terms");
     column.idf = arma::conv_to<std::vector<double>>::from(record.vector("idf"));
+    column.any_form = record.has("any-form");
   }
   if (record.has("length")) column.length = record.count("length");
   if (record.has("scale")) column.scale = record.number("scale");
@@ -38,6 +43,10 @@ Column load_column(const Record& record) {
     require_consistent(record.count("dates") <= static_cast<std::size_t>(DateOrder::month_first),
                        "column");
     column.dates = static_cast<DateOrder>(record.count("dates"));
+    // Releases 0.1.0 and 0.2.0 followed POSIX.
+    const std::size_t year = record.has("first-year") ? record.count("first-year") : 1969;
+    require_consistent(year < 10'000, "column");
+    column.first_year = static_cast<int>(year);
   }
   if (record.has("unit")) column.unit = record.text("unit");
   if (record.has("gap-code")) column.gap_code = record.number("gap-code");
@@ -70,6 +79,7 @@ Record schema_record(const Schema& schema) {
   record.set("classes", schema.classes).set("columns", columns).set("missing", schema.missing);
   if (!schema.literal.empty()) record.set("literal", schema.literal);
   if (schema.sparse) record.set("sparse", 1.0);
+  if (schema.weighted_labels) record.set("weighted-labels", 1.0);
   if (schema.decimal) record.set("decimal", std::string{*schema.decimal});
   if (schema.label) record.set("label", *schema.label);
   if (schema.id) record.set("id", *schema.id);
@@ -83,6 +93,7 @@ Schema load_schema(const Record& record) {
                          load_column);
   if (record.has("literal")) schema.literal = record.texts("literal");
   schema.sparse = record.has("sparse");
+  schema.weighted_labels = record.has("weighted-labels");
   if (record.has("decimal")) schema.decimal = record.text("decimal") == "," ? ',' : '.';
   if (record.has("label")) schema.label = record.text("label");
   if (record.has("id")) schema.id = record.text("id");

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstring>
 
+#include "bytes/utf8.hpp"
 #include "core/fail.hpp"
 #include "core/memory.hpp"
 #include "core/progress.hpp"
@@ -28,6 +29,21 @@ bool is_integer_format(std::string_view format) {
 bool is_number_format(std::string_view format) {
   return is_integer_format(format) || format == "e" || format == "f" || format == "g" ||
          format.starts_with("d:");
+}
+
+/// "d:PRECISION,SCALE[,BITS]" is an integer in two's complement, to be divided by 10^SCALE.
+int decimal_scale(std::string_view format) {
+  return format_number(format.substr(format.find(',') + 1));
+}
+
+bool is_whole_format(std::string_view format) {
+  constexpr int digits_in_128_bits = 38;
+  return is_integer_format(format) || (format.starts_with("d:") && decimal_scale(format) == 0 &&
+                                       format_number(format.substr(2)) <= digits_in_128_bits);
+}
+
+bool is_binary_format(std::string_view format) {
+  return format == "z" || format == "Z" || format == "vz";
 }
 
 bool is_list_format(std::string_view format) {
@@ -92,6 +108,7 @@ class ArrowCells {
     if (format_ == "b") return bit(1, i) ? "True" : "False";
     if (format_ == "L") return std::to_string(at<std::uint64_t>(i));
     if (is_integer_format(format_)) return std::to_string(integer(i));
+    if (is_whole_format(format_)) return fmt::format("{}", unscaled<__int128_t>(i));
     if (is_number_format(format_)) return fmt::to_string(number(i));
     if (format_[0] == 't') return time(i);
     if (format_[0] == 'v') return viewed(i);
@@ -127,16 +144,22 @@ class ArrowCells {
     return value;
   }
 
-  /// "d:PRECISION,SCALE[,BITS]": an integer in two's complement, to be divided by 10^SCALE.
-  double decimal(std::size_t i) const {
-    const std::string_view rest = format_.substr(format_.find(',') + 1);
-    const std::size_t comma = rest.find(',');
+  /// Of a decimal: its integer.
+  template <class Number>
+  Number unscaled(std::size_t i) const {
+    const std::size_t comma = format_.rfind(',');
     const std::size_t size =
-        comma == std::string_view::npos ? 16 : format_number(rest.substr(comma + 1)) / 8;
-    double value = at<std::int32_t>(i, size, size - 4);
-    for (std::size_t end = size - 4; end >= 4; end -= 4)
-      value = value * 0x1p32 + at<std::uint32_t>(i, size, end - 4);
-    return value / std::pow(10.0, format_number(rest));
+        comma == format_.find(',') ? 16 : format_number(format_.substr(comma + 1)) / 8;
+    Number value = at<std::int32_t>(i, size, size - 4);
+    for (std::size_t end = size - 4; end >= 4; end -= 4) {
+      value *= std::int64_t{1} << 32;
+      value += at<std::uint32_t>(i, size, end - 4);
+    }
+    return value;
+  }
+
+  double decimal(std::size_t i) const {
+    return unscaled<double>(i) / std::pow(10.0, decimal_scale(format_));
   }
 
   /// A view has the length, and then a short text itself, or else its buffer and offset.
@@ -182,13 +205,26 @@ std::optional<CellType> cell_type(const ArrowSchema& schema) {
     return it.dictionary == nullptr && (is_number_format(it.format) || is_text_format(it.format));
   };
   if (schema.dictionary != nullptr && is_plain(*schema.dictionary)) return CellType::category;
+  if (is_plain(schema) && is_number_format(schema.format)) return CellType::number;
+  // Truth values, times and nulls are spelled as a file would.
   if (is_plain(schema))
-    return is_number_format(schema.format) ? CellType::number : CellType::unknown;
+    return std::strchr("btn", schema.format[0]) != nullptr ? CellType::unknown : CellType::text;
   if (is_list_format(schema.format) && is_plain(*schema.children[0]) &&
       is_number_format(schema.children[0]->format)) {
     return CellType::list;
   }
   return {};
+}
+
+/// Whether it holds shapes, images or the like. Old writers store text as binary too.
+bool holds_raw_bytes(const ArrowSchema& schema, const ArrowArray& array, std::size_t first,
+                     std::size_t count) {
+  if (!is_binary_format(schema.format)) return false;
+  const ArrowCells cells(schema, array);
+  for (std::size_t i = first; i < first + count; ++i) {
+    if (!is_text(cells.text(i))) return true;
+  }
+  return false;
 }
 
 /// Appends `count` cells from `first` on, and returns about how many bytes they take.
@@ -208,7 +244,7 @@ std::size_t append_cells(const ArrowSchema& schema, const ArrowArray& array, std
     }
     if (column.type == CellType::number && column.texts.size() == 0) {
       const double value = cells.number(i);
-      if (!(std::abs(value) >= 0x1p53) || !is_integer_format(schema.format)) {
+      if (!(std::abs(value) >= 0x1p53) || !is_whole_format(schema.format)) {
         column.numbers.push_back(value);
         continue;
       }
@@ -244,11 +280,20 @@ FrameData import_arrow(ArrowArrayStream& stream, std::string name, const Context
   const auto schema_owner = releasing(schema);
   if (std::string_view(schema.format) != "+s")
     fail("{} is a single column, not a table", frame.name);
+  const auto next_batch = [&](ArrowArray& batch) {
+    check_stop(context);
+    check(stream.get_next(&stream, &batch));
+  };
+  ArrowArray batch{};
+  next_batch(batch);
+  const auto batch_owner = releasing(batch);
   std::vector<std::size_t> readable;
   for (std::int64_t j = 0; j < schema.n_children; ++j) {
     const ArrowSchema& field = *schema.children[j];
     const std::string title = field.name != nullptr ? field.name : "";
-    if (const std::optional<CellType> type = cell_type(field)) {
+    const std::optional<CellType> type = cell_type(field);
+    if (type && (batch.release == nullptr ||
+                 !holds_raw_bytes(field, *batch.children[j], batch.offset, batch.length))) {
       frame.columns.push_back({title, *type});
       readable.push_back(j);
     } else {
@@ -256,22 +301,19 @@ FrameData import_arrow(ArrowArrayStream& stream, std::string name, const Context
     }
   }
   const FrameData columns_alone = frame;
-  for (double bytes = 0;;) {
-    check_stop(context);
-    ArrowArray batch{};
-    check(stream.get_next(&stream, &batch));
-    if (batch.release == nullptr) return frame;
-    const auto batch_owner = releasing(batch);
+  for (double bytes = 0; batch.release != nullptr; next_batch(batch)) {
     require_room(frame.name, frame.rows += batch.length, frame.columns.size());
     for (std::size_t j = 0; j < readable.size(); ++j) {
       bytes += append_cells(*schema.children[readable[j]], *batch.children[readable[j]],
                             batch.offset, batch.length, frame.columns[j]);
       require_memory(2 * bytes, "reading " + frame.name, "fit on a sample of the rows");
     }
+    batch.release(&batch);
     if (!take) continue;
     bytes = 0;
-    if (!take(std::exchange(frame, columns_alone))) return frame;
+    if (!take(std::exchange(frame, columns_alone))) break;
   }
+  return frame;
 }
 
 }  // namespace semisup

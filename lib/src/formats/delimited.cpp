@@ -3,6 +3,7 @@
 
 #include "core/fail.hpp"
 #include "core/text.hpp"
+#include "formats/further_headers.hpp"
 #include "formats/row_reader.hpp"
 #include "formats/sources.hpp"
 #include "formats/table_layout.hpp"
@@ -63,7 +64,16 @@ class DelimitedSource final : public Source {
     if (has_header_) reader.next();
     Row blank{std::vector<std::string_view>(width)};
     std::size_t blanks = 0;
+    std::size_t headers_left = layout_.further_headers;
     while (Row* row = reader.next()) {
+      if (headers_left > 0) {
+        headers_left -= row->blank() ? 0 : 1;
+        continue;
+      }
+      if (has_header_ && repeats_header(row->cells, layout_.header)) {
+        headers_left = layout_.further_headers;
+        continue;
+      }
       if (!with_last_blanks && row->blank()) {
         // An empty line is a row only where rows have no delimiters.
         if ((row->cells.size() > 1 || width == 1) && blanks++ == 0) blank.place = row->place;

@@ -35,6 +35,26 @@ std::string_view after_comments(std::string_view text, char mark) {
   return text;
 }
 
+/// Text that would otherwise pass for a table of one column, or for one with a title.
+void refuse_foreign_text(std::string_view start, const std::string& file) {
+  if (trim(start).starts_with("```")) {
+    fail("{} starts with a Markdown code fence; delete the first and the last line, of ```", file);
+  }
+  constexpr std::string_view mark = "__label__";
+  for (std::size_t at = 0; (at = start.find(mark, at)) != std::string_view::npos;
+       at += mark.size()) {
+    // In a table, a delimiter follows the label.
+    const std::size_t end = std::min(start.find_first_of(" ,;|\t\r\n", at), start.size());
+    const std::string_view after = start.substr(end, 2);
+    if ((at == 0 || start[at - 1] == '\n') && after.starts_with(' ') && after != " ,") {
+      fail(
+          "{} is in fastText's format, with __label__ before a text; save it as CSV with the "
+          "columns text and label",
+          file);
+    }
+  }
+}
+
 /// Whether the first line that is no comment reads "label 3:0.5 …" or "label qid:1 …".
 bool starts_like_libsvm(std::string_view text) {
   text = after_comments(text, '#');
@@ -43,11 +63,11 @@ bool starts_like_libsvm(std::string_view text) {
   if (gap == std::string_view::npos || line.find_first_of(",;") != std::string_view::npos) {
     return false;
   }
-  const std::string_view label = line.substr(0, gap);
+  const std::string_view label = line.substr(0, std::min(gap, line.find(':')));
   const std::string_view rest = trim(line.substr(gap));
   const std::string_view index = rest.substr(0, rest.find(':'));
   return (label == "?" || parse_number(label)) && index != rest &&
-         (index == "qid" || parse_number(index));
+         (index == "qid" || index == "cost" || parse_number(index));
 }
 
 }  // namespace
@@ -69,13 +89,14 @@ Format detect_format(InputFile& file) {
   if (ending == ".arff" || folded(after_comments(start, '%').substr(0, 9)) == "@relation") {
     return Format::arff;
   }
+  refuse_foreign_text(start, file.name());
   if (ending == ".csv" || ending == ".tsv") return Format::table;
   return starts_like_libsvm(start) ? Format::libsvm : Format::table;
 }
 
 std::unique_ptr<Source> open_source(InputFile& file, Format format, const ReadOptions& options) {
   if (format == Format::arff) return arff_source(file);
-  if (format == Format::parquet) return parquet_source(file);
+  if (format == Format::parquet) return parquet_source(file, options);
   return format == Format::table ? delimited_source(file, options) : nullptr;
 }
 

@@ -26,8 +26,11 @@ class FrameSource final : public Source {
       layout_.types.push_back(column.type);
       for (std::size_t i = 0; i < column.texts.size(); ++i) {
         if (is_text(column.texts[i]) && column.texts[i].size() <= max_cell_bytes) continue;
-        fail("{}, column {}: {} is not UTF-8 text of at most {} bytes, or holds a zero byte",
-             name(), excerpt(column.name), excerpt(column.texts[i]), max_cell_bytes);
+        fail(
+            "{}, column {}: {} is not UTF-8 text of at most {} bytes, or holds a zero byte; {} "
+            "leaves the column out",
+            name(), excerpt(column.name), excerpt(column.texts[i]), max_cell_bytes,
+            option("ignore"));
       }
     }
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <set>
 
 #include "bytes/limits.hpp"
 #include "bytes/utf8.hpp"
@@ -10,24 +11,28 @@
 #include "core/memory.hpp"
 #include "core/text.hpp"
 #include "data/limits.hpp"
+#include "table/cell_text.hpp"
+#include "table/sparse_rows.hpp"
 
-// A line is: label [qid:n] index:value … [# comment]
+// A line is: label[:weight] [qid:n] [cost:weight] index:value … [# comment]
 
 namespace semisup {
 namespace {
 
 using SparseEntry = std::pair<arma::uword, double>;
 
-/// The matrix in compressed form, with the file's own indices.
-struct SparseRows {
-  std::vector<arma::uword> indices;
-  std::vector<double> values;
-  std::vector<arma::uword> starts{0};
+/// The matrix, with the file's own indices.
+struct IndexedRows {
+  SparseRows entries{};
   /// Entries that are written as zero count here too.
   arma::uword least_index = max_file_features;
   arma::uword most_index = 0;
   std::size_t beyond_model = 0;
 };
+
+std::string_view without_comment(std::string_view line) {
+  return trim(line.substr(0, line.find('#')));
+}
 
 std::string_view take_token(std::string_view& line) {
   const auto is_space = [](char letter) { return letter == ' ' || letter == '\t'; };
@@ -59,11 +64,92 @@ SparseEntry parse_entry(std::string_view token, const Place& place) {
   return entry;
 }
 
-/// Takes the label off the line. A line that starts with an entry has none.
-std::string_view split_off_label(std::string_view& line, const Place& place) {
+bool is_named_token(std::string_view token) {
+  return token.starts_with("qid:") || token.starts_with("cost:");
+}
+
+/// What the first lines show of those that start with "a:b", which is either XGBoost's
+/// label:weight or the first entry of a row without a label.
+struct LineHeads {
+  void add(std::string_view line) {
+    const std::string_view head = take_token(line);
+    std::vector<std::size_t> indices;
+    for (std::string_view token = take_token(line); !token.empty(); token = take_token(line)) {
+      if (const auto index = parse_count(token.substr(0, token.find(':'))))
+        indices.push_back(*index);
+    }
+    indices_rise = indices_rise && std::ranges::is_sorted(indices);
+    if (!indices.empty()) least_index = std::min(least_index, indices[0]);
+    const std::size_t colon = head.find(':');
+    if (colon == std::string_view::npos || is_named_token(head)) return;
+    ++lines;
+    labels.emplace(head.substr(0, colon));
+    all_ones = all_ones && parse_number(head.substr(colon + 1)) == 1;
+    if (const std::optional<std::size_t> number = parse_count(head.substr(0, colon))) {
+      greatest = std::max(greatest, *number);
+      out_of_order = out_of_order || (!indices.empty() && *number >= indices[0]);
+    } else if (head.starts_with("?:") || parse_number(head.substr(0, colon))) {
+      no_index = true;
+    }
+  }
+
+  /// Entries would rise with the others. A few that never occur further on in a line could be a
+  /// category's, but those are all 1.
+  bool show_labels() const {
+    const bool apart = labels.size() > 1 && greatest < least_index && !all_ones;
+    return 2 * labels.size() <= lines && ((out_of_order && indices_rise) || apart);
+  }
+
+  std::size_t lines = 0;
+  std::set<std::string> labels;
+  std::size_t greatest = 0;
+  bool all_ones = true;
+  bool out_of_order = false;
+  /// Whether one has a label such as -1.
+  bool no_index = false;
+  /// Of the entries after the heads.
+  std::size_t least_index = max_file_features;
+  bool indices_rise = true;
+};
+
+bool has_weighted_labels(InputFile& file, const Schema* model, const ReadOptions& options) {
+  constexpr std::size_t sampled_lines = 1000;
+  LineHeads heads;
+  LineReader lines(file);
+  for (std::optional<std::string_view> line;
+       lines.place().line < sampled_lines && (line = lines.next());)
+    heads.add(without_comment(*line));
+  if (heads.no_index || heads.lines == 0) return heads.no_index;
+  if (model == nullptr) return options.label_files.empty() && heads.show_labels();
+  const auto is_class = [&](const std::string& label) {
+    return std::ranges::count(model->classes, canonical(label), canonical) > 0;
+  };
+  const bool apart = heads.greatest < heads.least_index &&
+                     std::ranges::any_of(heads.labels, is_class) &&
+                     (heads.labels.size() > 1 || heads.greatest < *model->first_index);
+  return model->weighted_labels && (heads.out_of_order || apart);
+}
+
+/// The number after the colon.
+double parse_weight(std::string_view token, const Place& place) {
+  const double weight = parse_number(token.substr(token.find(':') + 1)).value_or(-1);
+  if (weight < 0 || weight > max_weight) {
+    fail("{}: {} has no weight: that is a number from 0 to {}", place.text(), excerpt(token),
+         max_weight);
+  }
+  return weight;
+}
+
+/// Takes the label off the line, with any weight. A line that starts with an entry has none.
+std::string_view split_off_label(std::string_view& line, const Place& place, bool weighted,
+                                 double& weight) {
   std::string_view rest = line;
-  const std::string_view label = take_token(rest);
-  if (label.find(':') != std::string_view::npos) return {};
+  std::string_view label = take_token(rest);
+  if (const std::size_t colon = label.find(':'); colon != std::string_view::npos) {
+    if (!weighted || is_named_token(label)) return {};
+    weight = parse_weight(label, place);
+    label = label.substr(0, colon);
+  }
   if (label.find(',') != std::string_view::npos) {
     fail(
         "{}: {} is several labels, but a row can have only one; if this is a table, add "
@@ -74,10 +160,15 @@ std::string_view split_off_label(std::string_view& line, const Place& place) {
   return label;
 }
 
-void parse_entries(std::string_view line, const Place& place, std::vector<SparseEntry>& entries) {
+void parse_entries(std::string_view line, const Place& place, std::vector<SparseEntry>& entries,
+                   double& weight) {
   entries.clear();
   for (std::string_view token = take_token(line); !token.empty(); token = take_token(line)) {
-    if (!token.starts_with("qid:")) entries.push_back(parse_entry(token, place));
+    if (token.starts_with("cost:")) {
+      weight = parse_weight(token, place);
+    } else if (!token.starts_with("qid:")) {
+      entries.push_back(parse_entry(token, place));
+    }
   }
   if (!std::ranges::is_sorted(entries)) std::ranges::sort(entries);
   const auto twice = std::ranges::adjacent_find(entries, {}, &SparseEntry::first);
@@ -86,26 +177,23 @@ void parse_entries(std::string_view line, const Place& place, std::vector<Sparse
 
 /// `model` is null unless the rows are for a fitted model.
 void add_sparse_row(const std::vector<SparseEntry>& entries, const Schema* model,
-                    const Place& place, SparseRows& rows) {
+                    IndexedRows& rows) {
   for (const auto& [index, value] : entries) {
-    if (model != nullptr && index < *model->first_index) {
-      fail("{} has the index 0, but the model's features count from 1", place.text());
-    }
     rows.least_index = std::min(rows.least_index, index);
     rows.most_index = std::max(rows.most_index, index);
-    if (model != nullptr && index - *model->first_index >= model->dimensions) {
+    if (model != nullptr &&
+        (index < *model->first_index || index - *model->first_index >= model->dimensions)) {
       ++rows.beyond_model;
-    } else if (value != 0) {
-      rows.indices.push_back(index);
-      rows.values.push_back(value);
+    } else {
+      rows.entries.add(index, value);
     }
   }
-  rows.starts.push_back(rows.indices.size());
+  rows.entries.end_row();
 }
 
 }  // namespace
 
-Dataset read_libsvm(std::span<InputFile> files, const Schema* model,
+Dataset read_libsvm(std::span<InputFile> files, const Schema* model, const ReadOptions& options,
                     const std::function<void(std::string_view, const Place&)>& take_label) {
   const bool for_model = model != nullptr;
   Dataset data{.schema = for_model ? *model : Schema{}};
@@ -113,26 +201,36 @@ Dataset read_libsvm(std::span<InputFile> files, const Schema* model,
   if (for_model && !schema.first_index) {
     fail("{} is LIBSVM text, but the model was not fitted on that", files[0].name());
   }
-  SparseRows rows;
+  IndexedRows rows;
+  SparseRows& matrix = rows.entries;
   std::vector<SparseEntry> entries;
+  std::vector<double> weights;
   for (InputFile& file : files) {
+    const bool weighted = has_weighted_labels(file, model, options);
+    schema.weighted_labels = schema.weighted_labels || weighted;
     LineReader lines(file);
-    std::size_t next_check = rows.indices.size() + rows.starts.size();
+    std::size_t next_check = matrix.indices.size() + matrix.starts.size();
     while (const std::optional<std::string_view> whole = lines.next()) {
-      std::string_view line = trim(whole->substr(0, whole->find('#')));
+      std::string_view line = without_comment(*whole);
       if (line.empty()) continue;
-      take_label(split_off_label(line, lines.place()), lines.place());
-      parse_entries(line, lines.place(), entries);
-      add_sparse_row(entries, model, lines.place(), rows);
-      if (rows.indices.size() + rows.starts.size() < next_check) continue;
+      double& weight = weights.emplace_back(1);
+      take_label(split_off_label(line, lines.place(), weighted, weight), lines.place());
+      parse_entries(line, lines.place(), entries, weight);
+      add_sparse_row(entries, model, rows);
+      if (matrix.indices.size() + matrix.starts.size() < next_check) continue;
       // An entry takes 16 bytes here, and as many in the matrix.
-      const double count = rows.starts.size();
+      const double count = matrix.starts.size();
       const double growth = files.size() == 1 && next_check > 1 ? 1 / file.fraction_read() : 1;
-      require_room(file.name(), count * growth, 4 * rows.indices.size() / count);
+      require_room(file.name(), count * growth, 4 * matrix.indices.size() / count);
       next_check += 1'000'000;
     }
   }
-  if (rows.starts.size() == 1) fail("{} is empty", files[0].name());
+  if (matrix.rows() == 0) fail("{} is empty", files[0].name());
+  if (!for_model && std::ranges::count(weights, 1) < std::ssize(weights)) {
+    data.problem.weights = weights;
+    data.notes.push_back(remark(Topic::mended, "took the number after {} as a row's weight",
+                                schema.weighted_labels ? "a label's colon" : "cost:"));
+  }
   if (!for_model && rows.least_index <= rows.most_index) {
     schema.first_index = std::min<std::size_t>(rows.least_index, 1);
     schema.dimensions = rows.most_index + 1 - *schema.first_index;
@@ -144,13 +242,8 @@ Dataset read_libsvm(std::span<InputFile> files, const Schema* model,
   require_memory(64.0 * schema.dimensions, fmt::format("a model of {} features", schema.dimensions),
                  "number the features from 1 without gaps");
 
-  for (arma::uword& index : rows.indices) index -= schema.first_index.value_or(0);
-  const auto borrow = []<class Value>(std::vector<Value>& values) {
-    return arma::Col<Value>(values.data(), values.size(), false, true);
-  };
-  data.problem.features =
-      arma::sp_mat(borrow(rows.indices), borrow(rows.starts), borrow(rows.values),
-                   schema.dimensions, rows.starts.size() - 1);
+  for (arma::uword& index : matrix.indices) index -= schema.first_index.value_or(0);
+  data.problem.features = matrix.matrix(schema.dimensions);
   return data;
 }
 

@@ -12,6 +12,7 @@
 #include "formats/frame_source.hpp"
 #include "formats/sources.hpp"
 #include "table/cell_text.hpp"
+#include "table/column_names.hpp"
 
 namespace semisup {
 namespace {
@@ -22,10 +23,35 @@ std::optional<std::int64_t> exact_integer(std::string_view text) {
   return std::to_string(value) == text ? std::optional(value) : std::nullopt;
 }
 
-/// Codes such as 007, and ids of more digits than a float keeps, are not numbers.
+/// Codes such as 007, phone numbers, and ids of more digits than a float keeps, are not numbers.
+std::optional<double> measured_number(std::string_view text) {
+  const std::size_t digits = leading_digits(text.substr(text.starts_with('+') ? 1 : 0));
+  const bool is_phone = text.starts_with('+') && digits > 6;
+  return digits > 15 || is_phone || (digits > 1 && text[0] == '0') ? std::nullopt
+                                                                   : parse_number(text);
+}
+
+/// Only if it is spelled as that number is, so that 1.1 and 1.10 stay two names.
 std::optional<double> exact_number(std::string_view text) {
-  const std::size_t digits = leading_digits(text);
-  return digits > 15 || (digits > 1 && text[0] == '0') ? std::nullopt : parse_number(text);
+  const std::optional<double> number = parse_number(text);
+  if (text.ends_with(".0")) text.remove_suffix(2);
+  return number && fmt::to_string(*number) == text ? number : std::nullopt;
+}
+
+/// The columns not to decode. Those that are ignored may still be repeated, or be a label file's
+/// keys.
+std::vector<std::string> unused_columns(const ReadOptions& options) {
+  return options.keep_cells || !options.label_files.empty() ? std::vector<std::string>()
+                                                            : options.ignore;
+}
+
+/// Declines the `unused`, and lists them in `declined`.
+ColumnFilter all_but(const std::vector<std::string>& unused, std::vector<std::string>& declined) {
+  return [&](const std::string& name) {
+    if (!is_named_in(unused, name)) return true;
+    declined.push_back(name);
+    return false;
+  };
 }
 
 /// `open` calls the module.
@@ -39,8 +65,9 @@ ParquetSize opened_parquet(const std::string& file, const std::function<ParquetS
 
 class StreamedParquet final : public Source {
  public:
-  explicit StreamedParquet(InputFile& file)
+  StreamedParquet(InputFile& file, const ReadOptions& options)
       : file_(file),
+        unused_(unused_columns(options)),
         layout_(frame_source(read([](const FrameData&) { return false; }), {})->layout()) {}
 
   const std::string& name() const override { return file_.name(); }
@@ -65,11 +92,17 @@ class StreamedParquet final : public Source {
   FrameData read(const std::function<bool(FrameData)>& take) {
     const ParquetModule& module = parquet_module(name());
     ArrowArrayStream stream{};
-    rows_ = opened_parquet(name(), [&] { return module.open_path(name(), stream); }).rows;
-    return import_arrow(stream, name(), file_.context(), take);
+    std::vector<std::string> declined;
+    rows_ = opened_parquet(name(), [&] {
+              return module.open_path(name(), all_but(unused_, declined), stream);
+            }).rows;
+    FrameData frame = import_arrow(stream, name(), file_.context(), take);
+    std::ranges::copy(declined, std::back_inserter(frame.unreadable));
+    return frame;
   }
 
   InputFile& file_;
+  std::vector<std::string> unused_;
   double rows_ = 0;
   std::size_t done_ = 0;
   TableLayout layout_;
@@ -101,29 +134,44 @@ bool names_parquet(const std::filesystem::path& file) {
   return folded(file.extension().string()) == ".parquet";
 }
 
-std::unique_ptr<Source> parquet_source(InputFile& file) {
+std::unique_ptr<Source> parquet_source(InputFile& file, const ReadOptions& options) {
   const ParquetModule& module = parquet_module(file.name());
   const std::string work = "reading " + file.name();
   require_memory(file.stored_bytes(), work, "fit on a sample of the rows");
   std::string bytes = file.start(file.most_bytes());
   ArrowArrayStream stream{};
-  const ParquetSize size =
-      opened_parquet(file.name(), [&] { return module.open(std::move(bytes), stream); });
+  const std::vector<std::string> unused = unused_columns(options);
+  std::vector<std::string> declined;
+  const ParquetSize size = opened_parquet(file.name(), [&] {
+    return module.open(std::move(bytes), all_but(unused, declined), stream);
+  });
   const auto owner = releasing(stream);
   // A few bytes can stand for billions of equal values, so the promise is checked first.
   require_room(file.name(), size.rows, 0);
   require_memory(16 * size.values + size.expanded_bytes, work, "fit on a sample of the rows");
-  return frame_source(import_arrow(stream, file.name(), file.context()), file.context());
+  FrameData frame = import_arrow(stream, file.name(), file.context());
+  std::ranges::copy(declined, std::back_inserter(frame.unreadable));
+  return frame_source(std::move(frame), file.context());
 }
 
-std::unique_ptr<Source> streamed_parquet_source(InputFile& file) {
-  return std::make_unique<StreamedParquet>(file);
+std::unique_ptr<Source> streamed_parquet_source(InputFile& file, const ReadOptions& options) {
+  return std::make_unique<StreamedParquet>(file, options);
+}
+
+Holding holding_of(const Dataset& data, std::string_view column) {
+  if (std::ranges::count(data.text_columns, column) > 0) return Holding::text;
+  const Schema& schema = data.schema;
+  const auto feature = std::ranges::find(schema.columns, column, &Column::name);
+  const bool names = feature != schema.columns.end()
+                         ? feature->kind() != ColumnKind::number
+                         : column == schema.label || column == schema.id || named_as_id(column);
+  return names ? Holding::names : Holding::measurements;
 }
 
 ParquetColumn parquet_column(std::string name, const std::vector<std::string_view>& texts,
-                             const std::vector<std::string_view>& pattern) {
+                             const std::vector<std::string_view>& pattern, Holding holding) {
   const auto fits = [&](auto read) {
-    return !std::ranges::all_of(pattern, &std::string_view::empty) &&
+    return holding != Holding::text && !std::ranges::all_of(pattern, &std::string_view::empty) &&
            std::ranges::all_of(pattern,
                                [&](std::string_view text) { return text.empty() || read(text); });
   };
@@ -133,7 +181,8 @@ ParquetColumn parquet_column(std::string name, const std::vector<std::string_vie
     return {std::move(name), std::move(cells)};
   };
   if (fits(exact_integer)) return column(exact_integer);
-  if (fits(exact_number)) return column(exact_number);
+  const auto number = holding == Holding::names ? exact_number : measured_number;
+  if (fits(number)) return column(number);
   return column([](std::string_view text) {
     return text.empty() ? std::nullopt : std::optional<std::string>(text);
   });

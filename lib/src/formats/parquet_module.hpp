@@ -39,11 +39,15 @@ struct ParquetSize {
   double expanded_bytes = 0;
 };
 
+/// Is asked once of each column's name. Any that it declines is neither decoded nor in the stream.
+using ColumnFilter = std::function<bool(const std::string&)>;
+
 struct ParquetModule {
   /// Opens a file's bytes as a stream, which the caller must release.
-  ParquetSize (*open)(std::string bytes, ArrowArrayStream& stream);
+  ParquetSize (*open)(std::string bytes, const ColumnFilter& wanted, ArrowArrayStream& stream);
   /// The same for a file that is read as the stream goes.
-  ParquetSize (*open_path)(const std::string& path, ArrowArrayStream& stream);
+  ParquetSize (*open_path)(const std::string& path, const ColumnFilter& wanted,
+                           ArrowArrayStream& stream);
   std::unique_ptr<ParquetWriter> (*writer)(std::function<void(std::string_view)> put);
 };
 

@@ -149,7 +149,8 @@ void RowReader::split_any(std::string_view line) {
     rest = skip_padding(rest);
     const bool quoted = rest.starts_with('"');
     if (quoted) rest = take_quoted(rest.substr(1));
-    const std::string_view text = rest.substr(0, rest.find(delimiter_));
+    const std::string_view text =
+        rest.substr(0, delimiter_ == ' ' ? rest.find_first_of(" \t") : rest.find(delimiter_));
     if (quoted && !bare_cell(text).empty()) {
       fail(
           "{}, column {}: text follows a closing quote; put the whole cell in quotes, and double "

@@ -18,8 +18,8 @@ Format detect_format(InputFile& file);
 std::unique_ptr<Source> delimited_source(InputFile& file, const ReadOptions& options,
                                          std::string_view comment_marks = {});
 std::unique_ptr<Source> arff_source(InputFile& file);
-std::unique_ptr<Source> parquet_source(InputFile& file);
+std::unique_ptr<Source> parquet_source(InputFile& file, const ReadOptions& options);
 /// The same, but it holds only a few thousand rows at a time. The file must be a plain one.
-std::unique_ptr<Source> streamed_parquet_source(InputFile& file);
+std::unique_ptr<Source> streamed_parquet_source(InputFile& file, const ReadOptions& options);
 
 }  // namespace semisup

@@ -8,6 +8,7 @@
 
 #include "core/fail.hpp"
 #include "core/text.hpp"
+#include "formats/further_headers.hpp"
 #include "formats/row_reader.hpp"
 #include "table/cell_text.hpp"
 #include "table/column_names.hpp"
@@ -91,6 +92,14 @@ bool spaces_part_columns(const TableSample& spaced) {
   return spaced.regular == spaced.rows.size() && last.has_number();
 }
 
+/// Whether tabs part only some of the numbers, and spaces the others.
+bool mixes_tabs_and_spaces(const TableSample& tabbed, const TableSample& spaced) {
+  const auto is_number = [](const std::string& cell) { return parse_number(cell).has_value(); };
+  return spaced.support() > 0 && spaced.regular == spaced.rows.size() &&
+         (spaced.width > tabbed.width || spaced.regular > tabbed.regular) &&
+         std::ranges::all_of(spaced.rows.back().cells, is_number);
+}
+
 /// The delimiter that gives the most rows of one width. A comma loses ties, as it may be a decimal
 /// mark, and spaces are the last resort.
 TableSample best_sample(InputFile& file, const ReadOptions& options,
@@ -104,8 +113,9 @@ TableSample best_sample(InputFile& file, const ReadOptions& options,
     TableSample other = sample(delimiter);
     if (other.support() > 0 && other.support() >= best.support()) best = std::move(other);
   }
-  if (best.support() > 0) return best;
+  if (best.support() > 0 && best.delimiter != '\t') return best;
   TableSample spaced = sample(' ');
+  if (best.support() > 0) return mixes_tabs_and_spaces(best, spaced) ? spaced : best;
   return spaces_part_columns(spaced) ? spaced : best;
 }
 
@@ -147,6 +157,17 @@ bool starts_with_title(std::span<const SampleRow> rows, std::size_t width, std::
   return !lacks_row_names(rows) && (2 * row.filled() <= filled || !rows[1].has_number());
 }
 
+/// Merged cells above the header name groups of columns, and leave empty ones between them.
+bool starts_with_group_names(std::span<const SampleRow> rows, const ReadOptions& options) {
+  const auto names_labels = [&](const SampleRow& row) {
+    return options.label ? is_named_in(row.cells, *options.label)
+                         : std::ranges::any_of(row.cells, is_label_name);
+  };
+  return rows.size() > 2 && std::count(rows[0].cells.begin() + 1, rows[0].cells.end(), "") > 0 &&
+         !names_labels(rows[0]) && names_labels(rows[1]) && !rows[1].has_number() &&
+         std::ranges::none_of(rows.subspan(2), names_labels);
+}
+
 }  // namespace
 
 TableLayout find_layout(InputFile& file, const ReadOptions& options,
@@ -160,12 +181,23 @@ TableLayout find_layout(InputFile& file, const ReadOptions& options,
   std::span<const SampleRow> rows = sample.rows;
   if (options.header && !options.first_line && sample.width > 1) {
     const std::size_t filled = std::ranges::max(rows, {}, &SampleRow::filled).filled();
-    while (starts_with_title(rows, sample.width, filled)) rows = rows.subspan(1);
+    // A survey's header leaves a cell empty for each further choice of a question.
+    const auto is_survey = [&] {
+      return rows[0].cells.size() == sample.width && rows[0].filled() > 1 &&
+             rows[1].cells[0].empty() && std::ranges::any_of(rows[1].cells, is_answer_kind);
+    };
+    while (starts_with_title(rows, sample.width, filled) && !is_survey()) rows = rows.subspan(1);
+    if (starts_with_group_names(rows, options)) rows = rows.subspan(1);
   }
   TableLayout layout{sample.delimiter, rows[0].line, sample.rows.size() - rows.size(),
                      rows[0].cells};
   layout.has_row_names = options.header && lacks_row_names(rows);
   if (layout.has_row_names) layout.header.emplace(layout.header.begin());
+  if (options.header && !layout.has_row_names) {
+    std::vector<std::vector<std::string>> cells;
+    std::ranges::transform(rows, std::back_inserter(cells), &SampleRow::cells);
+    layout.further_headers = count_further_headers(cells, Blanks(options.missing));
+  }
   return layout;
 }
 

@@ -194,7 +194,8 @@ EdgeList read_matrix_market(InputFile& file, const Dataset& data, Remarks& notes
   }
   EdgeList list;
   if (entries == 0) return list;
-  Table table(delimited_source(file, {.header = false, .first_line = lines.place().line + 1}, "%"));
+  Table table(delimited_source(
+      file, {.delimiter = ' ', .header = false, .first_line = lines.place().line + 1}, "%"));
   const std::size_t cells = field == "pattern" ? 2 : 3;
   if (table.names().size() != cells)
     fail("{}: each entry of a {} matrix needs {} numbers", file.name(), field, cells);

@@ -46,7 +46,8 @@ struct OpenedFiles {
   std::optional<Table> table;
 };
 
-Dataset read_labeled_table(Table& table, const ReadOptions& options, const Context& context) {
+Dataset read_labeled_table(Table& table, const ReadOptions& given, const Context& context) {
+  const ReadOptions options = table.with_own_values(given);
   Remarks notes;
   const std::optional<std::size_t> label = find_label_column(table, options, notes);
   WrittenLabels own(options);
@@ -69,7 +70,7 @@ Dataset read_labeled_matrix(OpenedFiles& opened, const ReadOptions& options,
   };
   const bool is_array = opened.format != Format::libsvm;
   Dataset data = is_array ? read_arrays(opened.files, nullptr)
-                          : read_libsvm(opened.files, nullptr, take_label);
+                          : read_libsvm(opened.files, nullptr, options, take_label);
   if (!options.label_files.empty()) own.drop_placeholder();
   const DataRows rows{.count = data.problem.features.rows(),
                       .select = std::bind_front(&Features::select, data.problem.features)};
@@ -117,8 +118,9 @@ Dataset read_new_rows(const std::vector<std::filesystem::path>& files, const Sch
                           context);
   KnownLabels labels(schema, options);
   const auto take_label = [&](std::string_view text, const Place&) { labels.add(text); };
-  Dataset data = opened.format == Format::libsvm ? read_libsvm(opened.files, &schema, take_label)
-                                                 : read_arrays(opened.files, &schema);
+  Dataset data = opened.format == Format::libsvm
+                     ? read_libsvm(opened.files, &schema, options, take_label)
+                     : read_arrays(opened.files, &schema);
   labels.give_to(data);
   return data;
 }

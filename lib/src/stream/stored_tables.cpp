@@ -14,6 +14,7 @@ namespace {
 /// A number or a category takes one double, and a text or a list about its own size.
 double bytes_in_memory(const Row& row, bool keeps_cells) {
   constexpr std::size_t longest_number = 24;
+  if (row.listed != nullptr && !keeps_cells) return 2 * sizeof(double) * row.listed->size();
   std::size_t bytes = 0;
   for (std::size_t i = 0; i < row.cells.size(); ++i) {
     const std::size_t letters = row.cells[i].size();
@@ -57,7 +58,7 @@ class StoredTables final : public StoredRows {
       : files_(std::move(files)),
         table_(std::move(table)),
         size_(size),
-        options_(std::move(options)),
+        options_(table_.with_own_values(std::move(options))),
         context_(std::move(context)) {}
 
   double expected_rows() const override { return size_.rows; }
@@ -157,7 +158,7 @@ std::unique_ptr<StoredRows> stored_tables(const std::vector<std::filesystem::pat
     InputFile& file = opened.emplace_back(path, context);
     const Format detected = detect_format(file);
     const Format format = options.format == Format::automatic ? detected : options.format;
-    sources.push_back(format == Format::parquet ? streamed_parquet_source(file)
+    sources.push_back(format == Format::parquet ? streamed_parquet_source(file, options)
                                                 : open_source(file, format, options));
     if (!sources.back()) return nullptr;
     const TableSize own = expected_size(*sources.back(), options.keep_cells);

@@ -34,6 +34,45 @@ std::string take_whole_part(std::string_view& text, char group) {
   }
 }
 
+/// Accounts write a negative amount as (153.03) or 153.03-. But 2- is a grade.
+bool drop_debit_marks(std::string_view& text) {
+  if (text.size() < 3) return false;
+  if (text.ends_with(')') && drop_prefix(text, "(")) return drop_suffix(text, ")");
+  return drop_suffix(text, "-");
+}
+
+/// The inside of "np.float64(1.5)" or "array([1, 2], dtype=float32)"; otherwise the whole text.
+std::string_view without_python_type(std::string_view text) {
+  const bool typed =
+      text.starts_with("np.") || text.starts_with("array(") || text.starts_with("tensor(");
+  const std::size_t open = typed ? text.find('(') : std::string_view::npos;
+  if (open == std::string_view::npos || !drop_suffix(text, ")")) return text;
+  text.remove_prefix(open + 1);
+  return text.starts_with('[') ? text.substr(0, text.rfind(']') + 1) : text;
+}
+
+/// What is between the brackets of a list, or of a matrix of one row.
+std::optional<std::string_view> list_items(std::string_view text) {
+  text = without_python_type(text);
+  if (!drop_prefix(text, "[") || !drop_suffix(text, "]")) return {};
+  if (text.ends_with(']') && drop_prefix(text, "[")) text.remove_suffix(1);
+  return text;
+}
+
+bool read_items(std::string_view text, std::vector<double>& numbers) {
+  const std::string_view marks = text.find(',') != std::string_view::npos ? "," : " \n";
+  while (text = trim(text), !text.empty()) {
+    const std::string_view item = trim(text.substr(0, text.find_first_of(marks)));
+    const std::string_view bare = without_python_type(item);
+    const std::optional<double> number = parse_number(bare);
+    if (!number && bare != "nan" && bare != "None" && bare != "null") return false;
+    numbers.push_back(number.value_or(NAN));
+    text = trim(text.substr(item.size()));
+    drop_prefix(text, ",");
+  }
+  return true;
+}
+
 }  // namespace
 
 std::string canonical(std::string_view text) {
@@ -49,7 +88,7 @@ std::string canonical(std::string_view text) {
 }
 
 std::string loose_spelling(std::string_view text) {
-  const std::string lower = folded(canonical(text));
+  const std::string lower = in_one_form(folded(canonical(text)));
   const auto is_digit = [](char letter) { return letter >= '0' && letter <= '9'; };
   std::string key;
   bool spaced = false;
@@ -86,7 +125,7 @@ std::optional<double> read_number(std::string_view text, char decimal) {
     if (const std::optional<double> plain = parse_number(text)) return plain;
   }
   const auto drop_minus = [&] { return drop_prefix(text, "-") || drop_prefix(text, "\u2212"); };
-  bool negative = drop_minus();
+  bool negative = drop_minus() || drop_debit_marks(text);
   const bool percent = drop_suffix(text, "%");
   for (const std::string_view sign : {"$", "€", "£", "¥"}) {
     if (drop_prefix(text, sign) || drop_suffix(text, sign)) break;
@@ -95,7 +134,7 @@ std::optional<double> read_number(std::string_view text, char decimal) {
     drop_prefix(text, space);
     drop_suffix(text, space);
   }
-  negative = negative || (!drop_prefix(text, "+") && drop_minus());
+  negative = negative || (!drop_prefix(text, "+") && (drop_minus() || drop_debit_marks(text)));
 
   std::string plain = take_whole_part(text, decimal == '.' ? ',' : '.');
   if (drop_prefix(text, {&decimal, 1})) plain += '.';
@@ -106,18 +145,20 @@ std::optional<double> read_number(std::string_view text, char decimal) {
 }
 
 bool read_list(std::string_view text, std::vector<double>& numbers) {
-  if (!drop_prefix(text, "[") || !drop_suffix(text, "]")) return false;
+  const std::optional<std::string_view> items = list_items(text);
   numbers.clear();
-  const std::string_view marks = text.find(',') != std::string_view::npos ? "," : " \n";
-  while (text = trim(text), !text.empty()) {
-    const std::string_view item = trim(text.substr(0, text.find_first_of(marks)));
-    const std::optional<double> number = parse_number(item);
-    if (!number && item != "nan" && item != "None" && item != "null") return false;
-    numbers.push_back(number.value_or(NAN));
-    text = trim(text.substr(item.size()));
-    drop_prefix(text, ",");
-  }
-  return true;
+  return items && read_items(*items, numbers);
+}
+
+bool is_cut_list(std::string_view text) {
+  // NumPy leaves out the middle, and pandas the end.
+  const std::string_view start = without_python_type(text);
+  const std::size_t cut = start.starts_with('[') ? start.find("...") : std::string_view::npos;
+  if (cut == std::string_view::npos) return false;
+  const std::size_t first = start.find_first_not_of('[');
+  const std::string_view before = start.substr(first, cut - first);
+  std::vector<double> numbers;
+  return read_items(before.substr(0, before.find_last_of(", ")), numbers) && numbers.size() > 1;
 }
 
 std::string_view unit_of(std::string_view text) {

@@ -62,11 +62,14 @@ inline double short_decimal(std::string_view text, char decimal) {
 }
 
 /// A number as a spreadsheet shows it, with `decimal` as its mark: it may have groups of
-/// thousands, and a percent or currency sign.
+/// thousands, a percent or currency sign, and brackets or a last minus if it is negative.
 std::optional<double> read_number(std::string_view text, char decimal);
 
 /// Whether it is a list of numbers as Python writes it, [1.5, 2] or [1.5 2]. Sets `numbers`.
 bool read_list(std::string_view text, std::vector<double>& numbers);
+
+/// Whether it is such a list that was printed in short, as [1.5 2 ... 7 8].
+bool is_cut_list(std::string_view text);
 
 /// The "mm" of "39.1 mm"; empty unless the text is a number and then a unit.
 std::string_view unit_of(std::string_view text);
@@ -77,6 +80,13 @@ bool same_unit(std::string_view a, std::string_view b);
 /// The number alone, if `unit` follows it; otherwise the whole text.
 std::string_view without_unit(std::string_view text, std::string_view unit);
 
+/// Whether the value is that marker, as it is or as a single-precision column rounds it.
+inline bool is_marker_value(double value, double marker) {
+  // 99999999 rounds to 1e8, which may be a real value.
+  return value == marker || (value == static_cast<float>(marker) &&
+                             (marker != std::floor(marker) || std::abs(marker) > 0x1p53));
+}
+
 /// The texts that stand for no value: an empty cell, ?, NA and the like, and the caller's own.
 class Blanks {
  public:
@@ -85,7 +95,10 @@ class Blanks {
 
   bool contains(std::string_view text) const { return is_usual(text) || is_own(text); }
   bool is_own(std::string_view text) const { return !own_.empty() && find_own(text); }
-  bool is_own(double number) const { return std::ranges::count(own_numbers_, number) > 0; }
+  bool is_own(double number) const {
+    return std::ranges::any_of(own_numbers_,
+                               [&](double own) { return is_marker_value(number, own); });
+  }
   bool is_usual(std::string_view text) const;
 
  private:

@@ -17,9 +17,16 @@ bool has_part_among(std::string_view name, std::initializer_list<std::string_vie
       parts, [&](std::string_view part) { return lower.find(part) != std::string::npos; });
 }
 
+bool is_named_in(const std::vector<std::string>& names, std::string_view name) {
+  return std::ranges::any_of(names,
+                             [&](std::string_view it) { return folded(it) == folded(name); });
+}
+
 bool is_label_name(std::string_view name) { return is_among(name, {"label", "class", "target"}); }
 
-bool is_frame_index(std::string_view name) { return name.empty() || name.starts_with("Unnamed: "); }
+bool is_frame_index(std::string_view name) {
+  return name.empty() || name.starts_with("Unnamed: ") || name.starts_with("__index_level_");
+}
 
 bool named_as_id(std::string_view name, bool is_first) {
   std::string lower = folded(name);

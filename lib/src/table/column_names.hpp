@@ -1,7 +1,9 @@
 #pragma once
 
 #include <initializer_list>
+#include <string>
 #include <string_view>
+#include <vector>
 
 // What a column's name says of it, in any letter case.
 
@@ -9,6 +11,8 @@ namespace semisup {
 
 bool is_among(std::string_view name, std::initializer_list<std::string_view> names);
 bool has_part_among(std::string_view name, std::initializer_list<std::string_view> parts);
+/// Whether one of an option's names, as they were typed, means this column.
+bool is_named_in(const std::vector<std::string>& names, std::string_view name);
 
 /// Whether a column of this name holds the labels unless the caller says otherwise.
 bool is_label_name(std::string_view name);

@@ -53,7 +53,8 @@ std::vector<Code> find_categories(const Column& column, const std::vector<std::s
 class ColumnEncoder {
  public:
   ColumnEncoder(const TypedTable& table, std::size_t j, const Schema& schema, std::size_t first)
-      : numbers_(table.numbers.dense()),
+      : dense_numbers_(table.numbers.is_sparse() ? nullptr : &table.numbers.dense()),
+        numbers_(table.numbers),
         typed_(table.columns[j]),
         column_(schema.columns[j]),
         first_(first),
@@ -80,11 +81,10 @@ class ColumnEncoder {
   void visit(std::size_t row, const Put& put) const {
     if (typed_.kind == ColumnKind::text) return visit_text(row, put);
     if (typed_.kind == ColumnKind::category) return visit_category(row, put);
-    const double* values = numbers_.colptr(row) + typed_.first;
     for (std::size_t i = 0; i < typed_.width; ++i) {
-      if (const double value = values[i] * column_.scale; value != 0) put(first_ + i, value);
+      if (const double value = number(row, i) * column_.scale; value != 0) put(first_ + i, value);
     }
-    if (column_.marks_gaps && std::isnan(values[0])) put(first_ + typed_.width, 1.0);
+    if (column_.marks_gaps && std::isnan(number(row, 0))) put(first_ + typed_.width, 1.0);
   }
 
   /// How often visit() calls `put`.
@@ -112,8 +112,10 @@ class ColumnEncoder {
       const bool unticked = column_.dimensions() == 1 && typed_.values[typed_.codes[row]].empty();
       return place != unknown_code && (unticked || !column_.categories[place].empty());
     }
-    const double* values = numbers_.colptr(row) + typed_.first;
-    return std::any_of(values, values + typed_.width, [](double x) { return !std::isnan(x); });
+    for (std::size_t i = 0; i < typed_.width; ++i) {
+      if (!std::isnan(number(row, i))) return true;
+    }
+    return false;
   }
 
   void warn(Remarks& warnings) const {
@@ -124,6 +126,11 @@ class ColumnEncoder {
   }
 
  private:
+  double number(std::size_t row, std::size_t i) const {
+    return dense_numbers_ != nullptr ? dense_numbers_->at(typed_.first + i, row)
+                                     : numbers_.sparse().at(typed_.first + i, row);
+  }
+
   template <class Put>
   void visit_category(std::size_t row, const Put& put) const {
     const Code place = places_[typed_.codes[row]];
@@ -153,7 +160,9 @@ class ColumnEncoder {
     }
   }
 
-  const arma::mat& numbers_;
+  /// Null if the numbers are sparse.
+  const arma::mat* dense_numbers_;
+  const Features& numbers_;
   const TypedColumn& typed_;
   const Column& column_;
   std::size_t first_;

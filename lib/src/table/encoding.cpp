@@ -62,8 +62,11 @@ void learn_vocabulary(const TermBags& bags, const arma::uvec& rows, std::size_t 
 
 std::size_t count_gaps(const Features& numbers, std::size_t feature, const arma::uvec& rows) {
   if (!numbers.has_missing()) return 0;
-  const arma::mat& values = numbers.dense();
-  return std::ranges::count_if(rows, [&](auto row) { return std::isnan(values.at(feature, row)); });
+  const auto count = [&](const auto& values) -> std::size_t {
+    return std::ranges::count_if(rows,
+                                 [&](auto row) { return std::isnan(values.at(feature, row)); });
+  };
+  return numbers.is_sparse() ? count(numbers.sparse()) : count(numbers.dense());
 }
 
 }  // namespace
@@ -83,8 +86,12 @@ void learn_encoding(const TypedTable& table, const arma::uvec& rows, const Conte
   const std::size_t text_columns =
       std::ranges::count(table.columns, ColumnKind::text, &TypedColumn::kind);
   for (const TypedColumn& typed : table.columns) {
-    Column& column = schema.columns.emplace_back(Column{
-        .name = typed.name, .dates = typed.dates, .unit = typed.unit, .gap_code = typed.gap_code});
+    Column& column = schema.columns.emplace_back(Column{.name = typed.name,
+                                                        .dates = typed.dates,
+                                                        .unit = typed.unit,
+                                                        .gap_code = typed.gap_code,
+                                                        .first_year = typed.first_year,
+                                                        .any_form = typed.any_form});
     if (typed.kind == ColumnKind::category) learn_categories(typed, taught, column);
     if (typed.kind == ColumnKind::text) learn_vocabulary(typed.bags, taught, text_columns, column);
     if (typed.kind == ColumnKind::embedding) column.length = typed.width;
@@ -95,8 +102,8 @@ void learn_encoding(const TypedTable& table, const arma::uvec& rows, const Conte
     most_in_row += typed.kind == ColumnKind::category ? 1 : column.dimensions();
   }
   // Dense features are faster for most learners, until nearly all of them are zeros.
-  schema.sparse =
-      text_columns > 0 || schema.dimensions > std::max<std::size_t>(256, 8 * most_in_row);
+  schema.sparse = table.numbers.is_sparse() || text_columns > 0 ||
+                  schema.dimensions > std::max<std::size_t>(256, 8 * most_in_row);
   balance_columns(table, taught, context, schema);
 }
 

@@ -20,10 +20,15 @@ class HeldRows {
     Place place;
     std::size_t skipped;
     bool has_numbers;
+    bool is_sparse;
   };
 
   std::vector<Held> rows_;
+  std::size_t width_ = 0;
+  /// Of a sparse row only the listed ones.
   TextList cells_;
+  /// Of the sparse rows: how many columns each lists, and then those.
+  std::vector<std::uint32_t> listed_;
   /// Of the rows that have numbers: those of all cells end to end, and how many each cell has.
   std::vector<double> numbers_;
   std::vector<std::uint32_t> lengths_;

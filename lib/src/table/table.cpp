@@ -95,8 +95,26 @@ std::optional<std::size_t> Table::find(std::string_view name) const {
 
 std::size_t Table::require(std::string_view name, std::string_view asker) const {
   if (const std::optional<std::size_t> column = find(name)) return *column;
+  if (is_unreadable(name)) {
+    fail(
+        "{}: the column {}, which {} names, holds neither numbers, text, dates nor lists of "
+        "numbers",
+        file(), excerpt(name), option(asker));
+  }
   fail("{} has no column {} for {}; did you mean {}? Its columns are {}", file(), excerpt(name),
        option(asker), excerpt(nearest_name(name, names_)), excerpts(names_));
+}
+
+bool Table::is_unreadable(std::string_view name) const {
+  return std::ranges::any_of(sources_, [loose = loose_name(name)](const auto& source) {
+    return std::ranges::count(source->layout().unreadable, loose, loose_name) > 0;
+  });
+}
+
+ReadOptions Table::with_own_values(ReadOptions options) const {
+  for (const std::shared_ptr<Source>& source : sources_)
+    std::ranges::copy(source->layout().literal, std::back_inserter(options.literal));
+  return options;
 }
 
 void Table::require_in_all(std::size_t column) const {

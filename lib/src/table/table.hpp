@@ -34,8 +34,13 @@ class Table {
   std::optional<std::size_t> find(std::string_view name) const;
   /// Throws if there is none, naming the option that asked for it.
   std::size_t require(std::string_view name, std::string_view asker) const;
+  /// Whether a source has left out a column of this name.
+  bool is_unreadable(std::string_view name) const;
   /// Throws if a source lacks the column. Its cells there are empty.
   void require_in_all(std::size_t column) const;
+
+  /// The options, with each source's TableLayout::literal.
+  ReadOptions with_own_values(ReadOptions options) const;
 
   /// As Source::for_each_row.
   void for_each_row(const RowVisitor& visit, bool with_last_blanks = false);

@@ -60,8 +60,10 @@ CodePoint first_point(std::string_view text) {
   return bytes > 0 ? CodePoint{point, static_cast<std::size_t>(bytes)} : CodePoint{' ', 1};
 }
 
-Glyph glyph_of(std::int32_t point) {
+Glyph glyph_of(std::int32_t point, bool any_form) {
   if (point < 128) return ascii_glyphs[point];
+  if (any_form && (point == U'\uFF1F' || point == U'\uFF01' || point == U'\u061F'))
+    return Glyph::symbol;  // the full-width ? and !, and the Arabic ?
   constexpr std::int32_t zero_width_space = 0x200B;
   const utf8proc_category_t kind = utf8proc_category(point);
   if (kind == UTF8PROC_CATEGORY_SC || kind == UTF8PROC_CATEGORY_SO) return Glyph::symbol;
@@ -91,13 +93,13 @@ std::size_t leading_ascii_letters(const char* bytes) {
 
 /// Visits each word, symbol or run of unspaced letters, as it is written.
 template <class Visit>
-void for_each_token(std::string_view text, const Visit& visit) {
+void for_each_token(std::string_view text, bool any_form, const Visit& visit) {
   constexpr std::size_t longest = 600;  // Longer ones are cut, so that folded() takes them.
   const auto next = [&](std::size_t at) -> std::pair<Glyph, std::size_t> {
     const auto byte = static_cast<unsigned char>(text[at]);
     if (byte < 128) return {ascii_glyphs[byte], 1};
     const CodePoint point = first_point(text.substr(at));
-    return {glyph_of(point.value), point.bytes};
+    return {glyph_of(point.value, any_form), point.bytes};
   };
   for (std::size_t begin = 0, end = 0; begin < text.size(); begin = end) {
     const auto [kind, bytes] = next(begin);
@@ -115,12 +117,12 @@ void for_each_token(std::string_view text, const Visit& visit) {
 }
 
 /// Appends the codes of a token's terms.
-void add_terms(std::string_view token, Dictionary& terms, std::vector<Code>& codes) {
+void add_terms(std::string_view token, bool any_form, Dictionary& terms, std::vector<Code>& codes) {
   const auto add = [&](std::string_view term) { codes.push_back(terms.add(term)); };
-  const std::string word = folded(token);
+  const std::string word = any_form ? in_one_form(folded(token)) : folded(token);
   const std::string_view whole = word;
   if (whole.empty()) return;
-  if (glyph_of(first_point(token).value) == Glyph::unspaced) {
+  if (glyph_of(first_point(token).value, any_form) == Glyph::unspaced) {
     for (std::size_t last = 0, at = 0; at < whole.size();) {
       const std::size_t end = at + first_point(whole.substr(at)).bytes;
       add(whole.substr(at, end - at));
@@ -188,7 +190,7 @@ Lists<TermCount> count_terms(const TokenizedTexts& part, const Context& context)
 
 // Texts repeat their tokens, so each thread's different tokens are turned into terms only once.
 // The terms are then sorted, which leaves no trace of how the texts were shared out.
-TermBags::TermBags(const TextList& texts, const Context& context)
+TermBags::TermBags(const TextList& texts, bool any_form, const Context& context)
     : block_rows_(std::max<std::size_t>(texts.size() / thread_count(context) + 1, 8192)) {
   const Blocks blocks{texts.size(), block_rows_};
   std::vector<TokenizedTexts> parts(blocks.count());
@@ -200,7 +202,8 @@ TermBags::TermBags(const TextList& texts, const Context& context)
     for (std::size_t row = blocks[i].begin; row < blocks[i].end; ++row) {
       if (row % 4096 == 0) check_stop(context);
       tokens.clear();
-      for_each_token(texts[row], [&](std::string_view token) { tokens.push_back(token); });
+      for_each_token(texts[row], any_form,
+                     [&](std::string_view token) { tokens.push_back(token); });
       part.tokens.add_all(tokens, part.texts.items);
       part.texts.end_list();
     }
@@ -210,7 +213,7 @@ TermBags::TermBags(const TextList& texts, const Context& context)
   Dictionary terms;
   for (TokenizedTexts& part : parts) {
     for (std::size_t code = 0; code < part.tokens.size(); ++code) {
-      add_terms(part.tokens[code], terms, part.terms_of_token.items);
+      add_terms(part.tokens[code], any_form, terms, part.terms_of_token.items);
       part.terms_of_token.end_list();
     }
   }

@@ -12,6 +12,8 @@
 // A text's terms are its words, without letter case; the first four letters of each, which join
 // "refund" and "refunded"; the length of each number; symbols such as ? and €; and, in a script
 // that has no spaces, each letter and each pair of letters. Saved models depend on these rules.
+// Word order is not used: terms for a text's opening words help to tell kinds of question apart,
+// but do as much harm among customers' requests.
 
 namespace semisup {
 
@@ -38,7 +40,8 @@ struct TermCount {
 class TermBags {
  public:
   TermBags() = default;
-  TermBags(const TextList& texts, const Context& context);
+  /// See Column::any_form.
+  TermBags(const TextList& texts, bool any_form, const Context& context);
   TermBags(std::vector<std::string> terms, Lists<TermCount> bags)
       : terms_(std::move(terms)), block_rows_(bags.size()), blocks_{std::move(bags)} {}
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "table/dates.hpp"
 #include "table/terms.hpp"
 
 namespace semisup {
@@ -29,12 +30,17 @@ struct TypedColumn {
   std::vector<Code> codes{};
 
   TermBags bags{};
+
+  /// As in Column.
+  int first_year = spreadsheets_first_year;
+  bool any_form = true;
 };
 
 /// What every source of tables is read into, and features are made from.
 struct TypedTable {
   std::vector<TypedColumn> columns{};
-  /// Dense, with NaN for a gap. It has all the rows, even if it has no features.
+  /// With NaN for a gap, and dense unless its source is sparse. It has all the rows, even if it has
+  /// no features.
   Features numbers{};
   /// Rows with nothing in any cell, ascending. They keep their place, but nothing is learned
   /// from them.
