@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import semisup
-from scipy.special import logsumexp, softmax
+from scipy.special import expit, logsumexp, softmax
 from scipy.stats import multivariate_normal
 from sklearn.datasets import load_wine
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
@@ -77,8 +77,22 @@ def test_a_mixed_table_keeps_its_names_and_units(tmp_path):
         red = mixture["components"][1]["categories"]["color"]["red"]
         assert red == pytest.approx((frame.color[tall] == "red").mean(), abs=0.02)
         assert "income *" in copy.info()
-        with pytest.warns(semisup.DataWarning, match="normal scores"):
-            assert copy.coef_.shape == (1, 2)
+        for name in ["coef_", "intercept_"]:
+            with pytest.raises(AttributeError, match="fit with normal_scores=False"):
+                getattr(copy, name)
+
+
+@pytest.mark.filterwarnings("ignore:.* marked unfamiliar")
+@pytest.mark.parametrize("method", ["em:normal-scores=false", "lda"])
+@pytest.mark.parametrize("share", [None, {"2": 0.8}])
+def test_the_coefficients_give_the_decision_on_skewed_columns(method, share):
+    random = np.random.default_rng(0)
+    truth = np.arange(300) % 2
+    X = np.exp(random.normal(size=(300, 2)) * 0.7 + truth[:, None])
+    y = np.where(np.arange(300) < 60, NAMES[truth], None)
+    model = semisup.Classifier(method, calibrate=False, share=share).fit(X, y)
+    scores = X @ model.coef_.T + model.intercept_
+    np.testing.assert_allclose(expit(scores[:, 0]), model.predict_proba(X)[:, 1], atol=1e-8)
 
 
 def test_what_a_model_lacks_is_refused(wine):

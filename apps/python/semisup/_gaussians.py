@@ -15,7 +15,6 @@ from ._features import Matrix
 from ._files import as_files
 from ._labels import Target
 from ._settings import context
-from ._warnings import warn
 
 Floats: TypeAlias = NDArray[np.float64]
 
@@ -67,11 +66,6 @@ class GaussianParameters:
     @property
     def coef_(self) -> Floats:
         """The numbers' weights in the log odds. Two classes have one row, for the second."""
-        if count := len(self._gaussians().mapped()):
-            warn(
-                f"coef_ weighs the normal scores of {count} skewed columns, not their values; "
-                "for a fit that is linear in X, give normal_scores=False"
-            )
         return self._of_numbers(self._linear())
 
     @property
@@ -141,6 +135,11 @@ class GaussianParameters:
         if not coefficients.size or model.votes().sum(axis=0).max() > 1:
             raise AttributeError(
                 "the borders are linear only for one Gaussian a class and a shared covariance"
+            )
+        if count := len(model.mapped()):
+            raise AttributeError(
+                f"the borders are not linear in X, since {count} of its columns are skewed and "
+                "were mapped to normal scores; fit with normal_scores=False"
             )
         coefficients = self._by_class(coefficients)
         return coefficients[1:] - coefficients[:1] if len(coefficients) == 2 else coefficients
