@@ -18,7 +18,7 @@ from . import _core
 from ._features import Matrix, as_features
 from ._files import FORM, File, Reading, as_files, file_options, paths_in
 from ._findings import Assessment, Explanation, Report, class_figures
-from ._frames import is_table, read_new_table
+from ._frames import is_table, read_new_table, text_frame
 from ._gaussians import GaussianParameters, fits_gaussians
 from ._labels import Classes, Target, classes_named, labels_of, read_known_labels, with_class
 from ._problem import Data, check_order, read_problem
@@ -397,6 +397,8 @@ class Classifier(GaussianParameters, ClassifierMixin, BaseEstimator):  # type: i
 
     def _new_rows(self, X: Matrix, settings: _core.Context) -> _core.Dataset:
         schema = self._model.schema
+        if len(schema.columns) == 1 and (texts := text_frame(X, schema.columns[0])) is not None:
+            X = texts
         if is_table(X):
             if schema.columns:
                 return read_new_table(X, schema, settings)

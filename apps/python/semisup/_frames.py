@@ -10,6 +10,7 @@ from scipy import sparse
 
 from . import _core
 from ._features import ArrowTable, as_features
+from ._labels import as_column
 from ._settings import name_of
 from ._warnings import warn
 
@@ -22,6 +23,21 @@ def is_table(X: object) -> TypeGuard[Table]:
         named = not X.columns.equals(pd.RangeIndex(X.shape[1]))
         return named or not all(map(pd.api.types.is_numeric_dtype, X.dtypes))
     return isinstance(X, ArrowTable) and not isinstance(X, pd.Series)
+
+
+def text_frame(X: object, name: str | None = None) -> pd.DataFrame | None:
+    """A list, a Series or any other single column of texts, as a frame. None for all else."""
+    of_pyarrow = hasattr(X, "to_pylist") and hasattr(X, "null_count")
+    if isinstance(X, list | tuple):
+        cells = pd.Series(X, dtype=object)
+    elif of_pyarrow or (len(getattr(X, "shape", ())) == 1 and not sparse.issparse(X)):
+        cells = pd.Series(as_column(X), dtype=object)
+    else:
+        return None
+    if pd.api.types.infer_dtype(cells.dropna()) != "string":
+        return None
+    own = getattr(X, "name", None)
+    return cells.to_frame(name or (own if own and isinstance(own, str) else "text"))
 
 
 def read_table(
@@ -75,7 +91,7 @@ def _add_column(frame: _core.Frame, name: str, cells: pd.Series, as_numbers: boo
     kind = cells.dtype.kind
     if _is_sparse(cells.dtype):
         frame.add_numbers(name, _sparse_matrix(cells.to_frame()).toarray().ravel())
-    elif kind in "iuf" or (kind == "b" and as_numbers):
+    elif (kind in "iuf" and not _has_long_integers(cells)) or (kind == "b" and as_numbers):
         frame.add_numbers(name, cells.to_numpy(dtype=np.float64, na_value=np.nan))
     elif kind == "m":
         _add_column(frame, name, cells.dt.total_seconds(), True)
@@ -89,8 +105,18 @@ def _add_column(frame: _core.Frame, name: str, cells: pd.Series, as_numbers: boo
     else:
         codes, values = cells.factorize()
         texts = [name_of(value) for value in values.tolist()]
-        declared = kind == "b" or isinstance(cells.dtype, pd.CategoricalDtype)
+        declared = kind == "b" or _is_categorical(cells.dtype)
         frame.add_texts(name, ["", *texts], codes + 1, declared)
+
+
+def _has_long_integers(cells: pd.Series) -> bool:
+    """Such an integer is an id, and only text keeps all its digits."""
+    return cells.dtype.kind in "iu" and bool((cells.astype("Float64").abs() >= 2**53).any())
+
+
+def _is_categorical(dtype: object) -> bool:
+    of_arrow = hasattr(getattr(dtype, "pyarrow_dtype", None), "index_type")
+    return of_arrow or isinstance(dtype, pd.CategoricalDtype)
 
 
 def _holds_lists(cells: pd.Series) -> bool:

@@ -83,6 +83,8 @@ def as_column(values: object) -> Classes:
         return np.where(np.ma.getmaskarray(values), np.array(None), values.data.astype(object))
     if hasattr(values, "to_pylist"):  # NumPy would fill the gaps of pyarrow's dictionaries
         values = values.to_pylist()
+    elif hasattr(values, "has_nulls") and hasattr(values, "to_list") and values.has_nulls():
+        values = values.to_list()  # and would make floats of polars' integers
     # pandas' own types keep their integers and gaps only as objects.
     as_objects = isinstance(getattr(values, "dtype", None), pd.api.extensions.ExtensionDtype)
     try:

@@ -12,7 +12,7 @@ from scipy import sparse
 from . import _core
 from ._features import Features, Matrix, as_features
 from ._files import File, Files, Reading, as_files, paths_in
-from ._frames import is_table, read_table
+from ._frames import is_table, read_table, text_frame
 from ._labels import Classes, Labels, Target, as_column, read_labels
 from ._settings import Groups, listed
 
@@ -88,7 +88,7 @@ def check_order(X: object, **others: object) -> None:
     """Rows are matched by position, which is a mistake if only one side was sorted."""
     for name, other in others.items():
         if (
-            isinstance(X, pd.DataFrame)
+            isinstance(X, pd.Series | pd.DataFrame)
             and isinstance(other, pd.Series | pd.DataFrame)
             and not X.index.equals(other.index)
             and X.index.symmetric_difference(other.index).empty
@@ -119,6 +119,8 @@ def _in_memory(
     coded = (labels.codes, len(labels.classes)) if labels else (np.empty(0, np.intp), 0)
     names: list[str] = []
     array = None
+    if (texts := text_frame(X)) is not None:
+        X, reading = texts, replace(reading, text=list(texts.columns))
     if is_table(X):
         data, names = read_table(X, coded, reading.options(), context)
     elif reading.group or listed(reading.text) or listed(reading.numeric):

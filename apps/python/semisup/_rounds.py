@@ -9,7 +9,7 @@ from . import _core
 from ._classifier import Classifier, suggestions
 from ._features import Matrix, as_features
 from ._files import File, Reading, paths_in
-from ._frames import is_table, read_cells
+from ._frames import is_table, read_cells, text_frame
 from ._labels import Target, classes_named, labels_of
 from ._problem import Data
 from ._settings import Names
@@ -56,7 +56,12 @@ def read_sheets(files: File | Sequence[File], X: Matrix, *, literal: Names = ())
     """
     options = Reading(literal=literal).options()
     options.label_file = paths_in(files)
-    data = read_cells(X) if is_table(X) else _core.Dataset(_core.DataSchema([]), as_features(X))
+    table = X if (texts := text_frame(X)) is None else texts
+    data = (
+        read_cells(table)
+        if is_table(table)
+        else _core.Dataset(_core.DataSchema([]), as_features(X))
+    )
     _core.join_labels(data, options)
     warn_of(data.warnings, of_files=False)
     labels = labels_of(classes_named(data.schema.classes).astype(object), data.labels[0])
@@ -64,5 +69,5 @@ def read_sheets(files: File | Sequence[File], X: Matrix, *, literal: Names = ())
         np.isin(np.arange(len(labels)), np.flatnonzero(marks))
         for marks in (data.audited, data.suggested)
     )
-    index = X.index if isinstance(X, pd.DataFrame) else None
+    index = X.index if isinstance(X, pd.Series | pd.DataFrame) else None
     return pd.DataFrame({"label": labels, "audit": audit, "suggested": suggested}, index=index)
