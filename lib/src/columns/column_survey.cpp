@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <sstream>
 
 #include "core/fail.hpp"
@@ -154,17 +155,21 @@ RowCounts survey_columns(Table& table, const Blanks& blanks, std::span<ColumnSur
   // Of sparse rows only the listed cells are looked at, and the zeros between are counted in runs.
   const bool skips_zeros = table.layout().sparse && !blanks.is_own(0.0);
   std::vector<std::size_t> rows_counted(skips_zeros ? surveys.size() : 0);
+  std::vector<std::size_t> every_column(surveys.size());
+  std::iota(every_column.begin(), every_column.end(), 0);
   double cells = 0;
   const auto visit = [&](const Row& row) {
     const bool typed = !row.numbers.empty();
-    const std::vector<std::size_t>* listed = skips_zeros ? row.listed : nullptr;
-    const std::size_t count = listed != nullptr ? listed->size() : surveys.size();
-    cells += count;
-    for (std::size_t k = 0; k < count; ++k) {
-      const std::size_t i = listed != nullptr ? (*listed)[k] : k;
+    const std::vector<std::size_t>& columns =
+        skips_zeros && row.listed != nullptr ? *row.listed : every_column;
+    if (skips_zeros) {
+      cells += columns.size();
+      for (const std::size_t i : columns)
+        count_zeros(surveys[i], rows.all - std::exchange(rows_counted[i], rows.all + 1));
+    }
+    for (const std::size_t i : columns) {
       ColumnSurvey& survey = surveys[i];
       if (survey.skip) continue;
-      if (skips_zeros) count_zeros(survey, rows.all - std::exchange(rows_counted[i], rows.all + 1));
       const std::string_view text =
           survey.unit.empty() ? row.cells[i] : without_unit(row.cells[i], survey.unit);
       if (row.skipped > 0) survey.last += row.skipped;  // so that a sample still shows a counter

@@ -119,7 +119,7 @@ class ColumnReader {
 
   double read_plain(const Row& row, const Plain& plain, bool blank) {
     double value = number(row, plain.source, plain.unit);
-    if (is_marker_value(value, plain.gap_code)) value = NAN;
+    if (!std::isnan(plain.gap_code) && is_marker_value(value, plain.gap_code)) value = NAN;
     if (std::isnan(value) && !blank) ++gaps_[plain.column];
     return value;
   }
