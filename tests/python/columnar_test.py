@@ -66,10 +66,12 @@ def test_decimal_ids_keep_every_digit(parquet):
         assert list(map(int, labeled("data.parquet")["id"])) == ids
 
 
-def test_an_ignored_column_is_not_decoded(parquet):
+def test_an_unused_column_is_not_decoded(parquet):
     parquet(shape=[b"\x01\x00\xff"] * ROWS, place=[{"a": 1}] * ROWS, page=["x" * 2**21] * ROWS)
     ignore = ["shape", "place", "page"]
-    assert columns_of(semisup.Lda().fit(semisup.Files("data.parquet", ignore=ignore))) == ["x"]
+    model = semisup.Lda().fit(semisup.Files("data.parquet", ignore=ignore))
+    assert columns_of(model) == ["x"]
+    assert list(model.predict("data.parquet")) == ["a", "b"] * 20
     with pytest.raises(semisup.DataError, match="'page'"):
         semisup.Lda().fit("data.parquet")
 

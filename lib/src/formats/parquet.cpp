@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <set>
 
 #include "core/fail.hpp"
 #include "core/memory.hpp"
@@ -156,6 +157,41 @@ std::unique_ptr<Source> parquet_source(InputFile& file, const ReadOptions& optio
 
 std::unique_ptr<Source> streamed_parquet_source(InputFile& file, const ReadOptions& options) {
   return std::make_unique<StreamedParquet>(file, options);
+}
+
+std::vector<std::string> columns_beside(const Schema& model, const std::filesystem::path& file,
+                                        const ReadOptions& options) {
+  std::error_code unused;
+  if (model.columns.empty() || !names_parquet(file) ||
+      !std::filesystem::is_regular_file(file, unused))
+    return {};
+  std::set<std::string> features;
+  for (const Column& column : model.columns) features.insert(folded(column.name));
+  std::vector<std::string> others;
+  for (const auto& name : {model.id, model.label, options.id, options.label})
+    others.push_back(name.value_or(""));
+  for (const VoteSource& source : model.sources) {
+    others.push_back(source.name);
+    std::ranges::copy(source.columns, std::back_inserter(others));
+  }
+  std::set<std::string> found;
+  std::vector<std::string> beside;
+  const ColumnFilter sort_out = [&](const std::string& name) {
+    if (features.contains(folded(name))) {
+      found.insert(folded(name));
+    } else if (!is_label_name(name) && !is_named_in(others, trim(name))) {
+      beside.push_back(name);
+    }
+    return false;
+  };
+  ArrowArrayStream stream{};
+  const auto owner = releasing(stream);
+  try {
+    parquet_module(file).open_path(file, sort_out, stream);
+  } catch (const std::exception&) {
+    return {};  // the reader says what is wrong
+  }
+  return found == features ? beside : std::vector<std::string>();
 }
 
 Holding holding_of(const Dataset& data, std::string_view column) {

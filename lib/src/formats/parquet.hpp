@@ -13,6 +13,11 @@ const ParquetModule& parquet_module(const std::string& file);
 /// Whether predictions written to this file are Parquet.
 bool names_parquet(const std::filesystem::path& file);
 
+/// The names of its columns that a model has no use for. None unless it is a plain Parquet file
+/// with all of the model's columns, so that a message about a missing one can list the others.
+std::vector<std::string> columns_beside(const Schema& model, const std::filesystem::path& file,
+                                        const ReadOptions& options);
+
 /// What a column to write holds. Names, such as classes and ids, must keep their spelling.
 enum class Holding { text, names, measurements };
 

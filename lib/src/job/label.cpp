@@ -7,6 +7,7 @@
 #include "core/text.hpp"
 #include "data/drawn_rows.hpp"
 #include "data/targets.hpp"
+#include "formats/parquet.hpp"
 #include "job/finish.hpp"
 #include "job/job.hpp"
 #include "model/inner_fit.hpp"
@@ -247,6 +248,9 @@ Answers predict(const SavedModel& saved, const std::filesystem::path& file,
 Answers predict_files(const SavedModel& saved, const Files& files, const PredictOptions& options,
                       const Context& context) {
   Job job = start_job(files, options, context);
+  for (const std::filesystem::path& file : files)
+    std::ranges::copy(columns_beside(saved.schema, file, job.reading),
+                      std::back_inserter(job.reading.ignore));
   const Plan plan = make_plan(files, job.reading, {.model = &saved.schema}, job.host, context);
   return naming_size(plan, [&] {
     job.input = plan.stored ? Input{.data = {.schema = saved.schema},
