@@ -10,7 +10,7 @@ target_compile_definitions(semisup_static PUBLIC ARMA_DONT_USE_OPENMP ARMA_WARN_
 target_compile_options(semisup_static PRIVATE -fno-semantic-interposition -fno-math-errno)
 set(dependencies ${SEMISUP_openblas_LIBRARY} Boost::headers fmt::fmt nlohmann_json::nlohmann_json
     OpenMP::OpenMP_CXX ZLIB::ZLIB semisup::hwy semisup::lbfgs semisup::utf8proc semisup::xxhash
-    ${CMAKE_DL_LIBS})
+    Iconv::Iconv semisup::expat semisup::minizip semisup::simdjson ${CMAKE_DL_LIBS})
 target_link_libraries(semisup_static PUBLIC semisup::armadillo PRIVATE ${dependencies})
 target_precompile_headers(semisup_static PRIVATE
   <armadillo> <filesystem> <functional> <optional> <span> <stop_token> <variant> <fmt/format.h>)

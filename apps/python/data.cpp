@@ -48,6 +48,8 @@ void bind_read_options(py::module_& core) {
       .value("npy", Format::npy)
       .value("idx", Format::idx)
       .value("arff", Format::arff)
+      .value("xlsx", Format::xlsx)
+      .value("jsonl", Format::json_lines)
       .value("parquet", Format::parquet);
   py::class_<ReadOptions>(core, "ReadOptions")
       .def(py::init<>())
@@ -65,6 +67,8 @@ void bind_read_options(py::module_& core) {
       .def_readwrite("decimal", &ReadOptions::decimal)
       .def_readwrite("header", &ReadOptions::header)
       .def_readwrite("first_line", &ReadOptions::first_line)
+      .def_readwrite("encoding", &ReadOptions::encoding)
+      .def_readwrite("tab", &ReadOptions::tab)
       .def_readwrite("keep_cells", &ReadOptions::keep_cells)
       .def_readwrite("text", &ReadOptions::text)
       .def_readwrite("weight", &ReadOptions::weight)

@@ -101,9 +101,14 @@ void CommandLine::add_predictions(Outputs& outputs, double& min_confidence) {
   outputs.predictions = "-";
   section("Predictions");
   add("out", "FILE", outputs.predictions,
-      "Where they go: CSV, .tsv or .parquet (default: standard output)");
+      "Where they go: CSV, .tsv, .xlsx, .jsonl or .parquet (default: standard output)");
   add("append", outputs.append, "Start each line with all the input's columns");
   add("explain", outputs.explain, "Add the column reason, and rank the input's columns");
+  add("top", "N", "Write the N likeliest classes, in place of all the p_ columns",
+      [&outputs](const std::string& text) {
+        read("top", text, outputs.top);
+        if (outputs.top == 0) refuse("--top must be at least 1");
+      });
   add("min-confidence", "P", min_confidence, "Give no class to rows that are less sure than this");
   add_force(outputs.force);
 }
@@ -134,16 +139,21 @@ void CommandLine::add_file_form(ReadOptions& options) {
   section("How the file is written (guessed unless given)");
   add("id", "COLUMN", options.id, "The column that names the rows");
   add("missing", "VALUE", options.missing, "Means no value, like an empty cell; repeatable");
-  add("format", "NAME", "table, arff, parquet, libsvm, npy or idx",
+  add("format", "NAME", "table, xlsx, jsonl, arff, parquet, libsvm, npy or idx",
       [&options](const std::string& word) {
         options.format = choose<Format>("--format", word,
                                         {{"table", Format::table},
+                                         {"xlsx", Format::xlsx},
+                                         {"jsonl", Format::json_lines},
                                          {"arff", Format::arff},
                                          {"parquet", Format::parquet},
                                          {"libsvm", Format::libsvm},
                                          {"npy", Format::npy},
                                          {"idx", Format::idx}});
       });
+  add("encoding", "NAME", options.encoding,
+      "Of the text files, such as windows-1252 (default: UTF-8)");
+  add("tab", "NAME", options.tab, "The worksheet of an .xlsx file (default: the first)");
   add("delimiter", "MARK", "comma, semicolon, tab, space or any one character",
       [&options](const std::string& word) {
         options.delimiter =

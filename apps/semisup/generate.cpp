@@ -19,7 +19,7 @@ void generate_command(const Arguments& arguments) {
   command.add("dimensions", "N", options.dimensions,
               "Default: 2; a flat shape gets noise in the rest");
   command.add("classes", "N", options.classes, "For gaussians only");
-  command.add("out", "FILE", out, "CSV or .tsv (default: standard output)");
+  command.add("out", "FILE", out, "CSV, .tsv, .xlsx or .jsonl (default: standard output)");
   command.add_force(force);
   const Arguments operands = command.parse(arguments, 1, 1);
   options.seed = command.context().seed;

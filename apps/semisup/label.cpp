@@ -22,11 +22,11 @@ void label_command(const Arguments& arguments) {
   bool raw = false;
   bool no_predictions = false;
 
-  CommandLine command(
-      "label DATA... [--method SPEC] [--out FILE] [--save MODEL]",
-      "Learns from the labeled and the unlabeled rows of DATA, and gives every row "
-      "a class. DATA is CSV or TSV with a header, ARFF, Parquet, LIBSVM text, .npy or IDX, "
-      "gzipped or not; - is standard input. Several files are joined in order.");
+  CommandLine command("label DATA... [--method SPEC] [--out FILE] [--save MODEL]",
+                      "Learns from the labeled and the unlabeled rows of DATA, and gives every row "
+                      "a class. DATA is CSV or TSV with a header, .xlsx, JSON Lines, ARFF, "
+                      "Parquet, LIBSVM text, .npy or IDX, "
+                      "gzipped or not; - is standard input. Several files are joined in order.");
   command.section("Fitting");
   command.add("method", "SPEC", "name or name:option=value,...; see `semisup methods`",
               [&](const std::string& spec) { options.method = make_learner(spec); });
@@ -55,7 +55,8 @@ void label_command(const Arguments& arguments) {
               "Pick the N most worth labeling; works with no labels too");
   command.add("audit", "N", outputs.audit,
               "Add N random rows to the sheet, for the estimates to rest on");
-  command.add("sheet", "FILE", outputs.sheet, "Write them as a table to fill in, for --label-file");
+  command.add("sheet", "FILE", outputs.sheet,
+              "Write them as .xlsx or CSV to fill in, for --label-file");
   command.add_preparation(options.scale, options.represent, options.calibrate);
   command.add("no-calibrate", raw,
               "Give a named method's own probabilities, as its formula has them");

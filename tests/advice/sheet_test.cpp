@@ -42,7 +42,7 @@ BOOST_AUTO_TEST_CASE(a_sheet_shows_the_cells_as_text_and_no_guess_for_the_audit)
   const Fit fit{.probabilities = {{0.75, 0.1, 1, 1}, {0.25, 0.9, 0, 0}}};
   write_sheet(path("sheet.csv"), data, fit, {{1, 0.1, 2}, {0, 0.25, 1}}, {3});
   BOOST_TEST(text("sheet.csv") ==
-             fmt::format("row,id,mass,input_why,check,guess,why,label\n"
+             fmt::format("\xEF\xBB\xBFrow,id,mass,input_why,check,guess,why,label\n"
                          "1,008,2,\"a, b\",{},'@y,\"90% sure now, and stands for 2 rows\",\n"
                          "0,007,1.50,'=1+1,{},x,\"75% sure now, and stands for 1 row\",\n"
                          "3,010,4,\"a, b\",{},,audit,\n",
@@ -85,9 +85,53 @@ BOOST_AUTO_TEST_CASE(a_sheet_of_other_data_is_refused_but_not_one_of_the_same_sa
   BOOST_TEST(fails_with([&] { read_back({filled(3, "a")}, "mass\n1\n2\n"); }, "other data"));
 }
 
+BOOST_AUTO_TEST_CASE(after_the_data_was_sorted_a_line_is_found_by_its_id) {
+  const char* const sorted =
+      "id,mass,why\n010,4,\"a, b\"\n009,3,=1+1\n008,2,\"a, b\"\n007,1.5,=1+1\n";
+  const Names found{"?", "?", "?", "a"};
+  // A spreadsheet has taken the zeros off the id.
+  for (const std::string& check : {checks[0], std::string()})
+    BOOST_TEST(labels_of(read_back({"row,id,check,why,label\n0,7," + check + ",,a\n"}, sorted)) ==
+               found);
+  BOOST_TEST(
+      fails_with([&] { read_back({"row,id,check,why,label\n0,8," + checks[0] + ",,a\n"}, sorted); },
+                 "other data"));
+
+  // Ids that repeat, that are named like a column of the sheet, and that it cuts short.
+  const Names lines{"123456789012345,1\n", "123456789012345,2\n", "123456789012346,4\n"};
+  ReadOptions options{.id = "row", .keep_cells = true, .labels_optional = true};
+  const Dataset first =
+      read_dataset(put("a.csv", "row,x\n" + lines[0] + lines[1] + lines[2]), options);
+  write_sheet(path("sheet.csv"), first, {}, {{1, 1, 1}});
+  std::string sheet = text("sheet.csv");
+  sheet.insert(sheet.size() - 1, "a").replace(sheet.find("123456789012345"), 15, "1.23457E+14");
+  options.label_files = {put("filled.csv", sheet)};
+  BOOST_TEST(labels_of(read_text("row,x\n" + lines[2] + lines[0] + lines[1], options)) ==
+             (Names{"?", "?", "a"}));
+}
+
+BOOST_AUTO_TEST_CASE(a_class_that_a_spreadsheet_retyped_stays_one) {
+  const auto table = [](std::string_view first, std::string_view second) {
+    return fmt::format("mass,label\n1,{}\n2,{}\n4,\n7,\n", first, second);
+  };
+  const Names sheet{"row,guess,why,label\n2,,,1\n3,,,1.1\n"};
+  BOOST_TEST(labels_of(read_back(sheet, table("01", "1.10"))) ==
+             (Names{"01", "1.10", "01", "1.10"}));
+  BOOST_TEST(labels_of(read_back(sheet, table("01", "1"))) == (Names{"01", "1", "1", "1.1"}));
+  BOOST_TEST(labels_of(read_back({sheet[0], "row,guess,why,label\n0,,,01\n"}, table("", "")))[2] ==
+             "01");
+  BOOST_TEST(fails_with([&] { read_back(sheet, table("01", "001")); }, "any of '001' and '01'"));
+
+  data.schema.classes = {"1.1", "1.10"};
+  BOOST_TEST(fails_with([&] { write_sheet(path("new.csv"), data, {}, {}); }, "one class of"));
+  write_sheet(path("new.xlsx"), data, {}, {});
+}
+
 BOOST_AUTO_TEST_CASE(a_file_that_may_hold_labels_is_kept) {
+  std::string in_utf16 = "\xFF\xFE";
+  for (const char letter : filled(0, "a")) in_utf16 += {letter, '\0'};
   for (const std::string& held :
-       {filled(0, "a"), filled(0, "caf\xE9"), std::string("row,kind\n0,a\n")}) {
+       {filled(0, "a"), filled(0, "caf\xE9"), in_utf16, std::string("row,kind\n0,a\n")}) {
     BOOST_TEST(
         fails_with([&] { write_sheet(put("kept.csv", held), data, {}, {}); }, "not overwritten"));
     BOOST_TEST(text("kept.csv") == held);

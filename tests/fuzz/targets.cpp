@@ -10,6 +10,7 @@
 #include "experiment/specification.hpp"
 #include "formats/array_header.hpp"
 #include "io/scratch.hpp"
+#include "io/workbooks.hpp"
 
 namespace semisup::testing {
 namespace {
@@ -69,6 +70,26 @@ void fuzz_arff(std::string_view bytes) {
 
 void fuzz_parquet(std::string_view bytes) {
   read_twice(file_with("data", bytes), {.format = Format::parquet, .keep_cells = true});
+}
+
+void fuzz_json_lines(std::string_view bytes) {
+  ReadOptions options{.format = Format::json_lines, .keep_cells = true, .labels_optional = true};
+  if (bytes.size() % 8 == 0) options.encoding = "gb18030";
+  read_twice(file_with("data", bytes), options);
+}
+
+/// Checksums keep changes to an archive from its XML, so any other bytes are taken as the parts,
+/// with a zero byte after each.
+void fuzz_workbook(std::string_view bytes) {
+  std::string file(bytes);
+  if (!bytes.starts_with("PK")) {
+    WorkbookXml book;
+    std::istringstream parts(file);
+    for (std::string* part : {&book.sheet, &book.strings, &book.styles, &book.tabs})
+      std::getline(parts, *part, '\0');
+    file = book.packed();
+  }
+  read_twice(file_with("data", file), {.keep_cells = true, .labels_optional = true});
 }
 
 void fuzz_labels(std::string_view bytes) {
@@ -147,6 +168,8 @@ const std::map<std::string, FuzzTarget>& fuzz_targets() {
       {"cell", allowing_refusal<fuzz_cell>},
       {"arff", allowing_refusal<fuzz_arff>},
       {"parquet", allowing_refusal<fuzz_parquet>},
+      {"jsonl", allowing_refusal<fuzz_json_lines>},
+      {"workbook", allowing_refusal<fuzz_workbook>},
       {"labels", allowing_refusal<fuzz_labels>},
       {"libsvm", allowing_refusal<fuzz_libsvm>},
       // One reader, led into each of its two parsers by the corpus.

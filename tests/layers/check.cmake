@@ -30,7 +30,7 @@ foreach(folder IN LISTS order)
   list(JOIN usable "|" choices)
   list(JOIN usable ", " names)
   check_includes(src/${folder}/*.?pp
-    "\"(${choices})/[a-z0-9_/]+\\.[ch]pp\"|<((semisup|boost|fmt|hwy|nlohmann|sys)/.*|[^/]+)>"
+    "\"(${choices})/[a-z0-9_/]+\\.[ch]pp\"|<((semisup|boost|fmt|hwy|minizip|nlohmann|sys)/.*|[^/]+)>"
     "this folder may use only ${names}")
 endforeach()
 

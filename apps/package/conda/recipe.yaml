@@ -24,17 +24,21 @@ requirements:
     - ninja
   host:
     - armadillo
+    - expat
     - fmt
     - libboost-devel
     - libhwy
+    - libiconv
     - liblbfgs
     - libparquet
     - libarrow
     - libutf8proc
+    - minizip
     - nlohmann_json
     - openblas
     - pybind11
     - python
+    - simdjson
     - xxhash
     - zlib
   run:
@@ -52,6 +56,8 @@ tests:
       - semisup label datasets/penguins-few-labels.csv --append --out answers.parquet
       - python -c "import semisup; semisup.Em().fit('datasets/penguins-few-labels.csv')"
       - semisup label answers.parquet --method lda --no-predictions
+      - semisup label datasets/penguins-few-labels.csv --method lda --append --out answers.xlsx
+      - semisup label answers.xlsx --method lda --out answers.jsonl
     files:
       source:
         - datasets/penguins-few-labels.csv

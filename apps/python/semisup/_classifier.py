@@ -165,6 +165,30 @@ class Classifier(GaussianParameters, ClassifierMixin, BaseEstimator):  # type: i
         """Each row's probabilities, in the order of `classes_`."""
         return self._sorted(self._probabilities(X))
 
+    def predict_top(self, X: Data | None = None, top: int = 3) -> pd.DataFrame:
+        """The likeliest classes of each row of X, or of each fitted one, as from --top.
+
+        The columns are `top_1`, `top_1_confidence`, `top_2` and so on. A row that is blank or
+        unreached has gaps.
+        """
+        if top < 1:
+            raise _core.OptionError(f"top must be at least 1, but is {top}")
+        if X is None:
+            labeling, context = self._labeling()
+            answers = labeling.gather(False, context)
+        else:
+            answers = self._answers(X, warn_of_status=True)
+        chances = answers.probabilities
+        known = ~np.isin(answers.status, ["blank", "unreached"])
+        columns = {}
+        for rank, best in enumerate(np.argsort(-chances, axis=1, kind="stable").T[:top], 1):
+            columns[f"top_{rank}"] = pd.Series(self._classes[best]).where(known)
+            columns[f"top_{rank}_confidence"] = pd.Series(chances[range(len(best)), best]).where(
+                known
+            )
+        table = pd.DataFrame(columns)
+        return table.set_axis(X.index) if isinstance(X, pd.DataFrame) else table
+
     def status(self, X: Data) -> NDArray[np.object_]:
         """Whether each new row is "inferred", "unsure", "unfamiliar" or "blank"."""
         return np.array(self._answers(X).status, dtype=object)

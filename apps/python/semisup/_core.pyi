@@ -42,6 +42,8 @@ class ReadOptions:
     unlabeled: list[str]
     group: str | None
     label_file: list[_Path]
+    encoding: str | None
+    tab: str | None
     keep_cells: bool
     keep_table: bool
     labels_optional: bool

@@ -13,13 +13,23 @@ from ._settings import Names, Unlabeled, listed, name_of
 File: TypeAlias = str | PathLike[str]
 
 # What still matters for a model's new rows: the model knows the rest.
-FORM = ("id", "missing", "format", "delimiter", "decimal", "header", "first_line")
+FORM = (
+    "id",
+    "missing",
+    "format",
+    "delimiter",
+    "decimal",
+    "header",
+    "first_line",
+    "encoding",
+    "tab",
+)
 _LISTS = ("ignore", "numeric", "categorical", "text", "unlabeled", "missing", "literal")
 
 
 @dataclass(frozen=True)
 class Files:
-    """CSV, TSV, ARFF, Parquet, LIBSVM text, .npy or IDX, gzipped or not, to pass as X.
+    """CSV, TSV, .xlsx, JSON Lines, ARFF, Parquet, LIBSVM text, .npy or IDX, to pass as X.
 
     The files bring their own labels, so there is no y:
 
@@ -27,7 +37,7 @@ class Files:
         model.predict("new.csv")  # a bare path will do where no option is needed
 
     Each option is the command line's flag of that name, and what is left out is guessed.
-    `header=False` is --no-header. Several files are joined in order.
+    `header=False` is --no-header. Several files are joined in order, and any may be gzipped.
     """
 
     paths: File | Sequence[File]
@@ -45,11 +55,15 @@ class Files:
     graph: File | None = None
     id: str | None = None
     missing: Names = ()
-    format: Literal["auto", "table", "arff", "parquet", "libsvm", "npy", "idx"] = "auto"
+    format: Literal["auto", "table", "xlsx", "jsonl", "arff", "parquet", "libsvm", "npy", "idx"] = (
+        "auto"
+    )
     delimiter: str | None = None
     decimal: Literal[".", ","] | None = None
     header: bool = True
     first_line: int | None = None
+    encoding: str | None = None
+    tab: str | None = None
 
 
 @dataclass(frozen=True)

@@ -38,7 +38,7 @@ def write_sheet(
     model: Classifier | None = None,
     force: bool = False,
 ) -> None:
-    """Write the picks of `suggest`, and `audit` random rows, as a CSV table to fill in.
+    """Write the picks of `suggest`, and `audit` random rows, as .xlsx or CSV to fill in.
 
     Only `force` replaces a file that holds anything but an untouched sheet.
     """
@@ -48,7 +48,14 @@ def write_sheet(
     labeling.write_sheet(file, suggest, audit, force, context)
 
 
-def read_sheets(files: File | Sequence[File], X: Matrix, *, literal: Names = ()) -> pd.DataFrame:
+def read_sheets(
+    files: File | Sequence[File],
+    X: Matrix,
+    *,
+    literal: Names = (),
+    encoding: str | None = None,
+    tab: str | None = None,
+) -> pd.DataFrame:
     """For `fit`: each row's `label` or None, and whether it is of an `audit`, or was `suggested`.
 
     Sheets that disagree, or that were made from other data, are refused. For data in files, give
@@ -56,6 +63,7 @@ def read_sheets(files: File | Sequence[File], X: Matrix, *, literal: Names = ())
     """
     options = Reading(literal=literal).options()
     options.label_file = paths_in(files)
+    options.encoding, options.tab = encoding, tab
     table = X if (texts := text_frame(X)) is None else texts
     data = (
         read_cells(table)

@@ -8,7 +8,9 @@
 #include <cstdio>
 #include <system_error>
 
+#include "bytes/decoder.hpp"
 #include "bytes/limits.hpp"
+#include "bytes/utf8.hpp"
 #include "core/fail.hpp"
 #include "core/memory.hpp"
 #include "core/progress.hpp"
@@ -130,15 +132,27 @@ std::size_t InputFile::inflate(std::span<char> buffer) {
   return count;
 }
 
-std::size_t InputFile::read(std::span<char> buffer) {
-  check_stop(context_);
+std::size_t InputFile::read_encoded(std::span<char> buffer) {
   return gzip_ ? inflate(buffer) : read_stored(buffer);
 }
 
+void InputFile::decode_from(std::string encoding) {
+  if (start(byte_order_mark.size()) != byte_order_mark) encoding_ = std::move(encoding);
+  seek(0);
+}
+
+std::size_t InputFile::read(std::span<char> buffer) {
+  check_stop(context_);
+  return decoder_ ? decoder_->read(buffer, std::bind_front(&InputFile::read_encoded, this))
+                  : read_encoded(buffer);
+}
+
 void InputFile::seek(std::size_t offset) {
-  stored_place_ = gzip_ ? 0 : offset;
-  if (!gzip_) return;
-  gzip_ = std::make_unique<Inflater>();
+  const bool direct = !gzip_ && encoding_.empty();
+  stored_place_ = direct ? offset : 0;
+  if (direct) return;
+  if (gzip_) gzip_ = std::make_unique<Inflater>();
+  if (!encoding_.empty()) decoder_ = std::make_unique<Decoder>(encoding_, name_);
   for (std::string skipped; offset > 0; offset -= skipped.size()) {
     skipped.resize(std::min(offset, input_chunk));
     read(skipped);
@@ -174,6 +188,15 @@ void require_room(const std::string& file, double rows, double features, std::si
   constexpr double bytes_beside_features = 64;  // A label, a prediction and its probabilities.
   require_memory(rows * (value_bytes * features + bytes_beside_features), "reading " + file,
                  "fit on a sample of the rows, then predict the rest in parts");
+}
+
+void require_few_gaps(const std::string& file, std::size_t rows, std::size_t columns,
+                      std::size_t filled) {
+  if (rows * columns - filled <= std::max(free_gaps, max_gaps_per_cell * filled)) return;
+  fail(
+      "{} spans {} rows and {} columns, but only {} cells hold anything; the limit is {} empty "
+      "cells for each of those, so remove any that lie apart from the table",
+      file, rows, columns, filled, max_gaps_per_cell);
 }
 
 }  // namespace semisup

@@ -21,6 +21,10 @@ class InputFile {
   const std::string& name() const { return name_; }
   const Context& context() const { return context_; }
 
+  /// From now on it gives UTF-8 for text in this encoding, unless it starts with UTF-8's byte-order
+  /// mark, as a sheet does.
+  void decode_from(std::string encoding);
+
   /// Fills the buffer unless the file ends first, and returns the number of bytes.
   std::size_t read(std::span<char> buffer);
   void seek(std::size_t offset);
@@ -37,6 +41,7 @@ class InputFile {
   /// The bytes as they are stored, from `stored_place_` on.
   std::size_t read_stored(std::span<char> buffer);
   std::size_t inflate(std::span<char> buffer);
+  std::size_t read_encoded(std::span<char> buffer);
 
   std::string name_;
   Context context_;
@@ -45,10 +50,17 @@ class InputFile {
   std::size_t stored_place_ = 0;
   /// Null unless the file is gzipped.
   std::unique_ptr<struct Inflater> gzip_;
+  std::string encoding_;
+  /// Null unless there is an encoding.
+  std::unique_ptr<class Decoder> decoder_;
 };
 
 /// Refuses rows that are too many, or that would not fit in memory with so many features each.
 void require_room(const std::string& file, double rows, double features,
                   std::size_t value_bytes = sizeof(double));
+
+/// Refuses a table in which a few stray cells stand for a vast number of empty ones.
+void require_few_gaps(const std::string& file, std::size_t rows, std::size_t columns,
+                      std::size_t filled);
 
 }  // namespace semisup

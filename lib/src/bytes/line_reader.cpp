@@ -12,7 +12,7 @@ namespace semisup {
 LineReader::LineReader(InputFile& file) : file_(&file) {
   file.seek(0);
   refill();
-  if (buffer_.starts_with("\xEF\xBB\xBF")) begin_ = 3;
+  if (buffer_.starts_with(byte_order_mark)) begin_ = byte_order_mark.size();
 }
 
 bool LineReader::refill() {
@@ -47,9 +47,9 @@ std::optional<std::string_view> LineReader::next() {
   ++line_;
   if (!is_text(line)) {
     fail(
-        "{} is not UTF-8 text, or holds a zero byte; save the file as \"CSV UTF-8\", or convert it "
-        "with iconv",
-        place().text());
+        "{} is not UTF-8 text, or holds a zero byte; save the file as \"CSV UTF-8\", or name its "
+        "encoding, as with {}",
+        place().text(), option("encoding", "windows-1252"));
   }
   if (line.size() > max_line_bytes) {
     fail("{} is longer than the limit, {} bytes", place().text(), max_line_bytes);

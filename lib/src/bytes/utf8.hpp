@@ -6,6 +6,8 @@
 
 namespace semisup {
 
+inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+
 /// ASCII with no zero byte.
 bool is_ascii_text(std::string_view bytes);
 

@@ -93,7 +93,7 @@ void count_word(ColumnSurvey& survey, std::string_view text) {
 
 void survey_numbers(ColumnSurvey& survey, std::span<const double> numbers, CellType type,
                     const Blanks& blanks) {
-  if (type == CellType::list) {
+  if (type == CellType::list || numbers.size() > 1) {
     ++survey.words;
     count_list(survey, numbers.size());
   } else if (!blanks.is_own(numbers[0])) {

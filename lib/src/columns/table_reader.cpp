@@ -222,6 +222,11 @@ class ColumnReader {
 Remarks layout_notes(const Table& table) {
   Remarks notes;
   const TableLayout& layout = table.layout();
+  if (!layout.other_tabs.empty()) {
+    notes.push_back(remark(Topic::file_form,
+                           "read the worksheet {}; {} chooses another, such as {}",
+                           excerpt(*layout.tab), option("tab"), excerpt(layout.other_tabs[0])));
+  }
   if (layout.titles > 0) {
     notes.push_back(remark(Topic::file_form,
                            "took line {} as the header, and skipped the text above it",

@@ -46,7 +46,9 @@ void mark_earlier_answers(const std::vector<std::string>& header, Roles& roles) 
     while (name.starts_with("input_")) name.remove_prefix(6);
     return name;
   };
-  const auto is_share = [&](std::string_view name) { return bare(name).starts_with("p_"); };
+  const auto is_share = [&](std::string_view name) {
+    return bare(name).starts_with("p_") || is_top_name(bare(name));
+  };
   for (auto end = header.begin(); end != header.end();) {
     const auto found = std::ranges::search(end, header.end(), start.begin(), start.end(), {}, bare);
     end = std::find_if_not(found.end(), header.end(), is_share);

@@ -57,11 +57,13 @@ void members(auto& io, ReadOptions& reading) {
   io("label-file", reading.label_files);
   io("graph", reading.graph);
   choice_member(io, "format", reading.format,
-                {"auto", "table", "libsvm", "npy", "idx", "arff", "parquet"});
+                {"auto", "table", "libsvm", "npy", "idx", "arff", "parquet", "xlsx", "jsonl"});
   character_member(io, "delimiter", reading.delimiter);
   character_member(io, "decimal", reading.decimal);
   io("header", reading.header);
   io("first-line", reading.first_line);
+  io("encoding", reading.encoding);
+  io("tab", reading.tab);
   io("text", reading.text);
   io("weight", reading.weight);
   io("group", reading.group);

@@ -14,8 +14,6 @@
 #include "model/kinds.hpp"
 #include "table/cell_text.hpp"
 
-// A model file is the line "semisup model 3", one record, and a checksum of both.
-
 namespace semisup {
 namespace {
 

@@ -9,28 +9,26 @@
 #include "core/fail.hpp"
 #include "files/recognition.hpp"
 #include "formats/parquet.hpp"
+#include "formats/sources.hpp"
+#include "formats/workbook_writer.hpp"
 
 namespace semisup {
 namespace {
 
-std::string format_suffix(const std::filesystem::path& file) {
-  return folded((file.extension() == ".gz" ? file.stem() : file).extension().string());
-}
-
 /// A table is CSV under any name but one that stands for another format.
 void check_table_name(const std::filesystem::path& file, Output kind) {
-  constexpr std::array others{".arff", ".arrow", ".bz2",    ".feather", ".h5",  ".hdf5",   ".html",
-                              ".json", ".jsonl", ".libsvm", ".mat",     ".mtx", ".ndjson", ".npy",
-                              ".npz",  ".ods",   ".orc",    ".parquet", ".pkl", ".pq",     ".rds",
-                              ".svm",  ".xls",   ".xlsx",   ".xml",     ".xz",  ".zip",    ".zst"};
+  constexpr std::array others{".arff", ".arrow",   ".bz2",  ".feather", ".h5",  ".hdf5", ".html",
+                              ".json", ".libsvm",  ".mat",  ".mtx",     ".npy", ".npz",  ".ods",
+                              ".orc",  ".parquet", ".pkl",  ".pq",      ".rds", ".svm",  ".xls",
+                              ".xlsb", ".xlsm",    ".xlsx", ".xml",     ".xz",  ".zip",  ".zst"};
+  // These two are compressed within, and take no .gz.
+  if (folded(file.extension().string()) == ".xlsx") return;
   if (kind == Output::predictions && names_parquet(file)) {
     parquet_module(file);
-  } else if (std::ranges::count(others, format_suffix(file)) > 0 ||
-             (kind == Output::sheet && delimiter_for(file) != ',')) {
-    fail<OptionError>("{} cannot be written in the format of its name; {}", file.string(),
-                      kind == Output::sheet   ? "a sheet is CSV, so end its name in .csv"
-                      : kind == Output::table ? "end it in .csv or .tsv"
-                                              : "end it in .csv, .tsv or .parquet");
+  } else if (std::ranges::count(others, format_suffix(file)) > 0) {
+    fail<OptionError>(
+        "{} cannot be written in the format of its name; end it in .csv, .tsv, {}", file.string(),
+        kind == Output::predictions ? ".jsonl, .xlsx or .parquet" : ".jsonl or .xlsx");
   }
 }
 
@@ -38,6 +36,10 @@ void check_table_name(const std::filesystem::path& file, Output kind) {
 
 char delimiter_for(const std::filesystem::path& file) {
   return format_suffix(file) == ".tsv" || format_suffix(file) == ".tab" ? '\t' : ',';
+}
+
+void check_rows_fit(const std::filesystem::path& file, std::size_t rows) {
+  if (format_of_name(file) == Format::xlsx) require_worksheet_room(file, rows);
 }
 
 void check_output(const std::filesystem::path& file, Output kind, bool force) {

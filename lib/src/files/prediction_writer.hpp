@@ -2,11 +2,12 @@
 
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <semisup/predictions.hpp>
 #include <string>
 #include <vector>
 
-#include "bytes/output_file.hpp"
+#include "files/table_writer.hpp"
 
 namespace semisup {
 
@@ -17,6 +18,8 @@ class PredictionWriter {
     /// The input's own, in place of the row's number and id.
     bool append = false;
     bool reasons = false;
+    /// Outputs::top.
+    std::size_t top = 0;
   };
 
   /// `data` gives the names of the classes and the columns. Each member of the team writes its own
@@ -30,18 +33,21 @@ class PredictionWriter {
   void commit();
 
  private:
-  void write_csv(const Predictions& predictions, const Dataset& data);
+  void write_rows(const Predictions& predictions, const Dataset& data);
   void write_parquet(const Predictions& predictions, const Dataset& data);
 
-  OutputFile file_;
-  char delimiter_;
   Context context_;
   std::vector<std::string> classes_;
   bool with_ids_;
   bool with_cells_;
   bool with_reasons_;
+  /// No more than there are classes.
+  std::size_t top_;
   std::vector<std::string> names_;
+  /// Either these two, or the last.
+  std::optional<OutputFile> parquet_file_;
   std::unique_ptr<class ParquetWriter> parquet_;
+  std::optional<TableWriter> table_;
 };
 
 }  // namespace semisup

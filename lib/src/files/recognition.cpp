@@ -3,8 +3,11 @@
 #include <algorithm>
 
 #include "bytes/stamp.hpp"
+#include "formats/package_writer.hpp"
 #include "formats/sources.hpp"
+#include "formats/xml_package.hpp"
 #include "joins/sheet_columns.hpp"
+#include "table/column_names.hpp"
 
 namespace semisup {
 namespace {
@@ -14,7 +17,11 @@ std::optional<bool> test_table(const std::filesystem::path& file,
                                const std::function<bool(Table&)>& test) {
   try {
     InputFile input(file);
-    Table table(delimited_source(input, {}));
+    const Format format = detect_format(input);
+    // A workbook may hold work that is in none of the table's cells.
+    if (format == Format::xlsx && !XmlPackage(input).has_comment(own_package_comment)) return false;
+    const bool is_typed = format == Format::xlsx || format == Format::json_lines;
+    Table table(open_source(input, is_typed ? format : Format::table, {}));
     return test(table);
   } catch (const DataError&) {
     return {};
@@ -30,7 +37,7 @@ bool has_contents(const std::filesystem::path& file) {
 bool is_unfilled_sheet(Table& table) {
   const std::optional<std::size_t> label = table.find("label");
   bool unfilled = label && SheetColumns::of(table);
-  table.for_each_row([&](const Row& row) { unfilled = unfilled && row.cells[*label].empty(); });
+  table.for_each_row([&](const Row& row) { unfilled = unfilled && row.text(*label).empty(); });
   return unfilled;
 }
 
@@ -40,7 +47,7 @@ bool is_plain_predictions(Table& table) {
   const std::vector<std::string>& names = table.names();
   const std::size_t at = std::ranges::find(names, "predicted") - names.begin();
   const auto is_own = [](const std::string& name) {
-    return name.starts_with("p_") || name == "reason";
+    return name.starts_with("p_") || is_top_name(name) || name == "reason";
   };
   if (names[0] != "row" || at > 2 || names.size() < at + 5 || names[at + 2] != "status" ||
       !std::all_of(names.begin() + at + 3, names.end(), is_own)) {
@@ -49,9 +56,13 @@ bool is_plain_predictions(Table& table) {
   bool agrees = true;
   table.for_each_row([&](const Row& row) {
     const std::string_view status = row.cells[at + 2];
-    if (row.cells[at].empty()) return;
-    const auto own = table.find(fmt::format("p_{}", row.cells[at]));
-    agrees = agrees && own && row.cells[*own] == row.cells[at + 1] && status != "unsure";
+    const std::string predicted = row.text(at);
+    if (predicted.empty()) return;
+    std::optional<std::size_t> own = table.find("p_" + predicted);
+    for (std::size_t i = at + 3; !own && i + 1 < names.size(); i += 2) {
+      if (is_top_name(names[i]) && row.text(i) == predicted) own = i + 1;
+    }
+    agrees = agrees && own && row.text(*own) == row.text(at + 1) && status != "unsure";
   });
   return agrees;
 }

@@ -236,7 +236,7 @@ class RecordParser {
   }
 
   Record record(std::size_t depth) {
-    if (depth > max_model_depth) fail("the model nests deeper than the limit, {}", max_model_depth);
+    if (depth > max_nesting) fail("the model nests deeper than the limit, {}", max_nesting);
     Record result(text());
     constexpr std::size_t most_entries = 1000;
     for (std::size_t count = size(most_entries); count > 0; --count) {

@@ -1,10 +1,8 @@
 #include <semisup/dataset.hpp>
 
-#include "bytes/output_file.hpp"
 #include "core/fail.hpp"
-#include "core/progress.hpp"
 #include "data/feature_storage.hpp"
-#include "files/outputs.hpp"
+#include "files/table_writer.hpp"
 
 namespace semisup {
 
@@ -14,21 +12,15 @@ void write_table(const std::filesystem::path& file, const Problem& problem,
   if (features.n_rows > 0 && features.n_cols != problem.labels.rows()) {
     fail("there are {} labels for {} rows", problem.labels.rows(), features.n_cols);
   }
-  OutputFile output(file, Output::table);
-  const char delimiter = delimiter_for(file);
-  std::string line;
-  for (std::size_t j = 1; j <= features.n_rows; ++j) line += fmt::format("x{}{}", j, delimiter);
-  output.write(line + "label\n");
-  for (std::size_t row = 0; row < problem.labels.rows(); ++row) {
-    check_stop(context);
-    line.clear();
-    for (std::size_t j = 0; j < features.n_rows; ++j) {
-      if (!std::isnan(features(j, row))) line += fmt::to_string(features(j, row));
-      line += delimiter;
-    }
-    if (const Label label = problem.labels[row]) line += std::to_string(*label);
-    output.write(line += '\n');
-  }
+  std::vector<OutputColumn> columns(features.n_rows + 1, {"label", OutputColumn::Typing::figures});
+  for (std::size_t j = 0; j < features.n_rows; ++j) columns[j].name = fmt::format("x{}", j + 1);
+  TableWriter output(file, Output::table, std::move(columns), context);
+  output.write(problem.labels.rows(), [&](std::size_t row, TextList& cells) {
+    for (std::size_t j = 0; j < features.n_rows; ++j)
+      cells.push_back(std::isnan(features(j, row)) ? "" : fmt::to_string(features(j, row)));
+    const Label label = problem.labels[row];
+    cells.push_back(label ? std::to_string(*label) : "");
+  });
   output.commit();
 }
 

@@ -9,6 +9,9 @@ namespace semisup {
 /// formula gets a leading apostrophe; a number such as -1 or -0.7% stays as it is.
 std::string csv_cell(std::string_view text);
 
+/// Without the spaces, no-break ones too, and the line breaks around it.
+std::string_view strip_spaces(std::string_view cell);
+
 /// Takes off the apostrophe that csv_cell() puts before a formula.
 std::string_view without_formula_guard(std::string_view cell);
 

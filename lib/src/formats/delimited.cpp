@@ -4,7 +4,7 @@
 #include "core/fail.hpp"
 #include "core/text.hpp"
 #include "formats/further_headers.hpp"
-#include "formats/row_reader.hpp"
+#include "formats/grid.hpp"
 #include "formats/sources.hpp"
 #include "formats/table_layout.hpp"
 #include "table/cell_text.hpp"
@@ -21,21 +21,18 @@ bool may_sum_up(const Row& row) {
          is_among(first, {"total", "total:", "totals", "grand total", "sum", "mean", "average"});
 }
 
-class DelimitedSource final : public Source {
+class GridSource final : public Source {
  public:
-  DelimitedSource(InputFile& file, const ReadOptions& options, std::string_view comment_marks)
-      : file_(file),
-        layout_(find_layout(file, options, comment_marks)),
-        has_header_(options.header),
-        comment_marks_(comment_marks) {
+  GridSource(std::unique_ptr<Grid> grid, TableLayout layout, bool has_header)
+      : grid_(std::move(grid)), layout_(std::move(layout)), has_header_(has_header) {
     for (std::size_t i = 0; !has_header_ && i < layout_.header.size(); ++i) {
       layout_.header[i] = std::to_string(i + 1);
     }
   }
 
-  const std::string& name() const override { return file_.name(); }
+  const std::string& name() const override { return grid_->name(); }
   const TableLayout& layout() const override { return layout_; }
-  double fraction_read() const override { return file_.fraction_read(); }
+  double fraction_read() const override { return grid_->fraction_read(); }
 
   void for_each_row(const RowVisitor& visit, bool with_last_blanks) override {
     // Rows that may be totals wait until it is clear whether data follows them.
@@ -60,12 +57,12 @@ class DelimitedSource final : public Source {
     // A header may end in delimiters that the rows leave off.
     std::size_t named = width;
     while (named > 1 && layout_.header[named - 1].empty()) --named;
-    RowReader reader(file_, layout_.delimiter, layout_.first_line, comment_marks_);
-    if (has_header_) reader.next();
+    grid_->go_to(layout_.first_line);
+    if (has_header_) grid_->next();
     Row blank{std::vector<std::string_view>(width)};
     std::size_t blanks = 0;
     std::size_t headers_left = layout_.further_headers;
-    while (Row* row = reader.next()) {
+    while (Row* row = grid_->next()) {
       if (headers_left > 0) {
         headers_left -= row->blank() ? 0 : 1;
         continue;
@@ -94,7 +91,9 @@ class DelimitedSource final : public Source {
 
   /// Whether one of its numbers is the sum or the mean of those above it.
   bool sums_up(const Row& last) {
-    const auto number = [&](std::string_view cell) {
+    const auto number = [&](const Row& row, std::size_t column) {
+      if (row.has_numbers(column)) return row.numbers[column][0];
+      const std::string_view cell = row.cells[column];
       const char usual = layout_.delimiter == ';' ? ',' : '.';
       return read_number(cell, usual)
           .value_or(read_number(cell, usual == ',' ? '.' : ',').value_or(NAN));
@@ -102,7 +101,7 @@ class DelimitedSource final : public Source {
     std::vector<arma::running_stat<double>> columns(last.cells.size());
     const auto add = [&](const Row& row) {
       for (std::size_t i = 0; i < columns.size() && row.place.line < last.place.line; ++i) {
-        if (const double value = number(row.cells[i]); !std::isnan(value)) columns[i](value);
+        if (const double value = number(row, i); !std::isnan(value)) columns[i](value);
       }
     };
     for_each_written_row(add, false);
@@ -110,22 +109,28 @@ class DelimitedSource final : public Source {
     for (std::size_t i = 0; i < columns.size(); ++i) {
       const double expected = columns[i].mean() * (is_mean ? 1 : columns[i].count());
       // The cells may be rounded.
-      if (std::abs(number(last.cells[i]) - expected) < 1e-3 * std::abs(expected)) return true;
+      if (std::abs(number(last, i) - expected) < 1e-3 * std::abs(expected)) return true;
     }
     return false;
   }
 
-  InputFile& file_;
+  std::unique_ptr<Grid> grid_;
   TableLayout layout_;
   bool has_header_;
-  std::string comment_marks_;
 };
 
 }  // namespace
 
+std::unique_ptr<Source> grid_source(std::unique_ptr<Grid> grid, TableLayout layout,
+                                    bool has_header) {
+  return std::make_unique<GridSource>(std::move(grid), std::move(layout), has_header);
+}
+
 std::unique_ptr<Source> delimited_source(InputFile& file, const ReadOptions& options,
                                          std::string_view comment_marks) {
-  return std::make_unique<DelimitedSource>(file, options, comment_marks);
+  TableLayout layout = find_layout(file, options, comment_marks);
+  auto grid = std::make_unique<TextGrid>(file, layout.delimiter, comment_marks);
+  return grid_source(std::move(grid), std::move(layout), options.header);
 }
 
 }  // namespace semisup

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <map>
 
 #include "core/fail.hpp"
 #include "core/text.hpp"
@@ -11,11 +12,9 @@ namespace semisup {
 namespace {
 
 void refuse_foreign_formats(std::string_view start, const std::string& file) {
-  static constexpr std::array<std::pair<std::string_view, std::string_view>, 10> signatures{{
-      {"PK\x03\x04", "a workbook, .npz or other zip archive; save the data as CSV or .npy"},
-      {"\xD0\xCF\x11\xE0", "an Excel workbook; save the sheet as \"CSV UTF-8\""},
-      {"\xFF\xFE", "UTF-16 text; save it as \"CSV UTF-8\", or convert it with iconv -f UTF-16"},
-      {"\xFE\xFF", "UTF-16 text; save it as \"CSV UTF-8\", or convert it with iconv -f UTF-16"},
+  static constexpr std::array<std::pair<std::string_view, std::string_view>, 7> signatures{{
+      {"\xD0\xCF\x11\xE0",
+       "an .xls workbook, or one with a password; save it as .xlsx, without a password"},
       {"ARROW1", "an Arrow or Feather file; save it as Parquet or CSV"},
       {"\x89HDF", "an HDF5 file; save it as CSV or .npy"},
       {"BZh91AY", "compressed with bzip2; decompress it first"},
@@ -55,6 +54,14 @@ void refuse_foreign_text(std::string_view start, const std::string& file) {
   }
 }
 
+/// Whether it starts with these signs, with any spaces between them.
+bool starts_like_json(std::string_view text, std::string_view signs) {
+  return std::ranges::all_of(signs, [&](char sign) {
+    text = trim(text);
+    return drop_prefix(text, {&sign, 1});
+  });
+}
+
 /// Whether the first line that is no comment reads "label 3:0.5 …" or "label qid:1 …".
 bool starts_like_libsvm(std::string_view text) {
   text = after_comments(text, '#');
@@ -72,29 +79,60 @@ bool starts_like_libsvm(std::string_view text) {
 
 }  // namespace
 
-Format detect_format(InputFile& file) {
-  const std::string bytes = file.start(max_array_header_bytes);
-  std::string_view start = bytes;
-  refuse_foreign_formats(start, file.name());
-  if (start.starts_with("PAR1\x15")) return Format::parquet;
-  if (start.starts_with(npy_magic)) return Format::npy;
-  if (start.starts_with(std::string_view("\0\0", 2))) return Format::idx;
+std::string format_suffix(const std::filesystem::path& file) {
+  const std::filesystem::path name = folded(file.filename().string());
+  return (name.extension() == ".gz" ? name.stem() : name).extension();
+}
 
-  std::filesystem::path name = folded(file.name());
-  if (name.extension() == ".gz") name = name.stem();
-  const std::filesystem::path ending = name.extension();
-  if (ending == ".svm" || ending == ".libsvm" || ending == ".svmlight") return Format::libsvm;
-  if (ending == ".parquet") return Format::parquet;
-  drop_prefix(start, "\xEF\xBB\xBF");
-  if (ending == ".arff" || folded(after_comments(start, '%').substr(0, 9)) == "@relation") {
+Format format_of_name(const std::filesystem::path& file) {
+  static const std::map<std::string, Format> endings{
+      {".csv", Format::table},        {".tsv", Format::table},
+      {".arff", Format::arff},        {".svm", Format::libsvm},
+      {".libsvm", Format::libsvm},    {".svmlight", Format::libsvm},
+      {".jsonl", Format::json_lines}, {".ndjson", Format::json_lines},
+      {".xlsx", Format::xlsx},        {".parquet", Format::parquet}};
+  const auto found = endings.find(format_suffix(file));
+  return found != endings.end() ? found->second : Format::automatic;
+}
+
+Format detect_format(InputFile& file, const std::optional<std::string>& encoding) {
+  std::string bytes = file.start(max_array_header_bytes);
+  refuse_foreign_formats(bytes, file.name());
+  if (bytes.starts_with("PK\x03\x04")) return Format::xlsx;
+  if (bytes.starts_with("PAR1\x15")) return Format::parquet;
+  if (bytes.starts_with(npy_magic)) return Format::npy;
+  if (bytes.starts_with(std::string_view("\0\0", 2))) return Format::idx;
+  const Format named = format_of_name(file.name());
+  if (named == Format::parquet || named == Format::xlsx) return named;
+
+  if (encoding) {
+    file.decode_from(*encoding);
+    bytes = file.start(max_array_header_bytes);
+  } else if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) {
+    fail("{} is UTF-16 text; save it as \"CSV UTF-8\", or add {}", file.name(),
+         option("encoding", "utf-16"));
+  }
+  std::string_view start = bytes;
+  drop_prefix(start, byte_order_mark);
+  if (starts_like_json(start, "[{\"")) {
+    fail(
+        "{} is one JSON list; write each of its objects on a line of its own, as `jq -c '.[]'` "
+        "does",
+        file.name());
+  }
+  if (named == Format::libsvm || named == Format::json_lines) return named;
+  if (named != Format::table && starts_like_json(start, "{\"")) return Format::json_lines;
+  if (named == Format::arff || folded(after_comments(start, '%').substr(0, 9)) == "@relation") {
     return Format::arff;
   }
   refuse_foreign_text(start, file.name());
-  if (ending == ".csv" || ending == ".tsv") return Format::table;
+  if (named == Format::table) return Format::table;
   return starts_like_libsvm(start) ? Format::libsvm : Format::table;
 }
 
 std::unique_ptr<Source> open_source(InputFile& file, Format format, const ReadOptions& options) {
+  if (format == Format::xlsx) return workbook_source(file, options);
+  if (format == Format::json_lines) return json_lines_source(file);
   if (format == Format::arff) return arff_source(file);
   if (format == Format::parquet) return parquet_source(file, options);
   return format == Format::table ? delimited_source(file, options) : nullptr;

@@ -12,27 +12,6 @@
 namespace semisup {
 namespace {
 
-std::string_view strip_spaces(std::string_view cell) {
-  constexpr std::string_view no_break = "\u00A0";
-  const auto is_space = [](char letter) {
-    return letter == ' ' || letter == '\t' || letter == '\n';
-  };
-  while (!cell.empty()) {
-    if (is_space(cell.front())) {
-      cell.remove_prefix(1);
-    } else if (is_space(cell.back())) {
-      cell.remove_suffix(1);
-    } else if (cell.starts_with(no_break)) {
-      cell.remove_prefix(no_break.size());
-    } else if (cell.ends_with(no_break)) {
-      cell.remove_suffix(no_break.size());
-    } else {
-      break;
-    }
-  }
-  return cell;
-}
-
 /// Without its spaces or a formula's guard. Most cells start and end with visible ASCII that comes
 /// after the apostrophe, and need no closer look.
 inline std::string_view bare_cell(std::string_view cell) {

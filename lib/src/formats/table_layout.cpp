@@ -9,7 +9,6 @@
 #include "core/fail.hpp"
 #include "core/text.hpp"
 #include "formats/further_headers.hpp"
-#include "formats/row_reader.hpp"
 #include "table/cell_text.hpp"
 #include "table/column_names.hpp"
 
@@ -41,25 +40,24 @@ struct TableSample {
   std::size_t support() const { return width > 1 ? regular : 0; }
 };
 
-TableSample sample_table(InputFile& file, char delimiter, std::size_t first_line,
-                         std::string_view comment_marks) {
+TableSample sample_table(Grid& grid, char delimiter, std::size_t first_line) {
   constexpr std::size_t most_rows = 200;
   constexpr std::size_t most_bytes = 16'000'000;
   TableSample sample{delimiter};
   std::map<std::size_t, std::size_t> widths;
   try {
-    RowReader reader(file, delimiter, first_line, comment_marks);
+    grid.go_to(first_line);
     for (std::size_t bytes = 0; sample.rows.size() < most_rows && bytes < most_bytes;) {
-      const Row* row = reader.next();
+      const Row* row = grid.next();
       if (row == nullptr) break;
       // Counted so that every delimiter gets about the same rows.
       for (const std::string_view cell : row->cells) bytes += 16 * (cell.size() + 1);
       if (row->blank() && sample.rows.empty() && bytes >= most_bytes) {
-        fail("{} starts with a million blanks; give the table's line with {}", file.name(),
+        fail("{} starts with a million blanks; give the table's line with {}", grid.name(),
              option("first_line"));
       }
       if (row->blank()) continue;
-      sample.rows.push_back({{row->cells.begin(), row->cells.end()}, row->place.line});
+      sample.rows.push_back({row->texts(), row->place.line});
       // Aligned columns may be padded at the end of the line.
       if (delimiter == ' ' && row->cells.back().empty()) sample.rows.back().cells.pop_back();
       ++widths[sample.rows.back().cells.size()];
@@ -105,7 +103,8 @@ bool mixes_tabs_and_spaces(const TableSample& tabbed, const TableSample& spaced)
 TableSample best_sample(InputFile& file, const ReadOptions& options,
                         std::string_view comment_marks) {
   const auto sample = [&](char delimiter) {
-    return sample_table(file, delimiter, options.first_line.value_or(1), comment_marks);
+    TextGrid grid(file, delimiter, comment_marks);
+    return sample_table(grid, delimiter, options.first_line.value_or(1));
   };
   TableSample best = sample(options.delimiter.value_or(','));
   if (options.delimiter) return best;
@@ -168,14 +167,11 @@ bool starts_with_group_names(std::span<const SampleRow> rows, const ReadOptions&
          std::ranges::none_of(rows.subspan(2), names_labels);
 }
 
-}  // namespace
-
-TableLayout find_layout(InputFile& file, const ReadOptions& options,
-                        std::string_view comment_marks) {
-  TableSample sample = best_sample(file, options, comment_marks);
+TableLayout layout_of_sample(TableSample sample, const std::string& file,
+                             const ReadOptions& options) {
   if (sample.rows.empty()) {
     if (sample.error) std::rethrow_exception(sample.error);
-    fail("{} is empty", file.name());
+    fail("{} is empty", file);
   }
   if (options.header) unmark_numpy_header(sample);
   std::span<const SampleRow> rows = sample.rows;
@@ -199,6 +195,18 @@ TableLayout find_layout(InputFile& file, const ReadOptions& options,
     layout.further_headers = count_further_headers(cells, Blanks(options.missing));
   }
   return layout;
+}
+
+}  // namespace
+
+TableLayout find_layout(InputFile& file, const ReadOptions& options,
+                        std::string_view comment_marks) {
+  return layout_of_sample(best_sample(file, options, comment_marks), file.name(), options);
+}
+
+TableLayout find_layout(Grid& grid, const ReadOptions& options) {
+  return layout_of_sample(sample_table(grid, ',', options.first_line.value_or(1)), grid.name(),
+                          options);
 }
 
 }  // namespace semisup

@@ -34,6 +34,9 @@ void check_output_options(const Job& job, const Outputs& outputs) {
     fail<OptionError>("{} needs rows; add {} or {}", option("sheet"), option("suggest"),
                       option("audit"));
   }
+  if (outputs.top > 0 && outputs.predictions.empty()) {
+    fail<OptionError>("{} shapes the predictions, but none are written", option("top"));
+  }
   if (outputs.keep_examples && outputs.model.empty()) {
     fail<OptionError>("{} needs {}, the file to keep them in", option("keep_examples"),
                       option("model"));
@@ -50,7 +53,7 @@ std::optional<Tally> write_answers(const Job& job, const Outputs& outputs, const
       fail<OptionError>("{} needs a table; this data has no columns to repeat", option("append"));
     }
     writer.emplace(outputs.predictions, data,
-                   PredictionWriter::Columns{outputs.append, outputs.explain}, context,
+                   PredictionWriter::Columns{outputs.append, outputs.explain, outputs.top}, context,
                    team_of(job.host));
   };
   const auto take = [&](const Predictions& answers, const Dataset& block) {

@@ -7,6 +7,7 @@
 #include "core/text.hpp"
 #include "data/drawn_rows.hpp"
 #include "data/targets.hpp"
+#include "files/outputs.hpp"
 #include "formats/parquet.hpp"
 #include "job/finish.hpp"
 #include "job/job.hpp"
@@ -133,6 +134,8 @@ void after_reading(Job& job, const Plan& plan, const Host& host) {
   if (input.road == Road::stream) {
     input.data.notes.emplace_back(Topic::sampling,
                                   "the rows are streamed from their files, a block at a time");
+  } else {
+    check_rows_fit(job.outputs.predictions, input.rows);
   }
   if (host.after_reading) host.after_reading(input);
 }
@@ -221,10 +224,10 @@ Labeling label_files(const Files& files, const LabelOptions& options, const Cont
   const bool plain = !options.rest && options.shares.empty() && !options.outputs.suspects;
   const Demands demands{.whole = options.reading.graph || options.labels_per_class,
                         .fit = plain ? &job.learner->options() : nullptr};
-  const Plan plan = make_plan(files, job.reading, demands, job.host, context);
+  Plan plan = make_plan(files, job.reading, demands, job.host, context);
   return naming_size(plan, [&] {
-    job.input =
-        plan.stored ? read_sample(job, plan) : Input{read_datasets(files, job.reading, context)};
+    job.input = plan.stored ? read_sample(job, plan)
+                            : Input{plan.read_all(files, nullptr, job.reading, context)};
     job.input.seconds = stopwatch.seconds();
     return label_input(std::move(job), plan, options, context);
   });
@@ -251,12 +254,12 @@ Answers predict_files(const SavedModel& saved, const Files& files, const Predict
   for (const std::filesystem::path& file : files)
     std::ranges::copy(columns_beside(saved.schema, file, job.reading),
                       std::back_inserter(job.reading.ignore));
-  const Plan plan = make_plan(files, job.reading, {.model = &saved.schema}, job.host, context);
+  Plan plan = make_plan(files, job.reading, {.model = &saved.schema}, job.host, context);
   return naming_size(plan, [&] {
     job.input = plan.stored ? Input{.data = {.schema = saved.schema},
                                     .rows = static_cast<std::size_t>(plan.stored->expected_rows()),
                                     .road = plan.road}
-                            : Input{read_new_rows(files, saved.schema, job.reading, context)};
+                            : Input{plan.read_all(files, &saved.schema, job.reading, context)};
     if (plan.stored && plan.stored->arrays() != nullptr) job.input.data.schema.id.reset();
     return predict_input(std::move(job), plan, saved, options.host, context);
   });

@@ -3,6 +3,7 @@
 #include "bytes/limits.hpp"
 #include "core/fail.hpp"
 #include "core/memory.hpp"
+#include "reading/readers.hpp"
 #include "stream/streamed_fit.hpp"
 
 namespace semisup {
@@ -58,6 +59,14 @@ std::size_t Plan::rows_at_once(std::size_t classes) const {
          1;
 }
 
+Dataset Plan::read_all(const std::vector<std::filesystem::path>& files, const Schema* model,
+                       const ReadOptions& options, const Context& context) {
+  if (const std::unique_ptr<StoredRows> rows = std::move(held))
+    return read_open_table(*rows->held_table(), model, options, context);
+  return model != nullptr ? read_new_rows(files, *model, options, context)
+                          : read_datasets(files, options, context);
+}
+
 Plan make_plan(const std::vector<std::filesystem::path>& files, const ReadOptions& options,
                const Demands& demands, const Host& host, const Context& context) {
   const Team& team = team_of(host);
@@ -86,6 +95,8 @@ Plan make_plan(const std::vector<std::filesystem::path>& files, const ReadOption
     plan.road = Road::stream;
   } else if (rows > plan.capacity(classes)) {
     plan.road = streams || demands.model != nullptr ? Road::stream : Road::sample;
+  } else if (plan.stored->held_table() != nullptr) {
+    plan.held = std::move(plan.stored);
   } else {
     plan.stored.reset();
   }

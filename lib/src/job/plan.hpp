@@ -28,6 +28,12 @@ struct Plan {
   /// is not known before they are read.
   double memory = 0;
   double row_bytes = 0;
+  /// On the road through memory: what planning had to read whole, until read_all() takes it.
+  std::unique_ptr<StoredRows> held{};
+
+  /// The rows on the road through memory. `model` is as in Demands.
+  Dataset read_all(const std::vector<std::filesystem::path>& files, const Schema* model,
+                   const ReadOptions& options, const Context& context);
 
   /// How many rows a fit has room for.
   double capacity(std::size_t classes) const;

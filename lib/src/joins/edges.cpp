@@ -228,13 +228,13 @@ std::pair<std::unique_ptr<Source>, bool> open_edge_text(InputFile& file, bool co
 
 EdgeList read_edge_list(InputFile& file, const Dataset& data, const ReadOptions& options,
                         Remarks& notes) {
-  const Format format = detect_format(file);
+  const Format format = detect_format(file, options.encoding);
   const std::string bytes = file.start(1000);
   std::string_view start = bytes;
-  drop_prefix(start, "\xEF\xBB\xBF");
+  drop_prefix(start, byte_order_mark);
   start = trim(start);
   if (folded(start.substr(0, 14)) == "%%matrixmarket") return read_matrix_market(file, data, notes);
-  auto [source, has_header] = format == Format::parquet || format == Format::arff
+  auto [source, has_header] = has_own_columns(format)
                                   ? std::pair(open_source(file, format, {}), true)
                                   : open_edge_text(file, start.find_first_of("#%") == 0);
   Table table(std::move(source));

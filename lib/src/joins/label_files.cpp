@@ -9,19 +9,19 @@
 #include "formats/arrays.hpp"
 #include "formats/row_reader.hpp"
 #include "formats/sources.hpp"
-#include "joins/row_check.hpp"
-#include "joins/sheet_columns.hpp"
+#include "joins/sheet_labels.hpp"
+#include "joins/sheet_rows.hpp"
 #include "table/column_names.hpp"
 
 namespace semisup {
 namespace {
 
 /// The file as a table that has a label column and others, if it is one.
-std::optional<Table> label_table(InputFile& file, Format format) {
+std::optional<Table> label_table(InputFile& file, Format format, const ReadOptions& form) {
   // The rows at the start may all be unlabeled, but a header is never far down.
   if (trim(file.start(1000)).empty()) return {};
-  const bool is_text = format != Format::arff && format != Format::parquet;
-  Table table(open_source(file, is_text ? Format::table : format, {}));
+  const bool is_text = !has_own_columns(format);
+  Table table(open_source(file, is_text ? Format::table : format, form));
   const std::vector<std::string>& header = table.header();
   if (std::ranges::count_if(header, is_label_name) == 1 && (header.size() > 1 || !is_text)) {
     return table;
@@ -35,10 +35,10 @@ class LabelFileReader {
   LabelFileReader(const DataRows& data, WrittenLabels labels, const Team& team)
       : data_(data), labels_(std::move(labels)), team_(team) {}
 
-  void add(InputFile& file) {
-    const Format format = detect_format(file);
+  void add(InputFile& file, const ReadOptions& form) {
+    const Format format = detect_format(file, form.encoding);
     if (format == Format::npy || format == Format::idx) return add_array(file);
-    std::optional<Table> table = label_table(file, format);
+    std::optional<Table> table = label_table(file, format, form);
     if (!table) return add_lines(file);
     const std::size_t label =
         std::ranges::find_if(table->header(), is_label_name) - table->header().begin();
@@ -53,6 +53,7 @@ class LabelFileReader {
           "id column or one called row",
           option("label_files"), count_of(*in_order_, "label"), count_of(data_.count, "row"));
     }
+    sheet_labels_.give_to(labels_);
     JoinedLabels joined = std::move(labels_).join(data_.count, team_);
     joined.audited = std::move(audited_);
     joined.suggested = std::move(suggested_);
@@ -140,10 +141,10 @@ class LabelFileReader {
     std::size_t audits = 0;
     table.for_each_row([&](const Row& line) {
       if (line.blank()) return;
-      const std::size_t row = row_of_sheet(table, sheet, line);
+      const std::size_t row = sheet_rows_.row_of(table, sheet, line);
       const std::string text = line.text(label);
       const bool blank = labels_.is_blank(text);
-      if (!text.empty() && text != "?") labels_.add(row, text, line.place);
+      if (!text.empty() && text != "?") sheet_labels_.add(row, text, line.place);
       const bool audit = sheet.is_audit(line);
       if (audit) ++(blank ? skipped_audits : audits);
       // A line that the user added gives no reason.
@@ -160,41 +161,6 @@ class LabelFileReader {
     }
   }
 
-  /// A spreadsheet rewrites ids and the data may have been sorted since, so a line's check decides
-  /// between its keys.
-  std::size_t row_of_sheet(const Table& table, const SheetColumns& sheet, const Row& line) {
-    const RowKey numbers(data_.count);
-    const std::string check = sheet.check ? folded(line.text(*sheet.check)) : "";
-    const auto passes = [&](std::optional<std::size_t> row) {
-      return row && (check.empty() || check == check_of(*row));
-    };
-    if (const std::optional<std::size_t> row = numbers.find(line.text(sheet.row)); passes(row))
-      return *row;
-    const std::optional<std::size_t> id =
-        data_.id ? table.find(data_.table->names()[*data_.id]) : std::nullopt;
-    if (id && !check.empty()) {
-      if (!ids_) ids_ = key_of_column(data_, *data_.id);
-      if (const std::optional<std::size_t> row = ids_->find(line.text(*id)); passes(row))
-        return *row;
-    }
-    fail(
-        "{}: the sheet was made from other data, or row {} has changed since; if it is still the "
-        "same row, clear this line's check",
-        line.place.text(),
-        row_number(
-            numbers.require(table, line, sheet.row, "; was the sheet made from other data?")));
-  }
-
-  std::string check_of(std::size_t row) {
-    if (data_.table == nullptr) return RowCheck(data_.select({row}), 0).text();
-    if (checks_.empty()) {
-      data_.table->for_each_row(
-          [&](const Row& own) { checks_.emplace_back(*data_.table, own, data_.label); });
-      checks_.resize(data_.count);
-    }
-    return checks_[row].text();
-  }
-
   const DataRows& data_;
   WrittenLabels labels_;
   const Team& team_;
@@ -205,9 +171,8 @@ class LabelFileReader {
   std::vector<std::size_t> keys_;
   Remarks notes_;
   Remarks warnings_;
-  /// Of the data's rows, once a sheet has needed them.
-  std::vector<RowCheck> checks_;
-  std::optional<RowKey> ids_;
+  SheetRows sheet_rows_{data_};
+  SheetLabels sheet_labels_;
 };
 
 }  // namespace
@@ -215,9 +180,13 @@ class LabelFileReader {
 JoinedLabels join_label_files(const DataRows& data, WrittenLabels own, const ReadOptions& options,
                               const Context& context, const Team& team) {
   LabelFileReader reader(data, std::move(own), team);
+  // If the data is a workbook, the tab is its own.
+  const bool tab_is_free = data.table == nullptr || !data.table->layout().tab;
+  const ReadOptions form{.encoding = options.encoding,
+                         .tab = tab_is_free ? options.tab : std::nullopt};
   for (const std::filesystem::path& path : options.label_files) {
     InputFile file(path, context);
-    reader.add(file);
+    reader.add(file, form);
   }
   return std::move(reader).finish();
 }

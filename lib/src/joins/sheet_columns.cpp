@@ -1,8 +1,14 @@
 #include "joins/sheet_columns.hpp"
 
 #include "bytes/utf8.hpp"
+#include "table/column_names.hpp"
 
 namespace semisup {
+
+std::string name_in_sheet(const std::string& name) {
+  const bool taken = is_label_name(name) || is_among(name, {"row", "check", "guess", "why"});
+  return taken ? "input_" + name : name;
+}
 
 std::optional<SheetColumns> SheetColumns::of(const Table& table) {
   const std::optional<std::size_t> row = table.find("row");

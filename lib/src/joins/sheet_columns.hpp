@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "table/table.hpp"
@@ -9,6 +10,9 @@ namespace semisup {
 
 /// In the column `why`, of a row that was drawn at random.
 inline constexpr std::string_view audit_mark = "audit";
+
+/// The sheet's own columns are found by name, so the data's give way, with the prefix input_.
+std::string name_in_sheet(const std::string& name);
 
 /// Where a sheet's own columns are in a table that is read back.
 struct SheetColumns {

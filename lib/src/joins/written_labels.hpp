@@ -34,6 +34,8 @@ class WrittenLabels {
   /// Whether it is empty, ?, one of the caller's markers or the like.
   bool is_blank(std::string_view text) const { return blanks_.contains(text); }
   void add(std::size_t row, std::string_view text, const Place& place);
+  /// All different ones so far.
+  const Dictionary& texts() const { return spellings_; }
   /// Adds each row's cell in that column, if there is one, as the table's rows go by.
   RowVisitor column_reader(const Table& table, std::optional<std::size_t> column);
   /// LIBSVM text needs a label on every line, so a single one throughout only holds the place.

@@ -25,7 +25,7 @@ struct OpenedFiles {
     Sources sources;
     for (const std::filesystem::path& path : paths) {
       InputFile& file = files.emplace_back(path, context);
-      const Format detected = detect_format(file);
+      const Format detected = detect_format(file, options.encoding);
       const Format own = options.format == Format::automatic ? detected : options.format;
       const Format family =
           sources.emplace_back(open_source(file, own, options)) ? Format::table : own;
@@ -34,6 +34,9 @@ struct OpenedFiles {
       }
       format = family;
     }
+    const auto is_workbook = [](const auto& source) { return source && source->layout().tab; };
+    if (options.tab && options.label_files.empty() && std::ranges::none_of(sources, is_workbook))
+      fail("{} is not a workbook, so {} does not apply", files[0].name(), option("tab"));
     if (format == Format::table) {
       table.emplace(std::move(sources));
     } else {
@@ -90,7 +93,22 @@ Dataset with_edges(Dataset data, const ReadOptions& options, const Context& cont
   return data;
 }
 
+void check_takes_new_rows(const Schema& schema) {
+  if (schema.dimensions == 0) {
+    fail(
+        "the model was fitted on a graph alone, so it cannot predict new rows; add them to the "
+        "graph and fit again");
+  }
+}
+
 }  // namespace
+
+Dataset read_open_table(Table& table, const Schema* model, const ReadOptions& options,
+                        const Context& context) {
+  if (model == nullptr) return read_labeled_table(table, options, context);
+  check_takes_new_rows(*model);
+  return read_for_model(table, match_table(table, *model, options), options, context);
+}
 
 Dataset read_dataset(const std::filesystem::path& file, const ReadOptions& options,
                      const Context& context) {
@@ -107,15 +125,9 @@ Dataset read_datasets(const std::vector<std::filesystem::path>& files, const Rea
 
 Dataset read_new_rows(const std::vector<std::filesystem::path>& files, const Schema& schema,
                       const ReadOptions& options, const Context& context) {
-  if (schema.dimensions == 0) {
-    fail(
-        "the model was fitted on a graph alone, so it cannot predict new rows; add them to the "
-        "graph and fit again");
-  }
+  check_takes_new_rows(schema);
   OpenedFiles opened(files, options, context);
-  if (opened.table)
-    return read_for_model(*opened.table, match_table(*opened.table, schema, options), options,
-                          context);
+  if (opened.table) return read_open_table(*opened.table, &schema, options, context);
   KnownLabels labels(schema, options);
   const auto take_label = [&](std::string_view text, const Place&) { labels.add(text); };
   Dataset data = opened.format == Format::libsvm

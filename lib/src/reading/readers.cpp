@@ -1,5 +1,6 @@
 #include "reading/readers.hpp"
 
+#include "bytes/decoder.hpp"
 #include "columns/table_reader.hpp"
 #include "core/fail.hpp"
 #include "table/encoder.hpp"
@@ -43,6 +44,7 @@ void check_read_options(const ReadOptions& options) {
     fail<OptionError>("the delimiter must be one ASCII character, and no quote or line break");
   }
   if (options.first_line == 0) fail<OptionError>("lines count from 1");
+  if (options.encoding) const Decoder trial(*options.encoding);
 }
 
 void check_no_columns_named(const std::string& file, const ReadOptions& options) {

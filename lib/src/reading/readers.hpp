@@ -19,6 +19,10 @@ JoinedLabels read_array_labels(const std::string& file, const DataRows& rows,
                                const ReadOptions& options, const Context& context,
                                const Team& team = {});
 
+/// read_datasets() without a graph, or with a `model` read_new_rows(), of files that are open.
+Dataset read_open_table(Table& table, const Schema* model, const ReadOptions& options,
+                        const Context& context);
+
 /// A table's rows with these labels, and the schema that is learned from them.
 Dataset read_to_fit(Table& table, TableSurvey survey, const Labels& labels,
                     const ReadOptions& options, const Context& context);

@@ -21,6 +21,9 @@ class StoredRows {
   /// Null unless the files are arrays.
   virtual const class ArrayRows* arrays() const { return nullptr; }
 
+  /// Null unless the files are a table that is in memory already, as a worksheet is.
+  virtual class Table* held_table() { return nullptr; }
+
   /// Also counts the rows, and sets the class names in `data`. It may hold `at_once` rows.
   virtual GivenLabels read_labels(std::size_t at_once, Dataset& data) = 0;
   /// Reads these rows, which ascend, without their labels. They decide the rest of the schema.

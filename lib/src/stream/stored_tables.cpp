@@ -63,6 +63,7 @@ class StoredTables final : public StoredRows {
 
   double expected_rows() const override { return size_.rows; }
   double row_bytes() const override { return size_.bytes / std::max(size_.rows, 1.0); }
+  Table* held_table() override { return table_.layout().tab ? &table_ : nullptr; }
 
   GivenLabels read_labels(std::size_t at_once, Dataset& data) override {
     const std::optional<std::size_t> label = find_label_column(table_, options_, data.notes);
@@ -156,7 +157,7 @@ std::unique_ptr<StoredRows> stored_tables(const std::vector<std::filesystem::pat
   TableSize size;
   for (const std::filesystem::path& path : files) {
     InputFile& file = opened.emplace_back(path, context);
-    const Format detected = detect_format(file);
+    const Format detected = detect_format(file, options.encoding);
     const Format format = options.format == Format::automatic ? detected : options.format;
     sources.push_back(format == Format::parquet ? streamed_parquet_source(file, options)
                                                 : open_source(file, format, options));

@@ -24,6 +24,12 @@ bool is_named_in(const std::vector<std::string>& names, std::string_view name) {
 
 bool is_label_name(std::string_view name) { return is_among(name, {"label", "class", "target"}); }
 
+bool is_top_name(std::string_view name) {
+  const std::size_t end = std::min(name.find_first_not_of("0123456789", 4), name.size());
+  return name.starts_with("top_") && end > 4 &&
+         (end == name.size() || name.substr(end) == "_confidence");
+}
+
 bool is_frame_index(std::string_view name) {
   return name.empty() || name.starts_with("Unnamed: ") || name.starts_with("__index_level_");
 }

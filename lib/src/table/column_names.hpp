@@ -17,6 +17,9 @@ bool is_named_in(const std::vector<std::string>& names, std::string_view name);
 /// Whether a column of this name holds the labels unless the caller says otherwise.
 bool is_label_name(std::string_view name);
 
+/// top_1, top_1_confidence and so on, as in predictions.
+bool is_top_name(std::string_view name);
+
 /// As pandas and R head their row numbers.
 bool is_frame_index(std::string_view name);
 

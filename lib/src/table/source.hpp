@@ -40,7 +40,8 @@ struct Row {
 /// How a table is laid out in its source.
 struct TableLayout {
   char delimiter = ',';
-  /// The line of the header, or of the first row if there is none; 0 unless it is delimited text.
+  /// The line of the header, or of the first row if there is none; 0 unless it is delimited text or
+  /// a worksheet.
   std::size_t first_line = 0;
   /// The rows of text above it.
   std::size_t titles = 0;
@@ -61,6 +62,9 @@ struct TableLayout {
   std::vector<std::string> literal{};
   /// Whether nearly all cells are zeros, which Row::listed leaves out.
   bool sparse = false;
+  /// Of a workbook: the worksheet that is read and, unless it was asked for, the others.
+  std::optional<std::string> tab{};
+  std::vector<std::string> other_tabs{};
 };
 
 using RowVisitor = std::function<void(const Row&)>;

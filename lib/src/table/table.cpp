@@ -12,6 +12,15 @@
 namespace semisup {
 namespace {
 
+/// Without letter case, or the "# " that numpy.savetxt puts before a header.
+std::string loose_name(std::string_view name) {
+  name = trim(name);
+  drop_prefix(name, "# ");
+  return folded(name);
+}
+
+}  // namespace
+
 std::vector<std::string> distinct_names(const std::vector<std::string>& header) {
   std::vector<std::string> names;
   std::unordered_set<std::string> taken;
@@ -24,15 +33,6 @@ std::vector<std::string> distinct_names(const std::vector<std::string>& header) 
   }
   return names;
 }
-
-/// Without letter case, or the "# " that numpy.savetxt puts before a header.
-std::string loose_name(std::string_view name) {
-  name = trim(name);
-  drop_prefix(name, "# ");
-  return folded(name);
-}
-
-}  // namespace
 
 std::string Row::text(std::size_t column) const {
   if (!has_numbers(column)) return std::string(cells[column]);
@@ -134,7 +134,7 @@ void Table::for_each_row(const RowVisitor& visit, bool with_last_blanks) {
     Row joined{std::vector<std::string_view>(names_.size())};
     const RowVisitor rearrange = [&](const Row& row) {
       joined.place = row.place;
-      if (!row.numbers.empty()) joined.numbers.resize(names_.size());
+      joined.numbers.resize(row.numbers.empty() ? 0 : names_.size());
       for (std::size_t i = 0; i < places.size(); ++i) {
         joined.cells[places[i]] = row.cells[i];
         if (!row.numbers.empty()) joined.numbers[places[i]] = row.numbers[i];

@@ -11,6 +11,9 @@
 
 namespace semisup {
 
+/// An unnamed column is "column 3", and a second "x" is "x.1".
+std::vector<std::string> distinct_names(const std::vector<std::string>& header);
+
 /// The rows of one or more sources, whose columns are joined by name.
 class Table {
  public:
@@ -24,7 +27,7 @@ class Table {
   const std::string& file() const { return sources_[0]->name(); }
   const TableLayout& layout() const { return sources_[0]->layout(); }
 
-  /// All different: an unnamed column is "column 3", and a second "x" is "x.1".
+  /// As from distinct_names().
   const std::vector<std::string>& names() const { return names_; }
   /// The header's own cells.
   const std::vector<std::string>& header() const { return header_; }
