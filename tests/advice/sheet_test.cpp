@@ -91,8 +91,8 @@ BOOST_AUTO_TEST_CASE(after_the_data_was_sorted_a_line_is_found_by_its_id) {
   const Names found{"?", "?", "?", "a"};
   // A spreadsheet has taken the zeros off the id.
   for (const std::string& check : {checks[0], std::string()})
-    BOOST_TEST(labels_of(read_back({"row,id,check,why,label\n0,7," + check + ",,a\n"}, sorted)) ==
-               found);
+    BOOST_TEST(labels_of(read_back({fmt::format("row,id,check,why,label\n0,7,{},,a\n", check)},
+                                   sorted)) == found);
   BOOST_TEST(
       fails_with([&] { read_back({"row,id,check,why,label\n0,8," + checks[0] + ",,a\n"}, sorted); },
                  "other data"));

@@ -22,7 +22,7 @@ std::string number_cell(std::string_view digits, int style = 0) {
 std::string sheet_below_x(const Names& rows) {
   std::string xml = "<worksheet><sheetData><row>" + word_cell("x") + "</row>";
   for (const std::string& row : rows)
-    xml += row.starts_with("<row") ? row : "<row>" + row + "</row>";
+    xml += row.starts_with("<row") ? row : fmt::format("<row>{}</row>", row);
   return xml + "</sheetData></worksheet>";
 }
 
@@ -153,6 +153,8 @@ BOOST_AUTO_TEST_CASE(the_tab_is_the_first_that_shows_or_the_one_named) {
   BOOST_TEST(cells_below_x(book) == Names{"second"});
   BOOST_TEST(cells_below_x(book, {.tab = "old"}) == Names{"first"});
   BOOST_TEST(book_refused(book, "it has 'Old' and 'New'", {.tab = "Older"}));
+  book.tabs.erase(book.tabs.find("hidden"), 6);
+  BOOST_TEST(refused(book.packed(), "chooses another, such as 'New'"));
   BOOST_TEST(refused("x,label\n1,A\n", "not a workbook", {.tab = "Old"}));
 
   // If the data is no workbook, the tab is that of the labels.

@@ -95,6 +95,11 @@ std::optional<std::size_t> find_label_column(const Table& table, const ReadOptio
 
 std::string header_hint(const Table& table) {
   const std::size_t line = table.layout().first_line;
+  if (const std::vector<std::string>& others = table.layout().other_tabs; !others.empty()) {
+    return fmt::format("Its worksheet {} has the columns {}. {} chooses another, such as {}.",
+                       excerpt(*table.layout().tab), excerpts(table.names()), option("tab"),
+                       excerpt(others[0]));
+  }
   if (line == 0) return fmt::format("Its columns are {}.", excerpts(table.names()));
   const auto is_number = [](const std::string& cell) { return parse_number(cell).has_value(); };
   const bool numbered =

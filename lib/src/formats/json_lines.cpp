@@ -110,7 +110,7 @@ class JsonLinesSource final : public Source {
       fail("{} has a number that is malformed or too large; put long ids in quotes",
            row_.place.text());
     }
-    fail("{}: {} is not one whole JSON object; JSON Lines has one on each line", row_.place.text(),
+    fail("{}: {} is not one valid JSON object; JSON Lines has one on each line", row_.place.text(),
          excerpt(line));
   }
 
@@ -171,10 +171,12 @@ class JsonLinesSource final : public Source {
   }
 
   std::string_view checked_text(std::string_view text) const {
-    if (text.size() > max_cell_bytes || text.find('\0') != std::string_view::npos) {
-      fail("{}, key {}: the text is longer than the limit, {} bytes, or holds a zero byte",
-           row_.place.text(), excerpt(key_), max_cell_bytes);
+    if (text.size() > max_cell_bytes) {
+      fail("{}, key {}: the text is longer than the limit, {} bytes", row_.place.text(),
+           excerpt(key_), max_cell_bytes);
     }
+    if (text.find('\0') != std::string_view::npos)
+      fail("{}, key {}: the text holds a zero byte", row_.place.text(), excerpt(key_));
     return strip_spaces(text);
   }
 

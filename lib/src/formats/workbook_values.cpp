@@ -20,8 +20,9 @@ constexpr int serial_of_1970 = 25'569;
 std::optional<int> escaped_letter(std::string_view text) {
   if (text.size() < 6 || !text.starts_with("_x")) return {};
   unsigned letter = 0;
-  const char* const end = text.data() + 6;
-  if (std::from_chars(text.data() + 2, end, letter, 16).ptr != end) return {};
+  const std::string_view digits = text.substr(2, 4);
+  const auto read = std::from_chars(digits.data(), digits.data() + digits.size(), letter, 16);
+  if (read.ptr != digits.data() + digits.size()) return {};
   return static_cast<int>(letter);
 }
 

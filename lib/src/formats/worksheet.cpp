@@ -19,7 +19,7 @@ namespace {
 /// As ==, which GCC does not inline here.
 template <std::size_t size>
 bool is_element(std::string_view element, const char (&name)[size]) {
-  return element.size() == size - 1 && std::memcmp(element.data(), name, size - 1) == 0;
+  return element.size() == size - 1 && std::memcmp(element.data(), name, element.size()) == 0;
 }
 
 /// Gathers the text in the elements <v> and <t>. That of a string may come in several runs.
@@ -39,7 +39,8 @@ class CellContent : public XmlVisitor {
   }
 
   void text(std::string_view piece) override {
-    if (!gathering_ || (content_ += piece).size() <= max_cell_bytes) return;
+    if (gathering_) content_ += piece;
+    if (content_.size() <= max_cell_bytes) return;
     fail("{} has a cell that is longer than the limit, {} bytes", package_.name(), max_cell_bytes);
   }
 
