@@ -23,6 +23,11 @@ void bind_schema(py::module_& core) {
              return is_number(it) && !it.marks_gaps && !it.gap_code;
            });
   };
+  const auto sources_of = [](const Schema& schema) {
+    Texts names;
+    for (const VoteSource& source : schema.sources) names.push_back(source.name);
+    return names;
+  };
   py::class_<Schema>(core, "DataSchema")
       .def(py::init([](const Texts& numbers) {
         Schema schema;
@@ -35,6 +40,7 @@ void bind_schema(py::module_& core) {
       .def_readonly("dimensions", &Schema::dimensions)
       .def_property_readonly("columns", names_of([](const Column&) { return true; }))
       .def_property_readonly("numbers", names_of(is_number))
+      .def_property_readonly("sources", sources_of)
       .def_property_readonly("is_plain", is_plain)
       .def("find", find_columns)
       .def("match_classes", match_classes);
@@ -75,6 +81,7 @@ void bind_read_options(py::module_& core) {
       .def_readwrite("literal", &ReadOptions::literal)
       .def_readwrite("keep_table", &ReadOptions::keep_table)
       .def_readwrite("group", &ReadOptions::group)
+      .def_readwrite("vote", &ReadOptions::votes)
       .def_readwrite("labels_optional", &ReadOptions::labels_optional);
 }
 
@@ -104,11 +111,20 @@ void bind_dataset(py::module_& core) {
     data.problem.graph = Graph(*weights);
     data.blank.reset();  // their links are something to go by
   };
+  using CastVotes = std::optional<std::pair<arma::sp_mat, Texts>>;
+  const auto votes_of = [](const Dataset& data) {
+    const Votes& votes = data.problem.votes;
+    return votes.empty() ? CastVotes() : std::pair(votes.cast(), votes.names());
+  };
+  const auto set_votes = [](Dataset& data, const CastVotes& votes) {
+    if (votes) data.problem.votes = Votes(votes->first, votes->second);
+  };
   dataset.def(py::init(create), py::keep_alive<1, 3>())
       .def_property_readonly("features", [](const Dataset& data) { return data.problem.features; })
       .def_property_readonly("rows",
                              [](const Dataset& data) { return data.problem.features.rows(); })
       .def_property("graph", graph_of, set_graph)
+      .def_property("votes", votes_of, set_votes)
       .def_readonly("schema", &Dataset::schema)
       .def_readwrite("ids", &Dataset::ids)
       .def_readwrite("blank", &Dataset::blank)
@@ -118,14 +134,14 @@ void bind_dataset(py::module_& core) {
 }
 
 void bind_frame(py::module_& core) {
-  const auto from_arrow = [](const py::capsule& capsule) {
+  const auto from_arrow = [](const std::string& name, const py::capsule& capsule) {
     auto* stream =
         static_cast<ArrowArrayStream*>(PyCapsule_GetPointer(capsule.ptr(), "arrow_array_stream"));
     if (stream == nullptr) throw py::error_already_set();
-    return interruptibly({}, [&](const Context& context) { return Frame("X", *stream, context); });
+    return interruptibly({}, [&](const Context& context) { return Frame(name, *stream, context); });
   };
   py::class_<Frame>(core, "Frame")
-      .def(py::init([](std::size_t rows) { return Frame("X", rows); }))
+      .def(py::init([](const std::string& name, std::size_t rows) { return Frame(name, rows); }))
       .def_static("from_arrow", from_arrow)
       .def("add_numbers",
            [](Frame& frame, std::string name, const Array<double>& numbers) {
@@ -144,8 +160,15 @@ void bind_frame(py::module_& core) {
       .def("add_unreadable", &Frame::add_unreadable)
       .def_property_readonly("names", &Frame::names)
       .def("read",
-           [](Frame& frame, const Labels& labels, const ReadOptions& options, const Settings& run) {
-             return interruptibly(run, std::bind_front(&Frame::read, &frame, labels, options));
+           [](Frame& frame, const Labels& labels, const Texts& classes, const ReadOptions& options,
+              const Settings& run) {
+             return interruptibly(
+                 run, std::bind_front(&Frame::read_voted, &frame, labels, classes, options));
+           })
+      .def("give_votes",
+           [](Frame& frame, Dataset& data, const ReadOptions& options, const Settings& run) {
+             run_apart(run,
+                       [&](const Context& context) { frame.give_votes(data, options, context); });
            })
       .def("read_for",
            [](Frame& frame, const Schema& schema, const Settings& run) {

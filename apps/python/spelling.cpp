@@ -14,7 +14,7 @@ std::string translated(const Words& words, const std::string& word, const std::s
 std::string as_parameter(const Setting& setting) {
   static const Words switches{
       {"header", "header=False"}, {"force", "force=True"}, {"assess", "assess=True"}};
-  static const Words names{{"label_files", "label_file"}, {"shares", "share"}};
+  static const Words names{{"label_files", "label_file"}, {"shares", "share"}, {"votes", "vote"}};
   static const Words marks{{"comma", ","}, {"point", "."}};
   const auto& [option, value] = setting;
   const std::string name = translated(names, option, option);

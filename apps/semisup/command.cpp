@@ -51,6 +51,7 @@ void check_value_is_no_flag(const po::option& flag, const po::options_descriptio
 
 std::string as_flag(const Setting& setting) {
   static const std::map<std::string, std::string> flags{{"label_files", "label-file"},
+                                                        {"votes", "vote"},
                                                         {"predictions", "out"},
                                                         {"model", "save"},
                                                         {"header", "no-header"}};
@@ -122,6 +123,8 @@ void CommandLine::add_reading(ReadOptions& options) {
   add("label", "COLUMN", options.label, "The labels (default: label, class or target)");
   add("label-file", "FILE", options.label_files,
       "More labels, joined by a key or in order; repeatable");
+  add("vote", "COLUMN", options.votes,
+      "Guesses at the class, by a model, a rule or a person; repeatable, and * is any text");
   add("unlabeled", "VALUE", options.unlabeled, "Means no label, like an empty cell; repeatable");
   add("ignore", "COLUMN", options.ignore, "Leave a column out; repeatable");
   add("numeric", "COLUMN", options.numeric, "Take a column as numbers or dates; repeatable");

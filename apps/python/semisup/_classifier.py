@@ -17,8 +17,8 @@ from sklearn.utils.validation import check_is_fitted
 from . import _core
 from ._features import Matrix, as_features
 from ._files import FORM, File, Reading, as_files, file_options, paths_in
-from ._findings import Assessment, Explanation, Report, class_figures
-from ._frames import is_table, read_new_table, text_frame
+from ._findings import Assessment, Explanation, Report, class_figures, source_figures
+from ._frames import Guesses, give_votes, is_table, read_new_table, text_frame
 from ._gaussians import GaussianParameters, fits_gaussians
 from ._labels import Classes, Target, classes_named, labels_of, read_known_labels, with_class
 from ._problem import Data, check_order, read_problem
@@ -66,6 +66,9 @@ class Classifier(GaussianParameters, ClassifierMixin, BaseEstimator):  # type: i
         Take these as free text. A column of prose is taken so anyway.
     numeric : name or names of columns, default=()
         Take these as numbers, or as dates, which are otherwise left out.
+    vote : name or names of columns, default=()
+        These hold guesses at the class, by a model, a rule or a person; * matches any text. Those
+        named p_<class> are together one source of probabilities. Only `Auto` can use them.
     literal : text or texts, default=()
         Take "NA" or the like as a real class or category, not as a gap.
     share : dict or None, default=None
@@ -116,6 +119,7 @@ class Classifier(GaussianParameters, ClassifierMixin, BaseEstimator):  # type: i
     n_jobs: int | None = -1
     text: Names = ()
     numeric: Names = ()
+    vote: Names = ()
     literal: Names = ()
     share: Shares | None = None
     rest: float | str | None = None
@@ -140,6 +144,7 @@ class Classifier(GaussianParameters, ClassifierMixin, BaseEstimator):  # type: i
         groups: Groups | None = None,
         audit: ArrayLike | None = None,
         suggested: ArrayLike | None = None,
+        votes: Guesses | None = None,
     ) -> Self:
         """Learn from the labeled and the unlabeled rows.
 
@@ -149,21 +154,25 @@ class Classifier(GaussianParameters, ClassifierMixin, BaseEstimator):  # type: i
         no X. A row with a `sample_weight` of 3 counts as three copies of it. `groups` gives each
         row's source, such as a patient, or names that column; a source is held out whole.
         `audit` is true for the rows that were drawn at random, and `suggested` for those that
-        `suggest` picked; the estimates allow for both.
+        `suggest` picked; the estimates allow for both. `votes` has a column of guesses for each
+        source, in place of the parameter `vote`. With votes, y may be None, and so may X.
         """
         more = {"graph": graph, "groups": groups, "sample_weight": sample_weight}
-        self._fit(X, y, self._reading(), **more, audit=audit, suggested=suggested)
+        self._fit(X, y, self._reading(), **more, audit=audit, suggested=suggested, votes=votes)
         return self
 
-    def predict(self, X: Data) -> Classes:
-        """The most probable class of each new row. For the fitted rows, see `transduction_`."""
+    def predict(self, X: Data | None, *, votes: Guesses | None = None) -> Classes:
+        """The most probable class of each new row. For the fitted rows, see `transduction_`.
+
+        A model that was fitted on votes takes those in `votes`, or else any among X's columns.
+        """
         # In the library's order, so that a tie falls as on the command line.
-        best: NDArray[np.intp] = self._probabilities(X).argmax(axis=1)
+        best: NDArray[np.intp] = self._probabilities(X, votes).argmax(axis=1)
         return self._classes[best]
 
-    def predict_proba(self, X: Data) -> NDArray[np.float64]:
+    def predict_proba(self, X: Data | None, *, votes: Guesses | None = None) -> NDArray[np.float64]:
         """Each row's probabilities, in the order of `classes_`."""
-        return self._sorted(self._probabilities(X))
+        return self._sorted(self._probabilities(X, votes))
 
     def predict_top(self, X: Data | None = None, top: int = 3) -> pd.DataFrame:
         """The likeliest classes of each row of X, or of each fitted one, as from --top.
@@ -189,9 +198,9 @@ class Classifier(GaussianParameters, ClassifierMixin, BaseEstimator):  # type: i
         table = pd.DataFrame(columns)
         return table.set_axis(X.index) if isinstance(X, pd.DataFrame) else table
 
-    def status(self, X: Data) -> NDArray[np.object_]:
+    def status(self, X: Data | None, *, votes: Guesses | None = None) -> NDArray[np.object_]:
         """Whether each new row is "inferred", "unsure", "unfamiliar" or "blank"."""
-        return np.array(self._answers(X).status, dtype=object)
+        return np.array(self._answers(X, votes).status, dtype=object)
 
     def unfamiliar(self, X: Data) -> NDArray[np.intp]:
         """The positions of the rows of X that are unlike all labeled ones."""
@@ -217,7 +226,7 @@ class Classifier(GaussianParameters, ClassifierMixin, BaseEstimator):  # type: i
         """How right the answers are, in words and for each class. It needs an assessed fit."""
         text, summary = self._assessed()
         figures = class_figures(summary, self._classes).iloc[self._order]
-        return Assessment(self._assessment or text, figures)
+        return Assessment(self._assessment or text, figures, source_figures(summary))
 
     def info(self) -> str:
         """What `semisup info` says: what the model was fitted on and holds, and how right it is.
@@ -316,9 +325,13 @@ class Classifier(GaussianParameters, ClassifierMixin, BaseEstimator):  # type: i
 
         answers = labeling.gather(False, settings)
         labels = problem.labels
-        classes = labels.classes if labels else classes_named(job.model.schema.classes)
+        schema = job.model.schema
+        classes = labels.classes if labels else classes_named(schema.classes)
         if labels and self.rest is not None:
             classes = with_class(classes, self.rest)
+        elif len(classes) < len(schema.classes):  # the votes have added some
+            as_text = any(isinstance(it, str) for it in classes.tolist())
+            classes = np.array(schema.classes, object) if as_text else classes_named(schema.classes)
         self._adopt(job.model, classes, problem.names)
         self._job, self._assessment = job, labeling.assessment()
         self.transduction_ = labels_of(classes, answers.labels[0], labels.given if labels else None)
@@ -360,7 +373,7 @@ class Classifier(GaussianParameters, ClassifierMixin, BaseEstimator):  # type: i
         return np.ascontiguousarray(probabilities[:, self._order])
 
     def _reading(self, *, labels_optional: bool = False, keep_cells: bool = False) -> Reading:
-        own = (self.unlabeled, self.literal, self.text, self.numeric)
+        own = (self.unlabeled, self.literal, self.text, self.numeric, self.vote)
         return Reading(*own, labels_optional=labels_optional, keep_cells=keep_cells)
 
     def _method_spec(self) -> str:
@@ -397,34 +410,51 @@ class Classifier(GaussianParameters, ClassifierMixin, BaseEstimator):  # type: i
             raise _core.OptionError("this needs an assessed fit; fit with assess=True")
         return assessment
 
-    def _probabilities(self, X: Data) -> NDArray[np.float64]:
+    def _probabilities(self, X: Data | None, votes: Guesses | None) -> NDArray[np.float64]:
         """With warnings of the doubtful rows, since the caller sees no status."""
-        answers = self._answers(X, warn_of_status=True)
+        answers = self._answers(X, votes, warn_of_status=True)
         if answers.blank:
             warn(f"{answers.blank} of the rows hold nothing that the model knows; see status(X)")
         return answers.probabilities
 
     def _answers(
-        self, X: Data, *, explain: bool = False, warn_of_status: bool = False
+        self,
+        X: Data | None,
+        votes: Guesses | None = None,
+        *,
+        explain: bool = False,
+        warn_of_status: bool = False,
     ) -> _core.Gathered:
         check_is_fitted(self)
         files = as_files(X)
         settings = context(0, self.n_jobs, None, self.progress, files is not None)
+        if votes is not None and not self._model.schema.sources:
+            raise _core.DataError("the model was fitted without votes, and so cannot take any")
         if files:
+            if votes is not None:
+                raise _core.DataError("files bring their own votes, so leave votes out")
             job = self._model.predict(paths_in(files.paths), file_options(files, FORM), settings)
         else:
-            job = self._model.predict(self._new_rows(X, settings), _core.ReadOptions(), settings)
+            schema = self._model.schema
+            alone = votes is not None and schema.dimensions == 0
+            rows = _core.Dataset(schema, None) if alone else self._new_rows(X, settings)
+            if votes is not None:
+                check_order(X, votes=votes)
+                give_votes(rows, votes, self._reading().options(), settings)
+            job = self._model.predict(rows, _core.ReadOptions(), settings)
         answers = job.gather(explain, settings)
         said = [it for it in answers.warnings if warn_of_status or not it.of_unfamiliar_rows]
         warn_of(said, files is not None)
         return answers
 
-    def _new_rows(self, X: Matrix, settings: _core.Context) -> _core.Dataset:
+    def _new_rows(self, X: Matrix | None, settings: _core.Context) -> _core.Dataset:
         schema = self._model.schema
+        if X is None:
+            raise _core.DataError("there are no rows to predict, since X is None")
         if len(schema.columns) == 1 and (texts := text_frame(X, schema.columns[0])) is not None:
             X = texts
         if is_table(X):
-            if schema.columns:
+            if schema.columns or (schema.sources and schema.dimensions == 0):
                 return read_new_table(X, schema, settings)
             warn("the model has no column names, so the columns are taken in order")
         elif schema.columns:

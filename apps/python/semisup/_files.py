@@ -24,7 +24,7 @@ FORM = (
     "encoding",
     "tab",
 )
-_LISTS = ("ignore", "numeric", "categorical", "text", "unlabeled", "missing", "literal")
+_LISTS = ("ignore", "numeric", "categorical", "text", "unlabeled", "missing", "literal", "vote")
 
 
 @dataclass(frozen=True)
@@ -44,6 +44,7 @@ class Files:
     _: KW_ONLY
     label: str | None = None
     label_file: File | Sequence[File] = ()
+    vote: Names = ()
     unlabeled: Names = ()
     ignore: Names = ()
     numeric: Names = ()
@@ -74,6 +75,7 @@ class Reading:
     literal: Names = ()
     text: Names = ()
     numeric: Names = ()
+    vote: Names = ()
     group: str | None = None
     keep_cells: bool = False
     keep_table: bool = False
@@ -83,6 +85,7 @@ class Reading:
         options = file_options(files) if files else _core.ReadOptions()
         options.text += listed(self.text)
         options.numeric += listed(self.numeric)
+        options.vote += listed(self.vote)
         options.literal += listed(self.literal)
         if pd.isna(self.unlabeled):
             options.literal += ["-1"]

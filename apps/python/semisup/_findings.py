@@ -11,6 +11,7 @@ from ._files import File
 from ._labels import Classes
 
 _MEASURES = ("share", "recall", "precision", "auc")
+_ENDS = {"value": "", "low": "_low", "high": "_high"}
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -19,10 +20,13 @@ class Assessment:
 
     `text` says how right the answers are. `classes` has each class's share, recall, precision and
     AUC, and the ends of their 90% intervals in columns such as `recall_low` and `recall_high`.
+    `votes` has each source's `coverage`, its `accuracy` with such ends, how many true labels
+    `checked` that, and its `agreement` with the fit.
     """
 
     text: str
     classes: pd.DataFrame
+    votes: pd.DataFrame
 
     def __repr__(self) -> str:
         return self.text
@@ -65,10 +69,20 @@ class Explanation:
     words: pd.DataFrame
 
 
-def class_figures(summary: str, classes: Classes) -> pd.DataFrame:
-    ends = {"value": "", "low": "_low", "high": "_high"}
+def source_figures(summary: str) -> pd.DataFrame:
+    sources = json.loads(summary).get("votes", [])
     rows = [
-        {name + ends[end]: (figures[name] or {}).get(end) for name in _MEASURES for end in ends}
+        [it["coverage"], *map((it["accuracy"] or {}).get, _ENDS), it["checked"], it["agreement"]]
+        for it in sources
+    ]
+    columns = ["coverage", *("accuracy" + end for end in _ENDS.values()), "checked", "agreement"]
+    index = pd.Index([it["name"] for it in sources], name="source")
+    return pd.DataFrame(rows, index, columns, dtype=float)
+
+
+def class_figures(summary: str, classes: Classes) -> pd.DataFrame:
+    rows = [
+        {name + _ENDS[end]: (figures[name] or {}).get(end) for name in _MEASURES for end in _ENDS}
         for figures in json.loads(summary)["classes"]
     ]
     return pd.DataFrame(rows, index=pd.Index(classes, name="class"), dtype=float)

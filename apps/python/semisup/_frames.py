@@ -10,11 +10,12 @@ from scipy import sparse
 
 from . import _core
 from ._features import ArrowTable, as_features
-from ._labels import as_column
+from ._labels import Target, as_column
 from ._settings import name_of
 from ._warnings import warn
 
 Table: TypeAlias = pd.DataFrame | ArrowTable
+Guesses: TypeAlias = Table | Target
 
 
 def is_table(X: object) -> TypeGuard[Table]:
@@ -43,26 +44,41 @@ def text_frame(X: object, name: str | None = None) -> pd.DataFrame | None:
 def read_table(
     X: Table,
     labels: tuple[NDArray[np.intp], int],
+    classes: list[str],
     options: _core.ReadOptions,
     context: _core.Context,
 ) -> tuple[_core.Dataset, list[str]]:
     """The rows to fit on, and the names of all columns."""
-    plain = not (options.text or options.group or options.keep_cells)
+    plain = not (options.text or options.group or options.vote or options.keep_cells)
     if plain and isinstance(X, pd.DataFrame) and _is_sparse_frame(X) and X.columns.is_unique:
         schema = _core.DataSchema([name.strip() for name in _names(X)])
         return _core.Dataset(schema, _sparse_matrix(X)), _names(X)
     frame = _frame(X, options.numeric)
     names = _names(X) if isinstance(X, pd.DataFrame) else frame.names
-    return frame.read(labels, options, context), names
+    return frame.read(labels, classes, options, context), names
 
 
 def read_new_table(X: Table, schema: _core.DataSchema, context: _core.Context) -> _core.Dataset:
     """New rows for a model. Columns are matched by name, and others are ignored."""
-    if isinstance(X, pd.DataFrame) and schema.is_plain:
+    if isinstance(X, pd.DataFrame) and schema.is_plain and not schema.sources:
         X = X.iloc[:, schema.find(_names(X))]
         if _is_sparse_frame(X):
             return _core.Dataset(schema, _sparse_matrix(X))
     return _frame(X, set(schema.numbers)).read_for(schema, context)
+
+
+def give_votes(
+    data: _core.Dataset, votes: Guesses, options: _core.ReadOptions, context: _core.Context
+) -> None:
+    """Each column is a source. Those without names are called 1, 2, 3 …"""
+    if not is_table(votes):
+        name = getattr(votes, "name", None)
+        votes = pd.DataFrame(votes if isinstance(votes, pd.DataFrame) else as_column(votes))
+        names = [str(j + 1) for j in range(votes.shape[1])]
+        votes = votes.set_axis([name] if name else names, axis=1)
+    elif isinstance(votes, pd.DataFrame) and isinstance(votes.columns, pd.RangeIndex):
+        votes = votes.rename(columns=lambda j: str(j + 1))
+    _frame(votes, (), "votes").give_votes(data, options, context)
 
 
 def read_cells(X: Table) -> _core.Dataset:
@@ -74,11 +90,11 @@ def _names(X: pd.DataFrame) -> list[str]:
     return [str(name) for name in X.columns]
 
 
-def _frame(X: Table, numbers: Collection[str]) -> _core.Frame:
+def _frame(X: Table, numbers: Collection[str], called: str = "X") -> _core.Frame:
     if not isinstance(X, pd.DataFrame):
-        return _core.Frame.from_arrow(X.__arrow_c_stream__())
+        return _core.Frame.from_arrow(called, X.__arrow_c_stream__())
     # pandas' own stream needs pyarrow, refuses mixed and sparse columns, and adds the index.
-    frame = _core.Frame(len(X))
+    frame = _core.Frame(called, len(X))
     for name, (_, cells) in zip(_names(X), X.items(), strict=True):
         try:
             _add_column(frame, name, cells, name in numbers)

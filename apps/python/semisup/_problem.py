@@ -12,7 +12,7 @@ from scipy import sparse
 from . import _core
 from ._features import Features, Matrix, as_features
 from ._files import File, Files, Reading, as_files, paths_in
-from ._frames import is_table, read_table, text_frame
+from ._frames import Guesses, give_votes, is_table, read_table, text_frame
 from ._labels import Classes, Labels, Target, as_column, read_labels
 from ._settings import Groups, listed
 
@@ -43,16 +43,23 @@ def read_problem(
     sample_weight: ArrayLike | None = None,
     audit: ArrayLike | None = None,
     suggested: ArrayLike | None = None,
+    votes: Guesses | None = None,
 ) -> Problem:
     """Files are left to the job, which may sample or stream them, unless more must join them."""
     check_order(
-        X, y=y, groups=groups, sample_weight=sample_weight, audit=audit, suggested=suggested
+        X,
+        y=y,
+        groups=groups,
+        sample_weight=sample_weight,
+        audit=audit,
+        suggested=suggested,
+        votes=votes,
     )
     if isinstance(groups, str):
         reading, groups = replace(reading, group=groups), None
-    beside = (graph, groups, sample_weight, audit, suggested)
+    beside = (graph, groups, sample_weight, audit, suggested, votes)
     if not (files := as_files(X)):
-        problem = _in_memory(X, y, reading, context)
+        problem = _in_memory(X, y, reading, votes is not None, context)
     elif y is not None:
         raise _core.DataError("files bring their own labels, so leave y out; see label_file")
     elif reading.keep_table or any(it is not None for it in beside):
@@ -62,7 +69,12 @@ def read_problem(
         return Problem(files, reading, of_files=True)
 
     assert isinstance(problem.rows, _core.Dataset)
-    data, rows = problem.rows, len(problem.rows.labels[0])
+    data = problem.rows
+    if votes is not None:
+        if data.schema.sources:
+            raise _core.OptionError("give the votes either as columns of X or as votes, not both")
+        give_votes(data, votes, reading.options(), context)
+    rows = len(data.labels[0])
     if graph is not None:
         data.graph = _read_graph(graph)
     if groups is not None:
@@ -113,26 +125,31 @@ def _per_row(name: str, values: object, rows: int) -> Classes:
 
 
 def _in_memory(
-    X: Matrix | None, y: Target | None, reading: Reading, context: _core.Context
+    X: Matrix | None, y: Target | None, reading: Reading, voted: bool, context: _core.Context
 ) -> Problem:
-    labels = None if y is None and reading.labels_optional else read_labels(y, reading)
+    optional = reading.labels_optional or voted or listed(reading.vote)
+    labels = None if y is None and optional else read_labels(y, reading)
     coded = (labels.codes, len(labels.classes)) if labels else (np.empty(0, np.intp), 0)
+    classes = labels.found.names if labels else []
     names: list[str] = []
     array = None
     if (texts := text_frame(X)) is not None:
         X, reading = texts, replace(reading, text=list(texts.columns))
     if is_table(X):
-        data, names = read_table(X, coded, reading.options(), context)
-    elif reading.group or listed(reading.text) or listed(reading.numeric):
-        raise _core.DataError("text, numeric and groups name columns only if X is a data frame")
+        data, names = read_table(X, coded, classes, reading.options(), context)
+    elif reading.group or listed(reading.text) or listed(reading.numeric) or listed(reading.vote):
+        raise _core.DataError(
+            "text, numeric, vote and groups name columns only if X is a data frame"
+        )
     else:
         array = None if X is None else as_features(X)
         data = _core.Dataset(_core.DataSchema([]), array)
     if labels is None:
-        if X is None:
+        if X is None and not voted:
             raise _core.DataError("there are no rows to pick from, since X is None")
-        data.labels = np.full(data.rows, -1), 0
-        return Problem(data, reading)
+        if not data.schema.sources:
+            data.labels = np.full(data.rows, -1), 0
+        return Problem(data, reading, None, names, array)
 
     if X is not None and data.rows != len(labels.codes):
         raise _core.DataError(f"X has {data.rows} rows, but y has {len(labels.codes)}")
@@ -140,7 +157,8 @@ def _in_memory(
         if name in names:
             raise _core.DataError(f"X holds the labels' own column, {name!r}; drop it")
         data.schema.label = name
-    data.labels, data.schema.classes = coded, labels.found.names
+    if not data.schema.sources:  # which may have added classes
+        data.labels, data.schema.classes = coded, classes
     data.schema.literal = reading.options().literal
     data.notes += labels.found.notes
     data.warnings += labels.found.warnings

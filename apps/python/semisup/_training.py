@@ -17,6 +17,7 @@ _MEMBERS = (
     "rest",
     "audited",
     "suggested",
+    "votes",
     "ids",
     "blank",
     "off_topic",

@@ -62,8 +62,9 @@ void check_min_confidence(double min_confidence) {
   }
 }
 
-Fit answers_of(const Model& model, const Features& features, const Context& context) {
-  return {.probabilities = model.predict(features, context),
+Fit answers_of(const Model& model, const Features& features, const Votes& votes,
+               const Context& context) {
+  return {.probabilities = model.predict_with(features, votes, context),
           .model = ModelPtr(ModelPtr(), &model),
           .unfamiliar = model.unfamiliar(features, context)};
 }
@@ -85,8 +86,14 @@ Predictions decide_rows(const Dataset& data, const Fit& fit, double min_confiden
 
 Predictions predict(const Model& model, const Features& features, double min_confidence,
                     const Context& context) {
-  return decide(answers_of(model, features, context),
-                {std::vector<Label>(features.rows()), model.classes()}, min_confidence);
+  return predict(model, features, Votes(), min_confidence, context);
+}
+
+Predictions predict(const Model& model, const Features& features, const Votes& votes,
+                    double min_confidence, const Context& context) {
+  const Fit answers = answers_of(model, features, votes, context);
+  return decide(answers, {std::vector<Label>(answers.probabilities.n_cols), model.classes()},
+                min_confidence);
 }
 
 }  // namespace semisup

@@ -11,6 +11,7 @@ void check_min_confidence(double min_confidence);
 Predictions decide_rows(const Dataset& data, const Fit& fit, double min_confidence = 0);
 
 /// What the model says of some rows, as decide() takes it. It refers to the model.
-Fit answers_of(const Model& model, const Features& features, const Context& context);
+Fit answers_of(const Model& model, const Features& features, const Votes& votes,
+               const Context& context);
 
 }  // namespace semisup

@@ -32,6 +32,8 @@ arma::fvec steps_from(const arma::uvec& sources, const Graph& graph, const arma:
 }  // namespace
 
 Distances distances_among(const Problem& problem, const arma::uvec& rows, const Context& context) {
+  if (problem.features.dimensions() == 0 && !problem.graph)
+    return distances_among(problem.with_features(problem.votes.cast()), rows, context);
   require_memory(4.0 * rows.n_elem * rows.n_elem, "choosing rows to label", "ask for fewer");
   const arma::uvec labeled = problem.labels.labeled_rows();
   Distances distances{arma::fmat(rows.n_elem, rows.n_elem), arma::fvec(rows.n_elem)};

@@ -12,6 +12,7 @@
 #include "core/parallel.hpp"
 #include "core/progress.hpp"
 #include "core/random.hpp"
+#include "data/cast_votes.hpp"
 #include "data/targets.hpp"
 #include "model/problem_checks.hpp"
 
@@ -51,6 +52,21 @@ std::vector<std::size_t> greedy_cover(Distances& distances, const arma::fvec& we
   return chosen;
 }
 
+/// The quarter of the rows, or `least`, whose votes the fit most expects to be wrong: there the
+/// sources disagree with each other or with the features. A row without votes goes by its doubt.
+arma::uvec most_disputed(const arma::uvec& rows, const Votes& votes, const Fit& fit,
+                         std::size_t least) {
+  const arma::mat probabilities = fit.probabilities.cols(rows);
+  const arma::mat shares =
+      arma::normalise(vote_tally(votes.select(rows), arma::ones(votes.sources())), 1);
+  arma::rowvec agreement = arma::sum(shares % probabilities.head_rows(shares.n_rows), 0);
+  for (const std::size_t i : arma::find(arma::sum(shares, 0) == 0).eval())
+    agreement[i] = probabilities.col(i).max();
+  const arma::uvec order = arma::stable_sort_index(agreement);
+  return arma::sort(rows(order.head(
+      std::min<std::size_t>(rows.n_elem, std::max<std::size_t>(least, rows.n_elem / 4)))));
+}
+
 }  // namespace
 
 std::vector<Suggestion> suggest(const Problem& problem, const Fit& fit, std::size_t count,
@@ -61,9 +77,11 @@ std::vector<Suggestion> suggest(const Problem& problem, const Fit& fit, std::siz
     fail("the fit is not of this problem");
   }
   check_rows(problem);
-  const arma::uvec eligible = counted_rows(problem, labels.unlabeled_rows());
+  arma::uvec eligible = counted_rows(problem, labels.unlabeled_rows());
   count = std::min<std::size_t>(count, eligible.n_elem);
   if (count == 0) return {};
+  if (!cold && !problem.votes.empty())
+    eligible = most_disputed(eligible, problem.votes, fit, 2 * count);
   const SerialBlas serial_blas;
   const std::size_t sampled = std::max<std::size_t>(4000, 2 * count);
   const arma::uvec first =

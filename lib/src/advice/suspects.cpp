@@ -13,6 +13,7 @@ std::vector<Suspect> suspects(const Problem& problem, const Fit& fit, const Lear
                               const Context& context) {
   constexpr std::size_t folds = 10;
   const arma::uvec rows = problem.labels.labeled_rows();
+  if (rows.empty()) return {};
   arma::mat held_out =
       fit.held_out.empty()
           ? held_out_probabilities(learner, with_counting_weights(problem), folds, context)

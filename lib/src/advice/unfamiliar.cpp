@@ -151,8 +151,8 @@ void find_unfamiliar(const Problem& problem, double unlabeled_rows, Fit& fit,
 
   Strangers found{arma::uvec(places.n_elem)};
   const std::size_t others = sample.labels.unlabeled_rows().n_elem;
-  // Links and a rest class answer for rows that are unlike the labeled ones.
-  if (!problem.graph && !problem.rest && others > 0) {
+  // Links, votes and a rest class answer for rows that are unlike the labeled ones.
+  if (!problem.graph && problem.votes.empty() && !problem.rest && others > 0) {
     sample.graph = build_graph(sample.features, plain_search, own);
     found = find_strangers(sample, space(judged.features.select(judged.labels.labeled_rows()), own),
                            label_strata(sample.labels, fit.probabilities.cols(drawn(places))), own);

@@ -80,7 +80,8 @@ double threshold_for_model(const Fit& fit, const Problem& problem, double precis
   const arma::vec& fit_confidence = fit.evidence->unlabeled_confidence;
   const arma::uvec kept = arma::find(fit_confidence >= own);
   if (rows.empty() || kept.empty()) return own;
-  const arma::mat answers = fit.model->predict(problem.features.select(rows), context);
+  const arma::mat answers =
+      fit.model->predict_with(problem.features.select(rows), problem.votes.select(rows), context);
   const arma::vec confidence = confidences_of(answers);
   const double margin = std::max(0.0, accepted.precision->low - precision);
   const double wanted = arma::mean(fit_confidence(kept)) - margin - 1e-6;

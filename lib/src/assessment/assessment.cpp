@@ -6,6 +6,7 @@
 
 #include "assessment/acceptance.hpp"
 #include "assessment/intervals.hpp"
+#include "assessment/sources.hpp"
 #include "assessment/support.hpp"
 #include "core/remark.hpp"
 #include "data/targets.hpp"
@@ -136,6 +137,7 @@ void assess(Fit& fit, const Problem& problem, double precision, const Context& c
                         .withheld = support.withheld,
                         .basis = basis_of(support, problem)};
   assessment.classes.resize(problem.labels.classes());
+  if (!problem.votes.empty()) assessment.votes = assess_sources(problem, fit, support);
   if (precision > 0) assessment.accepted = acceptance(support.evidence, problem, precision, fit);
   if (auto& evidence = support.evidence) {
     assessment.accuracy = support.accuracy;

@@ -122,7 +122,8 @@ Contrasts contrasts_of(const WeightedTrials& evidence, const Problem& problem,
                            sequence(evidence.unlabeled_rows.n_elem));
   contrasts.confidence = all.contrast(arma::join_cols(confidences_of(evidence.trials.probabilities),
                                                       evidence.unlabeled_confidence));
-  if (!problem.graph) compare_places(evidence, problem, context, contrasts);
+  if (!problem.graph && problem.features.dimensions() > 0)
+    compare_places(evidence, problem, context, contrasts);
   return contrasts;
 }
 

@@ -177,6 +177,13 @@ Support support_of_labels(const WeightedTrials& all, const Problem& problem,
   const arma::uvec counts = problem.labels.counts();
   const bool designed = counts.min() == counts.max();
   const bool by_class = designed || !problem.shares.empty() || classes_differ(evidence);
+  // Votes answer for classes that have no label, which only a random sample can speak for.
+  const double unchecked =
+      arma::accu(evidence.unlabeled.rows(arma::find(counts == 0)) * evidence.unlabeled_weights);
+  if (!problem.votes.empty() && (by_class || arma::accu(counts > 0) < 2) && unchecked > 0.1) {
+    return withheld_for_audit("Many rows are of classes that have no true label",
+                              Sampling::by_class);
+  }
   if (by_class) estimate_shares(evidence, problem);
   if (designed) evidence.weights = weights_by_class(evidence);
 
@@ -231,6 +238,11 @@ bool has_audit(const Problem& problem, const arma::uvec& rows) {
 
 Support support_of(const Problem& problem, const Fit& fit, const Context& context) {
   const bool tried = !fit.held_out.empty() && !fit.held_out.is_zero();
+  if (!tried && !problem.votes.empty()) {
+    return withheld_for_audit(
+        "Votes cannot show the errors that they share, and true labels are lacking",
+        Sampling::by_class);
+  }
   if (!tried && !problem.rest) {
     return {.withheld = fmt::format("No label can be held out to check the answers, since {}.",
                                     why_none_is_held_out(problem)),

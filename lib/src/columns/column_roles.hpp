@@ -32,11 +32,15 @@ enum class Role {
   answers,
   /// Filled only where the label is, or the label's id.
   twin,
+  /// Guesses at the class.
+  votes,
   /// The label column, the caller's id or weight column, or one to ignore.
   reserved,
 };
 
 inline bool is_feature(Role role) { return role <= Role::embedding; }
+
+inline bool is_informative(Role role) { return is_feature(role) || role == Role::votes; }
 
 /// Whether the guess needs another pass, in which the column's numbers are listed too.
 bool needs_numbers_listed(const ColumnSurvey& survey);

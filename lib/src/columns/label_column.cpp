@@ -65,6 +65,7 @@ std::optional<std::size_t> find_label_column(const Table& table, const ReadOptio
     // Where a format declares classes, it is not a column of numbers that holds them.
     const bool taken = is_named_in(options.ignore, name) || is_named_in(options.numeric, name) ||
                        is_named_in(options.categorical, name) || is_named_in(options.text, name) ||
+                       is_named_in(options.votes, name) ||
                        (usual && table.type(i) == CellType::number);
     if (options.label || !taken) found.push_back(name);
   }
@@ -75,12 +76,12 @@ std::optional<std::size_t> find_label_column(const Table& table, const ReadOptio
   if (options.label) return table.require(*options.label, "label");
   if (!found.empty()) return table.find(found[0]);
   if (!options.label_files.empty()) return {};
-  if (usual) {
+  if (usual && options.votes.empty()) {
     notes.push_back(remark(Topic::labels, "took the last column, {}, as the labels",
                            excerpt(table.names()[*usual])));
     return usual;
   }
-  if (!options.labels_optional) {
+  if (!options.labels_optional && options.votes.empty()) {
     fail(
         "{} has no column called label, class or target; name the one that holds the labels with "
         "{}. {}",

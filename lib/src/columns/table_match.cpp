@@ -14,9 +14,15 @@ namespace {
 /// A model fitted on an array knows no names, so it takes the columns in their order.
 void take_columns_in_order(const Table& table, TablePlan& plan) {
   std::vector<Column>& columns = plan.schema.columns;
+  std::unordered_set<std::optional<std::size_t>> votes;
+  for (const VoteSource& source : plan.schema.sources) {
+    votes.insert(table.find(source.name));
+    for (const std::string& name : source.columns) votes.insert(table.find(name));
+  }
   for (std::size_t i = 0; i < table.names().size(); ++i) {
     const std::string& name = table.header()[i];
-    if (i != plan.id && i != plan.label && !name.empty() && !is_label_name(name))
+    if (!votes.contains(i) && i != plan.id && i != plan.label && !name.empty() &&
+        !is_label_name(name))
       columns.push_back({table.names()[i]});
   }
   if (columns.size() != plan.schema.dimensions) {
@@ -34,7 +40,10 @@ std::optional<std::size_t> find_known_labels(const Table& table, const Schema& m
   if (model.label) return table.find(*model.label);
   for (std::size_t i = 0; i < table.names().size(); ++i) {
     const auto is_own = [&](const Column& column) { return table.find(column.name) == i; };
-    if (is_label_name(table.header()[i]) && std::ranges::none_of(model.columns, is_own)) return i;
+    const auto votes = [&](const VoteSource& source) { return table.find(source.name) == i; };
+    if (is_label_name(table.header()[i]) && std::ranges::none_of(model.columns, is_own) &&
+        std::ranges::none_of(model.sources, votes))
+      return i;
   }
   return {};
 }
@@ -76,7 +85,7 @@ TablePlan match_table(Table& table, const Schema& model, const ReadOptions& opti
   Schema& schema = plan.schema;
   if (schema.id) plan.id = table.find(*schema.id);
   if (options.id) plan.id = table.require(*options.id, "id");
-  if (schema.columns.empty()) take_columns_in_order(table, plan);
+  if (schema.columns.empty() && schema.dimensions > 0) take_columns_in_order(table, plan);
   schema.missing.insert(schema.missing.end(), options.missing.begin(), options.missing.end());
 
   const std::vector<std::size_t> sources = find_columns(table, schema.columns);

@@ -28,7 +28,7 @@ void note_roles(const Table& table, const std::vector<Role>& roles, const ReadOp
         .emplace_back(role == Role::twin || role == Role::rising ? Topic::mended : Topic::columns,
                       omissions.back());
   }
-  if (plan.columns.empty() && !options.graph) {
+  if (plan.columns.empty() && !options.graph && options.votes.empty()) {
     fail("{} has no column to learn from{}{}", table.file(), omissions.empty() ? "" : ": ",
          list_of(omissions, "and"));
   }

@@ -28,13 +28,25 @@ Roles given_roles(const Table& table, const ReadOptions& options, const TableSur
   if (survey.weight && roles[*survey.weight]) give(survey.weight, Role::numbers);
   give(survey.weight, Role::reserved);
   give(survey.group, Role::reserved);
-  for (const auto& name : options.text) give(table.require(name, "text"), Role::text);
-  for (const auto& name : options.ignore)
-    give(table.is_unreadable(name) ? table.find(name) : table.require(name, "ignore"),
-         Role::reserved);
-  for (const auto& name : options.numeric) give(table.require(name, "numeric"), Role::numbers);
-  for (const auto& name : options.categorical)
-    give(table.require(name, "categorical"), Role::categories);
+  // A pattern gives way to a column's own name, and to the patterns above it here.
+  for (const bool by_pattern : {false, true}) {
+    for (const auto& [asker, names, role] :
+         {std::tuple("ignore", &options.ignore, Role::reserved),
+          {"votes", &options.votes, Role::votes},
+          {"text", &options.text, Role::text},
+          {"numeric", &options.numeric, Role::numbers},
+          {"categorical", &options.categorical, Role::categories}}) {
+      for (const std::string& name : *names) {
+        if (table.find(name).has_value() == by_pattern) continue;
+        if (by_pattern && role == Role::reserved && table.is_unreadable(name)) continue;
+        for (const std::size_t column : table.matching(name, asker)) {
+          if (!by_pattern || !roles[column]) give(column, role);
+        }
+      }
+    }
+  }
+  if (!options.votes.empty() && std::ranges::count(roles, Role::votes) == 0)
+    fail<OptionError>("each column that {} matches has another role", option("votes"));
   return roles;
 }
 
@@ -92,7 +104,7 @@ void guess_roles(const Table& table, Roles given, bool has_graph, TableSurvey& s
                                     : guess_role(table.header()[i], i == 0, table.type(i), column,
                                                  survey.rows.filled));
   }
-  if (has_graph || std::ranges::any_of(survey.roles, is_feature)) return;
+  if (has_graph || std::ranges::any_of(survey.roles, is_informative)) return;
   // With nothing else to learn from, evenly spaced values or short phrases are the data.
   for (std::size_t i = 0; i < given.size(); ++i) {
     const bool phrases = 2 * survey.columns[i].with_spaces > survey.columns[i].words;
@@ -127,9 +139,10 @@ TableSurvey survey_table(Table& table, std::optional<std::size_t> label, const R
   mark_earlier_answers(table.header(), given);
   for (std::size_t i = 0; i < given.size(); ++i) {
     const bool coded = table.type(i) == CellType::category || named_as_id(table.header()[i]);
-    survey.columns.push_back({.skip = given[i] == Role::reserved && i != survey.weight,
-                              .list_numbers = !given[i] && coded,
-                              .read_dates = given[i] == Role::numbers});
+    survey.columns.push_back(
+        {.skip = (given[i] == Role::reserved || given[i] == Role::votes) && i != survey.weight,
+         .list_numbers = !given[i] && coded,
+         .read_dates = given[i] == Role::numbers});
   }
   const Blanks blanks(options.missing, options.literal);
   survey.rows = survey_columns(table, blanks, survey.columns, survey.with_last_blanks, also);
@@ -148,7 +161,7 @@ void take_as_ids(const std::vector<std::size_t>& keys, TableSurvey& survey) {
     roles[key] = Role::id;
     id = id.value_or(key);
   }
-  if (std::ranges::none_of(roles, is_feature)) return;
+  if (std::ranges::none_of(roles, is_informative)) return;
   survey.roles = std::move(roles);
   survey.id = id;
 }
@@ -193,7 +206,7 @@ void leave_out_twins(Table& table, const Labels& labels, const ReadOptions& opti
     if (is_telling(cells)) roles[column] = Role::twin;
   }
   // If all features are so, it is the unlabeled rows that are empty.
-  if (options.graph || std::ranges::any_of(roles, is_feature)) survey.roles = std::move(roles);
+  if (options.graph || std::ranges::any_of(roles, is_informative)) survey.roles = std::move(roles);
   if (survey.id && survey.roles[*survey.id] == Role::twin) survey.id = guess_id(table, survey);
 }
 

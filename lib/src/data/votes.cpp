@@ -3,6 +3,7 @@
 #include <semisup/votes.hpp>
 
 #include "core/fail.hpp"
+#include "data/cast_votes.hpp"
 #include "numeric/view.hpp"
 
 namespace semisup {
@@ -45,7 +46,7 @@ Votes::Votes(const std::vector<Labels>& guesses, std::vector<std::string> names)
     : Votes(votes_of_guesses(guesses, std::move(names))) {}
 
 Votes::Votes(arma::sp_mat cast, std::vector<std::string> names) {
-  if (names.empty() || cast.n_rows % names.size() != 0)
+  if (names.empty() || cast.n_rows == 0 || cast.n_rows % names.size() != 0)
     fail("the votes need a name for each source, and as many classes for each");
   cast.sync();
   const std::size_t classes = cast.n_rows / names.size();
@@ -95,6 +96,29 @@ Votes Votes::renumbered(const arma::uvec& places, std::size_t new_classes) const
     });
   };
   return {votes_by_row(sources() * new_classes, rows(), fill), names()};
+}
+
+Votes among_classes(const Votes& votes, std::size_t classes) {
+  return votes.classes() == classes ? votes : votes.renumbered(sequence(votes.classes()), classes);
+}
+
+arma::mat vote_tally(const Votes& votes, const arma::vec& weights) {
+  const std::size_t classes = votes.classes();
+  arma::mat tally(classes, votes.rows());
+  for (std::size_t row = 0; row < tally.n_cols; ++row) {
+    for_each_entry(votes.cast(), row, [&](std::size_t entry, double share) {
+      tally.at(entry % classes, row) += share * weights[entry / classes];
+    });
+  }
+  return tally;
+}
+
+arma::mat vote_totals(const Votes& votes) {
+  const arma::sp_mat& cast = votes.cast();
+  arma::mat totals(votes.classes(), votes.sources());
+  for (std::size_t at = 0; at < cast.n_nonzero; ++at)
+    totals[cast.row_indices[at]] += cast.values[at];
+  return totals;
 }
 
 }  // namespace semisup

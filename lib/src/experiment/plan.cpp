@@ -26,6 +26,8 @@ void check_truth(const Problem& truth, double test_fraction) {
     fail("its features, labels and graph differ in their numbers of rows");
   }
   check_rows(truth);
+  if (!truth.votes.empty())
+    fail("it has votes, which only auto can use, so no methods can be compared on them");
   if (arma::accu(labels.counts() > 0) < 2) fail("it needs labeled rows of two classes or more");
   if (features.dimensions() == 0 && (test_fraction > 0 || !graph)) {
     fail("it has no features{}",

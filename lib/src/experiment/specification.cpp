@@ -68,6 +68,9 @@ void members(auto& io, ReadOptions& reading) {
   io("weight", reading.weight);
   io("group", reading.group);
   io("literal", reading.literal);
+  if (!reading.votes.empty())
+    fail<OptionError>("only auto can use {}, so no methods can be compared on them",
+                      option("votes"));
 }
 
 void members(auto& io, GeneratedData& generated) {

@@ -12,6 +12,8 @@
 #include "core/parallel.hpp"
 #include "core/progress.hpp"
 #include "core/random.hpp"
+#include "core/text.hpp"
+#include "data/cast_votes.hpp"
 #include "data/column_statistics.hpp"
 #include "explanation/cells.hpp"
 #include "explanation/examples.hpp"
@@ -52,8 +54,9 @@ class Explainer {
                     ? arma::vec(model.dimensions(), arma::fill::value(arma::datum::nan))
                     : statistics_.mean),
         // A graph's answers for its own rows differ a little from those for new rows like them.
-        whole_(data.problem.labels.labeled_rows().empty() ? predictions.probabilities
-                                                          : model.predict(features_, context)),
+        whole_(data.problem.labels.labeled_rows().empty() && data.problem.votes.empty()
+                   ? predictions.probabilities
+                   : model.predict(features_, context)),
         answers_(arma::index_max(predictions.probabilities, 0).t()) {
     for (std::size_t row = 0; row < answers_.n_elem; ++row) {
       answers_[row] = predictions.predicted[row].value_or(answers_[row]);
@@ -222,16 +225,51 @@ class Explainer {
   std::map<std::pair<std::size_t, std::size_t>, std::map<std::size_t, double>> word_changes_;
 };
 
+/// Who voted for a row's answer, and who against it.
+std::string votes_in_words(const Votes& votes, std::size_t row, std::size_t answer) {
+  std::vector<std::string> backers;
+  std::vector<std::string> others;
+  for_each_vote(votes, row, [&](const Vote& vote) {
+    const bool backs = vote.likeliest_entry() % votes.classes() == answer;
+    (backs ? backers : others).push_back(votes.names()[vote.source]);
+  });
+  const auto named = [](const std::vector<std::string>& names) {
+    return names.size() > 3 ? count_of(names.size(), "source") : list_of(names, "and");
+  };
+  if (backers.empty()) return others.empty() ? "" : "against the vote of " + named(others);
+  return "voted by " + named(backers) + (others.empty() ? "" : ", but not by " + named(others));
+}
+
+void add_votes_to_reasons(const Votes& votes, const Predictions& predictions,
+                          std::vector<std::string>& reasons) {
+  for (std::size_t row = 0; row < votes.rows(); ++row) {
+    const std::string own = votes_in_words(
+        votes, row,
+        predictions.predicted[row].value_or(predictions.probabilities.col(row).index_max()));
+    reasons[row] = own + (own.empty() || reasons[row].empty() ? "" : "; ") + reasons[row];
+    if (predictions.status[row] == Status::blank) reasons[row] = "nothing to go by";
+  }
+}
+
 }  // namespace
 
 Explanation explain(const Model& model, const Dataset& data, const Predictions& predictions,
                     const Examples& examples, const Context& context) {
   const Features& features = data.problem.features;
-  if (model.dimensions() == 0) fail("reasons need features, and there is only a graph");
-  if (features.dimensions() != model.dimensions() || predictions.status.size() != features.rows() ||
-      predictions.predicted.size() != features.rows() ||
-      arma::size(predictions.probabilities) != arma::size(model.classes(), features.rows())) {
+  const Votes& votes = data.problem.votes;
+  if (model.dimensions() == 0 && votes.empty())
+    fail("reasons need features, and there is only a graph");
+  const std::size_t rows = model.dimensions() == 0 ? votes.rows() : features.rows();
+  if (features.dimensions() != model.dimensions() || predictions.status.size() != rows ||
+      predictions.predicted.size() != rows || (!votes.empty() && votes.rows() != rows) ||
+      arma::size(predictions.probabilities) != arma::size(model.classes(), rows)) {
     fail("the predictions are not of this model and this data");
+  }
+  if (model.dimensions() == 0) {
+    Explanation result;
+    result.reasons.resize(rows);
+    add_votes_to_reasons(votes, predictions, result.reasons);
+    return result;
   }
   check_examples(examples, model);
   if (features.rows() == 0) return {};
@@ -248,6 +286,7 @@ Explanation explain(const Model& model, const Dataset& data, const Predictions& 
     if (status == Status::unreached) reason = "no path leads to a label";
     if (status == Status::blank) reason = "nothing to go by";
   }
+  add_votes_to_reasons(votes, predictions, result.reasons);
   return result;
 }
 

@@ -45,6 +45,34 @@ Basis load_basis(const Record& record) {
           record.count("audit-needed")};
 }
 
+Record source_record(const SourceAssessment& source) {
+  Record record("source");
+  record.set("name", source.name)
+      .set("coverage", source.coverage)
+      .set("checked", static_cast<double>(source.checked))
+      .set("agreement", source.agreement);
+  set_figure(record, "accuracy", source.accuracy);
+  std::vector<Record> mistakes;
+  for (const auto& [truth, vote, share] : source.mistakes) {
+    mistakes.emplace_back("mistake")
+        .set("truth", static_cast<double>(truth))
+        .set("vote", static_cast<double>(vote))
+        .set("share", share);
+  }
+  return record.set("mistakes", std::move(mistakes));
+}
+
+SourceAssessment load_source(const Record& record) {
+  SourceAssessment source{record.text("name"), record.number("coverage"),
+                          stored_estimate(record, "accuracy"), record.count("checked"),
+                          record.number("agreement")};
+  require_consistent(std::abs(source.coverage) <= 2 && std::abs(source.agreement) <= 2,
+                     record.kind());
+  for (const Record& own : record.children("mistakes"))
+    source.mistakes.push_back({own.count("truth"), own.count("vote"), own.number("share")});
+  return source;
+}
+
 }  // namespace
 
 Record assessment_record(const Assessment& assessment) {
@@ -76,6 +104,9 @@ Record assessment_record(const Assessment& assessment) {
     set_figure(own, "accuracy", accuracy);
     set_figure(own, "brier-score", brier_score);
   }
+  std::vector<Record> sources;
+  std::ranges::transform(assessment.votes, std::back_inserter(sources), source_record);
+  if (!sources.empty()) record.set("votes", std::move(sources));
   return record.set("classes", std::move(classes)).set("candidates", std::move(candidates));
 }
 
@@ -103,6 +134,9 @@ Assessment load_assessment(const Record& record) {
                                      stored_number(own, "accuracy"),
                                      stored_number(own, "brier-score"), own.text("skipped")});
   }
+  if (record.has("votes"))
+    std::ranges::transform(record.children("votes"), std::back_inserter(assessment.votes),
+                           load_source);
   return assessment;
 }
 

@@ -47,6 +47,17 @@ Schema schema_for(const Model& model, Schema schema) {
     dimensions += column.dimensions();
     require_consistent(is_consistent(column), "schema");
   }
+  // Votes that a program gave by number.
+  while (schema.sources.size() < model.sources())
+    schema.sources.push_back({std::to_string(schema.sources.size() + 1)});
+  const auto has_shares = [](const VoteSource& source) { return !source.columns.empty(); };
+  const auto names_classes = [](const VoteSource& source) {
+    return std::ranges::all_of(source.columns, [](const auto& name) { return name.size() > 2; });
+  };
+  require_consistent(schema.sources.size() == model.sources() &&
+                         std::ranges::count_if(schema.sources, has_shares) <= 1 &&
+                         std::ranges::all_of(schema.sources, names_classes),
+                     "schema");
   require_consistent(schema.classes.size() == model.classes() &&
                          std::ranges::all_of(schema.classes, is_text) &&
                          (schema.columns.empty() || dimensions == schema.dimensions) &&

@@ -83,6 +83,10 @@ Record schema_record(const Schema& schema) {
   if (schema.decimal) record.set("decimal", std::string{*schema.decimal});
   if (schema.label) record.set("label", *schema.label);
   if (schema.id) record.set("id", *schema.id);
+  std::vector<Record> sources;
+  for (const auto& [name, own] : schema.sources)
+    sources.emplace_back("source").set("name", name).set("columns", own);
+  if (!sources.empty()) record.set("sources", std::move(sources));
   if (schema.first_index) record.set("first-index", static_cast<double>(*schema.first_index));
   return record;
 }
@@ -98,6 +102,9 @@ Schema load_schema(const Record& record) {
   if (record.has("label")) schema.label = record.text("label");
   if (record.has("id")) schema.id = record.text("id");
   if (record.has("first-index")) schema.first_index = record.count("first-index");
+  if (!record.has("sources")) return schema;
+  for (const Record& source : record.children("sources"))
+    schema.sources.push_back({source.text("name"), source.texts("columns")});
   return schema;
 }
 

@@ -16,6 +16,12 @@
 namespace semisup {
 namespace {
 
+bool holds_votes(const Schema& schema, const std::string& column) {
+  return std::ranges::any_of(schema.sources, [&](const VoteSource& source) {
+    return source.name == column || std::ranges::count(source.columns, column) > 0;
+  });
+}
+
 struct SheetLine {
   std::size_t row;
   std::string guess;
@@ -44,6 +50,7 @@ void write_sheet_lines(const std::filesystem::path& file, const Dataset& data,
   const std::vector<OutputColumn> inputs = input_columns(data);
   for (std::size_t j = 0; j < inputs.size(); ++j) {
     if (data.header[j] == data.schema.label || data.header[j] == data.schema.id) continue;
+    if (holds_votes(data.schema, data.header[j])) continue;  // they would sway the one who labels
     shown.push_back(j);
     columns.push_back(inputs[j]);
   }

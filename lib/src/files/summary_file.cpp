@@ -20,6 +20,25 @@ nlohmann::ordered_json number_json(std::optional<double> number) {
   return *number;
 }
 
+std::string class_in_json(const Schema& schema, std::size_t k) {
+  return k < schema.classes.size() ? schema.classes[k] : std::to_string(k);
+}
+
+nlohmann::ordered_json source_json(const SourceAssessment& source, const Schema& schema) {
+  nlohmann::ordered_json mistakes = nlohmann::ordered_json::array();
+  for (const auto& [truth, vote, share] : source.mistakes) {
+    mistakes.push_back({{"class", class_in_json(schema, truth)},
+                        {"vote", class_in_json(schema, vote)},
+                        {"share", share}});
+  }
+  return {{"name", source.name},
+          {"coverage", source.coverage},
+          {"accuracy", estimate_json(source.accuracy)},
+          {"checked", source.checked},
+          {"agreement", source.agreement},
+          {"mistakes", mistakes}};
+}
+
 void add_assessment(nlohmann::ordered_json& json, const Assessment& assessment,
                     const Schema& schema) {
   json["verdict"] = to_string(assessment.verdict);
@@ -46,14 +65,15 @@ void add_assessment(nlohmann::ordered_json& json, const Assessment& assessment,
   json["beats_guessing"] = assessment.beats_guessing;
   json["classes"] = nlohmann::ordered_json::array();
   for (std::size_t k = 0; const auto& [share, recall, precision, auc] : assessment.classes) {
-    json["classes"].push_back(
-        {{"name", k < schema.classes.size() ? schema.classes[k] : std::to_string(k)},
-         {"share", estimate_json(share)},
-         {"recall", estimate_json(recall)},
-         {"precision", estimate_json(precision)},
-         {"auc", estimate_json(auc)}});
+    json["classes"].push_back({{"name", class_in_json(schema, k)},
+                               {"share", estimate_json(share)},
+                               {"recall", estimate_json(recall)},
+                               {"precision", estimate_json(precision)},
+                               {"auc", estimate_json(auc)}});
     ++k;
   }
+  for (const SourceAssessment& source : assessment.votes)
+    json["votes"].push_back(source_json(source, schema));
   if (const std::optional<Acceptance>& accepted = assessment.accepted) {
     json["accepted"] = {{"threshold", number_json(accepted->threshold)},
                         {"share", accepted->share},

@@ -99,12 +99,17 @@ std::string row_in_words(const Dataset& data, std::size_t row) {
 std::string describe(const Input& input, const Spelling& spelling) {
   const Dataset& data = input.data;
   const std::optional<Graph>& graph = data.problem.graph;
+  const Votes& votes = data.problem.votes;
   // New rows that are streamed have not been counted yet.
   const bool counted = input.road == Road::memory || !data.row_numbers.empty();
   std::string text = fmt::format(
       "{} {}{} {}{}.\n", counted ? "Read" : "Reading about", count_of(input.rows, "row"),
       graph ? "," : " and", count_of(data.schema.dimensions, "feature"),
       graph ? " and " + count_of(graph->weights().n_nonzero / 2, "edge") : "");
+  if (!votes.empty()) {
+    text += fmt::format("  took {} as {} of votes\n", excerpts(votes.names()),
+                        count_of(votes.sources(), "source"));
+  }
   if (arma::any(input.label_counts)) {
     text += fmt::format("  {} labeled: {}\n",
                         count_of(arma::accu(input.label_counts), "row is", "rows are"),

@@ -13,7 +13,7 @@ namespace {
 
 /// The model's answers, but the fit's own for the rows that it saw.
 Fit answers_for_block(const Job& job, const Dataset& block, const Context& context) {
-  Fit part = answers_of(*job.saved.model, block.problem.features, quiet(context));
+  Fit part = new_answers(job.saved, block.problem, quiet(context));
   const arma::uvec& sampled = job.input.data.row_numbers;
   const std::size_t first = block.row_numbers.front();
   const std::size_t begin = std::ranges::lower_bound(sampled, first) - sampled.begin();
@@ -90,8 +90,15 @@ void add_block_warnings(const Dataset& block, const Dataset& sample, Remarks& wa
 
 Labels take_labels(Dataset& rows, const Schema& model) {
   rows.schema.classes = model.classes;
-  return std::exchange(rows.problem.labels,
-                       {std::vector<Label>(rows.problem.features.rows()), model.classes.size()});
+  const std::size_t count = std::max(rows.problem.features.rows(), rows.problem.votes.rows());
+  return std::exchange(rows.problem.labels, {std::vector<Label>(count), model.classes.size()});
+}
+
+Fit new_answers(const SavedModel& saved, const Problem& rows, const Context& context) {
+  Fit answers = answers_of(*saved.model, rows.features, rows.votes, context);
+  // Without features there is no pipeline's model to hold a promised precision.
+  if (saved.model->dimensions() == 0) answers.summary.assessment = saved.assessment;
+  return answers;
 }
 
 Tally answer_blocks(const Job& job, const Answers::Take& take, bool append, bool explain,

@@ -6,6 +6,7 @@
 #include "assessment/acceptance.hpp"
 #include "assessment/assessment.hpp"
 #include "core/blas.hpp"
+#include "core/fail.hpp"
 #include "core/progress.hpp"
 #include "data/targets.hpp"
 #include "learners/meta/labeled_rest.hpp"
@@ -29,6 +30,12 @@ Problem ready_for(const Learner& learner, Problem problem, const Context& contex
   problem = with_counting_weights(std::move(problem));
   if (!learner.traits().assessed) return problem;
   check_rows(problem);
+  if (!problem.votes.empty() && problem.graph && problem.features.dimensions() == 0 &&
+      promised_precision(learner) > 0) {
+    fail(
+        "{} cannot go with votes and a graph alone, since new rows lack the links that it rests on",
+        option("precision"));
+  }
   return with_near_copies_grouped(std::move(problem), context);
 }
 
@@ -41,11 +48,19 @@ void finish_fit(Fit& fit, const Learner& learner, const Problem& problem, double
   const double precision = promised_precision(learner);
   remark_on_labels(problem, fit.summary);
   if (prepared) find_unfamiliar(problem, unlabeled_rows, fit, context);
-  if (learner.traits().assessed && (problem.rest || !fit.held_out.empty()))
+  if (learner.traits().assessed &&
+      (problem.rest || !problem.votes.empty() || !fit.held_out.empty()))
     assess(fit, problem, precision, context);
   if (prepared && precision > 0) {
     PreparedModel::Steps steps = fit.model_as<PreparedModel>().steps();
     steps.min_confidence = threshold_for_model(fit, problem, precision, context);
+    if (!problem.votes.empty()) {
+      // The promise must also hold for new rows that lack their votes.
+      Problem unvoted = problem;
+      unvoted.votes = {};
+      steps.min_confidence =
+          std::max(steps.min_confidence, threshold_for_model(fit, unvoted, precision, context));
+    }
     fit.model = std::make_shared<PreparedModel>(std::move(steps));
   }
   fit.summary.fit_seconds += stopwatch.seconds();

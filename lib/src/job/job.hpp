@@ -55,6 +55,9 @@ struct Job {
 /// Takes the labels off rows that were read for a model, and returns them.
 Labels take_labels(Dataset& rows, const Schema& model);
 
+/// The saved model's answers for new rows.
+Fit new_answers(const SavedModel& saved, const Problem& rows, const Context& context);
+
 /// The one pass over a job's answers, by every road. With `append`, the blocks have their cells.
 Tally answer_blocks(const Job& job, const Answers::Take& take, bool append, bool explain,
                     const Context& context);

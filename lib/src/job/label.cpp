@@ -168,7 +168,8 @@ Labeling label_input(Job job, const Plan& plan, const LabelOptions& options,
   // The rest is a class, with labels or without.
   const bool bare_rest = options.rest ? std::ranges::count(data.schema.classes, *options.rest) == 0
                                       : data.problem.rest && job.input.label_counts.back() == 0;
-  if (job.reading.labels_optional && arma::accu(job.input.label_counts > 0) < (bare_rest ? 1 : 2)) {
+  if (job.reading.labels_optional && data.problem.votes.empty() &&
+      arma::accu(job.input.label_counts > 0) < (bare_rest ? 1 : 2)) {
     job.fit.summary = {
         .stop_reason = why_unfitted(job),
         .notes = {{Topic::labels, why_unfitted(job) + ", so nothing is fitted yet"}}};
@@ -188,7 +189,7 @@ Answers predict_input(Job job, const Plan& plan, const SavedModel& saved, const 
   job.hidden = take_labels(data, saved.schema);
   job.input.label_counts.reset();
   after_reading(job, plan, host);
-  if (plan.road == Road::memory) job.fit = answers_of(*saved.model, data.problem.features, context);
+  if (plan.road == Road::memory) job.fit = new_answers(saved, data.problem, context);
   job.findings = deliver(job, job.outputs, context);
   return Answers(std::make_shared<Job>(std::move(job)));
 }
@@ -222,8 +223,9 @@ Labeling label_files(const Files& files, const LabelOptions& options, const Cont
   const Stopwatch stopwatch;
   Job job = start_job(files, options, context);
   const bool plain = !options.rest && options.shares.empty() && !options.outputs.suspects;
-  const Demands demands{.whole = options.reading.graph || options.labels_per_class,
-                        .fit = plain ? &job.learner->options() : nullptr};
+  const Demands demands{
+      .whole = options.reading.graph || !options.reading.votes.empty() || options.labels_per_class,
+      .fit = plain ? &job.learner->options() : nullptr};
   Plan plan = make_plan(files, job.reading, demands, job.host, context);
   return naming_size(plan, [&] {
     job.input = plan.stored ? read_sample(job, plan)
@@ -239,6 +241,10 @@ Labeling label(Dataset data, const LabelOptions& options, const Context& context
   while (classes.size() < data.problem.labels.classes())
     classes.push_back(std::to_string(classes.size()));
   data.schema.dimensions = data.problem.features.dimensions();
+  if (data.schema.sources.empty()) {
+    for (const std::string& name : data.problem.votes.names())
+      data.schema.sources.push_back({name});
+  }
   job.input = {std::move(data)};
   return label_input(std::move(job), {}, options, context);
 }
@@ -268,7 +274,7 @@ Answers predict_files(const SavedModel& saved, const Files& files, const Predict
 Answers predict(const SavedModel& saved, Dataset rows, const PredictOptions& options,
                 const Context& context) {
   Job job = start_job({}, options, context);
-  const std::size_t count = rows.problem.features.rows();
+  const std::size_t count = std::max(rows.problem.features.rows(), rows.problem.votes.rows());
   job.input = {std::move(rows), count};
   return predict_input(std::move(job), {}, saved, options.host, context);
 }

@@ -114,6 +114,11 @@ bool may_be_marker(std::string_view text) {
   return canonical(text) == "-1" || marking_of(text) != Marking::never;
 }
 
+Remark unused_marker_warning(const std::string& marker) {
+  return remark(Topic::labels, "no row has the label {}, which {} names", excerpt(marker),
+                option("unlabeled"));
+}
+
 std::vector<std::size_t> without_markers(const Spellings& spellings, const ReadOptions& options,
                                          Remarks& notes, Remarks& warnings) {
   const std::vector<std::string>& texts = spellings.texts;
@@ -166,8 +171,7 @@ std::vector<std::size_t> without_markers(const Spellings& spellings, const ReadO
   for (const std::string& marker : options.unlabeled) {
     const Blanks own({marker});
     if (std::ranges::none_of(texts, [&](const std::string& text) { return own.is_own(text); })) {
-      warnings.push_back(remark(Topic::labels, "no row has the label {}, which {} names",
-                                excerpt(marker), option("unlabeled")));
+      warnings.push_back(unused_marker_warning(marker));
     }
   }
   return kept;

@@ -13,4 +13,7 @@ bool may_be_marker(std::string_view text);
 std::vector<std::size_t> without_markers(const Spellings& spellings, const ReadOptions& options,
                                          Remarks& notes, Remarks& warnings);
 
+/// What that says of a marker in ReadOptions::unlabeled that no label has.
+Remark unused_marker_warning(const std::string& marker);
+
 }  // namespace semisup

@@ -53,7 +53,8 @@ Fit fit_counted_rows(const Problem& problem, const Fitter& fitter, const Context
     fit = fitter(problem.select(counted));
     arma::mat all(fit.probabilities.n_rows, problem.labels.rows());
     all.cols(counted) = fit.probabilities;
-    all.cols(idle) = fit.model->predict(problem.features.select(idle), context);
+    all.cols(idle) =
+        fit.model->predict_with(problem.features.select(idle), problem.votes.select(idle), context);
     fit.probabilities = std::move(all);
     fit.unreached = counted(fit.unreached).eval();
   }
@@ -69,7 +70,10 @@ Fit fit_counted_rows(const Problem& problem, const Fitter& fitter, const Context
 
 }  // namespace
 
-Fit fit_inner(const Learner& learner, const Problem& problem, const Context& context) {
+Fit fit_inner(const Learner& learner, const Problem& problem, const Context& given) {
+  Context context = given;
+  // Rows of weight 0 are answered by the model.
+  context.answers_only &= arma::all(problem.weights != 0);
   const Stopwatch stopwatch;
   const SerialBlas serial_blas;
   check_problem(problem, learner);
@@ -89,7 +93,8 @@ Fit fit_inner(const Learner& learner, const Problem& problem, const Context& con
     return fit;
   };
   const auto fit_counted = [&](const Problem& counted) {
-    return learner.traits().prepares ? fitter(counted) : fit_present_classes(counted, fitter);
+    const bool takes_all = learner.traits().prepares || !counted.votes.empty();
+    return takes_all ? fitter(counted) : fit_present_classes(counted, fitter);
   };
   Fit fit = fit_counted_rows(problem, fit_counted, context);
   Summary& summary = fit.summary;

@@ -10,6 +10,7 @@ namespace {
 
 void check_new_rows(const Model& model, const Features& features) {
   if (model.dimensions() == 0) {
+    if (model.sources() > 0) fail("this model was fitted on votes alone, so new rows need votes");
     fail(
         "this model was fitted on a graph alone, so it cannot predict new rows; add them to the "
         "graph and fit again");
@@ -48,6 +49,7 @@ arma::mat Model::predict(const Features& features, const Context& context) const
 arma::mat Model::predict_with(const Features& features, const Votes& votes,
                               const Context& context) const {
   if (votes.empty()) return predict(features, context);
+  if (sources() == 0) fail("the model was fitted without votes, and so cannot take any");
   if (votes.sources() != sources() || votes.classes() > classes_) {
     fail("the model takes votes from {} on {}, but these are from {} on {}",
          count_of(sources(), "source"), count_of(classes_, "class", "classes"), votes.sources(),
@@ -65,6 +67,7 @@ arma::mat Model::predict_with(const Features& features, const Votes& votes,
 }
 
 arma::uvec Model::unfamiliar(const Features& features, const Context& context) const {
+  if (dimensions_ == 0 && sources() > 0) return {};
   check_new_rows(*this, features);
   if (features.rows() == 0) return {};
   const SerialBlas serial_blas;

@@ -12,6 +12,7 @@
 #include "model/subset_model.hpp"
 #include "model/tempered_model.hpp"
 #include "model/transformed_model.hpp"
+#include "model/vote_model.hpp"
 
 namespace semisup {
 
@@ -24,7 +25,7 @@ Record to_record(const Model& model) {
 ModelPtr load_model(const Record& record) {
   return load_one_of<ModelPtr, BlendModel, ForestModel, GraphModel, KernelModel, LinearModel,
                      MixtureModel, RestModel, ShareModel, PreparedModel, StudentModel, SubsetModel,
-                     TemperedModel, TransformedModel>(record);
+                     TemperedModel, TransformedModel, VoteModel>(record);
 }
 
 }  // namespace semisup

@@ -6,6 +6,7 @@
 #include "core/fail.hpp"
 #include "core/memory.hpp"
 #include "core/text.hpp"
+#include "data/cast_votes.hpp"
 #include "data/limits.hpp"
 
 namespace semisup {
@@ -25,7 +26,7 @@ void check_features(const Problem& problem) {
   const Features& features = problem.features;
   const std::size_t rows = problem.labels.rows();
   if (features.dimensions() == 0) {
-    if (!problem.graph) fail("there are no features and no graph");
+    if (!problem.graph && problem.votes.empty()) fail("there are no features and no graph");
   } else if (features.rows() != rows) {
     fail("there are {} but {} of features (a matrix holds one column for each row)",
          count_of(rows, "label"), count_of(features.rows(), "row"));
@@ -84,6 +85,23 @@ void check_rest(const Problem& problem, const Learner& learner) {
     fail("no row is labeled; label at least one row of each known class");
 }
 
+void check_votes(const Problem& problem, const Learner& learner) {
+  if (!learner.traits().uses_votes) {
+    fail("{} learns from true labels only, and would ignore the votes; use auto",
+         learner.method_name());
+  }
+  if (problem.rest) {
+    fail(
+        "{} cannot go with {}, since no vote can name what is of no known class; let the sources "
+        "vote for the rest by name",
+        option("rest"), option("votes"));
+  }
+  arma::uvec named = problem.labels.counts();
+  named.head(problem.votes.classes()) += arma::any(vote_totals(problem.votes), 1);
+  if (arma::accu(named > 0) < 2)
+    fail("the votes and the labels name fewer than two classes; label a row of each other class");
+}
+
 }  // namespace
 
 void check_rows(const Problem& problem) {
@@ -95,6 +113,12 @@ void check_rows(const Problem& problem) {
   if (!problem.groups.empty() && problem.groups.n_elem != labels.rows()) {
     fail("there are groups for {}, but there are {}", count_of(problem.groups.n_elem, "row"),
          labels.rows());
+  }
+  if (const Votes& votes = problem.votes;
+      !votes.empty() && (votes.rows() != labels.rows() || votes.classes() > labels.classes())) {
+    fail("there are votes on {} and {}, but the labels have {} and {}",
+         count_of(votes.rows(), "row"), count_of(votes.classes(), "class", "classes"),
+         labels.rows(), labels.classes());
   }
   if (!problem.audited.empty() && problem.audited.n_elem != labels.rows()) {
     fail("the audit has marks for {}, but there are {}", count_of(problem.audited.n_elem, "row"),
@@ -109,10 +133,11 @@ void check_rows(const Problem& problem) {
 void check_problem(const Problem& problem, const Learner& learner) {
   const Labels& labels = problem.labels;
   check_rows(problem);
+  if (!problem.votes.empty()) check_votes(problem, learner);
   check_suits_learner(problem.features, learner);
   if (problem.rest) {
     check_rest(problem, learner);
-  } else {
+  } else if (problem.votes.empty()) {
     require_two_classes(labels.counts());
   }
   check_shares(problem.shares, labels.classes());
@@ -133,7 +158,7 @@ void remark_on_labels(const Problem& problem, Summary& summary) {
   const arma::uvec idle = arma::find(problem.weights == 0);
   arma::uvec counts = labels.counts() - labels.select(idle).counts();
   if (problem.rest) counts.shed_row(counts.n_elem - 1);
-  if (const std::size_t absent = arma::accu(counts == 0)) {
+  if (const std::size_t absent = arma::accu(counts == 0); absent > 0 && problem.votes.empty()) {
     summary.warnings.emplace_back(Topic::labels, count_of(absent, "class has", "classes have") +
                                                      " no labeled row, and cannot be predicted");
   }

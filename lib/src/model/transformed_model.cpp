@@ -29,6 +29,11 @@ arma::mat TransformedModel::do_predict(const Features& features, const Context& 
   return inner_->predict(transform_->apply(features, context), context);
 }
 
+arma::mat TransformedModel::do_predict_with(const Features& features, const Votes& votes,
+                                            const Context& context) const {
+  return inner_->predict_with(transform_->apply(features, context), votes, context);
+}
+
 ModelPtr after_steps(const std::vector<TransformPtr>& steps, ModelPtr model) {
   for (std::size_t i = steps.size(); i-- > 0;) {
     model = std::make_shared<TransformedModel>(steps[i], model);

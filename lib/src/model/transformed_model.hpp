@@ -24,10 +24,13 @@ class TransformedModel final : public Model, public Recordable {
            (transform_->keeps_missing() && inner_->accepts_missing());
   }
   std::size_t kept_rows() const override { return transform_->kept_rows() + inner_->kept_rows(); }
+  std::size_t sources() const override { return inner_->sources(); }
   Record record() const override;
 
  private:
   arma::mat do_predict(const Features& features, const Context& context) const override;
+  arma::mat do_predict_with(const Features& features, const Votes& votes,
+                            const Context& context) const override;
 
   TransformPtr transform_;
   ModelPtr inner_;

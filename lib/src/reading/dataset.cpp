@@ -11,6 +11,7 @@
 #include "formats/sources.hpp"
 #include "joins/edges.hpp"
 #include "reading/readers.hpp"
+#include "reading/vote_reader.hpp"
 
 namespace semisup {
 namespace {
@@ -61,6 +62,7 @@ Dataset read_labeled_table(Table& table, const ReadOptions& given, const Context
   Dataset data = read_to_fit(table, std::move(survey), labels.given.all(), options, context);
   data.notes.insert(data.notes.begin(), notes.begin(), notes.end());
   labels.describe(data);
+  read_votes(table, options, data);
   return data;
 }
 
@@ -94,7 +96,7 @@ Dataset with_edges(Dataset data, const ReadOptions& options, const Context& cont
 }
 
 void check_takes_new_rows(const Schema& schema) {
-  if (schema.dimensions == 0) {
+  if (schema.dimensions == 0 && schema.sources.empty()) {
     fail(
         "the model was fitted on a graph alone, so it cannot predict new rows; add them to the "
         "graph and fit again");
@@ -128,6 +130,8 @@ Dataset read_new_rows(const std::vector<std::filesystem::path>& files, const Sch
   check_takes_new_rows(schema);
   OpenedFiles opened(files, options, context);
   if (opened.table) return read_open_table(*opened.table, &schema, options, context);
+  if (schema.dimensions == 0)
+    fail("the model goes by votes alone, but {} is not a table", opened.files[0].name());
   KnownLabels labels(schema, options);
   const auto take_label = [&](std::string_view text, const Place&) { labels.add(text); };
   Dataset data = opened.format == Format::libsvm

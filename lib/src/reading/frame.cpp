@@ -1,10 +1,12 @@
 #include <algorithm>
+#include <numeric>
 #include <semisup/frame.hpp>
 
 #include "core/fail.hpp"
 #include "core/text.hpp"
 #include "formats/frame_source.hpp"
 #include "reading/readers.hpp"
+#include "reading/vote_reader.hpp"
 
 namespace semisup {
 namespace {
@@ -19,6 +21,14 @@ void add_column(FrameData& frame, FrameColumn column, bool is_whole) {
 
 Table take_table(FrameData& frame, const Context& context) {
   return Table(frame_source(std::exchange(frame, {frame.name}), context));
+}
+
+/// Gives data without labels so many unlabeled rows, and calls nameless classes by their numbers.
+void complete_labels(Dataset& data, std::size_t rows) {
+  std::vector<std::string>& classes = data.schema.classes;
+  Labels& labels = data.problem.labels;
+  if (labels.rows() == 0) labels = {std::vector<Label>(rows), classes.size()};
+  while (classes.size() < labels.classes()) classes.push_back(std::to_string(classes.size()));
 }
 
 }  // namespace
@@ -66,12 +76,39 @@ std::vector<std::string> Frame::names() const {
 }
 
 Dataset Frame::read(const Labels& labels, const ReadOptions& options, const Context& context) {
+  return read_voted(labels, {}, options, context);
+}
+
+Dataset Frame::read_voted(const Labels& labels, const std::vector<std::string>& classes,
+                          const ReadOptions& options, const Context& context) {
   check_read_options(options);
   if (labels.rows() > 0 && labels.rows() != data_->rows) {
     fail("there are {} labels for the {} rows of {}", labels.rows(), data_->rows, data_->name);
   }
   Table table = take_table(*data_, context);
-  return read_to_fit(table, survey_table(table, {}, options), labels, options, context);
+  Dataset data = read_to_fit(table, survey_table(table, {}, options), labels, options, context);
+  data.schema.classes = classes;
+  if (options.votes.empty()) return data;
+  complete_labels(data, data.problem.features.rows());
+  read_votes(table, options, data);
+  return data;
+}
+
+void Frame::give_votes(Dataset& data, const ReadOptions& options, const Context& context) {
+  complete_labels(
+      data, data.problem.features.dimensions() > 0 ? data.problem.features.rows() : data_->rows);
+  Table table = take_table(*data_, context);
+  if (!data.schema.sources.empty()) {
+    read_new_votes(table, data.schema, options, data);
+    if (!data.problem.votes.empty()) return;
+    fail("{} has none of the model's sources, such as {}", table.file(),
+         excerpt(data.schema.sources[0].name));
+  }
+  std::vector<std::size_t> columns(table.names().size());
+  std::iota(columns.begin(), columns.end(), 0);
+  if (columns.empty()) fail("{} has no column of guesses", table.file());
+  data.schema.sources = vote_sources(table, columns);
+  read_votes(table, options, data);
 }
 
 Dataset Frame::read_for(const Schema& schema, const Context& context) {

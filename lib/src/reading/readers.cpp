@@ -3,6 +3,7 @@
 #include "bytes/decoder.hpp"
 #include "columns/table_reader.hpp"
 #include "core/fail.hpp"
+#include "reading/vote_reader.hpp"
 #include "table/encoder.hpp"
 #include "table/encoding.hpp"
 #include "table/off_topic.hpp"
@@ -56,6 +57,7 @@ void check_no_columns_named(const std::string& file, const ReadOptions& options)
                                     {"numeric", !options.numeric.empty()},
                                     {"categorical", !options.categorical.empty()},
                                     {"text", !options.text.empty()},
+                                    {"votes", !options.votes.empty()},
                                     {"missing", !options.missing.empty()}}) {
     if (given) fail("{} is not a table, so {} does not apply", file, option(name));
   }
@@ -73,8 +75,13 @@ JoinedLabels read_array_labels(const std::string& file, const DataRows& rows,
 Dataset read_to_fit(Table& table, TableSurvey survey, const Labels& labels,
                     const ReadOptions& options, const Context& context) {
   leave_out_twins(table, labels, options, survey);
+  std::vector<std::size_t> votes;
+  for (std::size_t i = 0; i < survey.roles.size(); ++i) {
+    if (survey.roles[i] == Role::votes) votes.push_back(i);
+  }
   const TablePlan plan = plan_table(table, std::exchange(survey, {}), options);
   Dataset data = read_columns(table, plan, options, context);
+  data.schema.sources = vote_sources(table, votes);
   learn_encoding(*data.table, arma::regspace<arma::uvec>(0, plan.rows - 1), context, data.schema);
   require_room(table.file(), 1, data.schema.dimensions);
   note_respelled_categories(data);
@@ -90,6 +97,7 @@ Dataset read_for_model(Table& table, const TablePlan& plan, const ReadOptions& o
   };
   Dataset data = encoded(read_columns(table, plan, options, context, read_label), options, context);
   labels.give_to(data);
+  read_new_votes(table, plan.schema, options, data);
   return data;
 }
 

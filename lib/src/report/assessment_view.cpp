@@ -10,31 +10,11 @@
 #include "report/figure.hpp"
 #include "report/plot.hpp"
 #include "report/table.hpp"
+#include "report/votes_view.hpp"
 #include "report/words.hpp"
 
 namespace semisup::report {
 namespace {
-
-std::string name_of_class(const Schema& schema, std::size_t k) {
-  return k < schema.classes.size() ? printable(schema.classes[k]) : std::to_string(k);
-}
-
-/// A whole percentage, which is 100 or 0 only if it is exactly so.
-std::string rounded_percent(double fraction) {
-  return whole(fraction > 0 && fraction < 1 ? std::clamp(100 * fraction, 1.0, 99.0)
-                                            : 100 * fraction);
-}
-
-std::string range_of(const Estimate& estimate) {
-  // Outward, so that the words promise no more than the numbers.
-  return fmt::format("{} to {}", whole(std::floor(100 * estimate.low + 1e-6)),
-                     whole(std::ceil(100 * estimate.high - 1e-6)));
-}
-
-std::string with_range(const std::optional<Estimate>& estimate) {
-  return estimate ? fmt::format("{} ({})", rounded_percent(estimate->value), range_of(*estimate))
-                  : "–";
-}
 
 bool has_details(const Assessment& assessment) {
   return assessment.accuracy && assessment.guessing && !assessment.classes.empty();
@@ -199,6 +179,26 @@ std::string grounds_of(const Basis& basis) {
 
 }  // namespace
 
+std::string name_of_class(const Schema& schema, std::size_t k) {
+  return k < schema.classes.size() ? printable(schema.classes[k]) : std::to_string(k);
+}
+
+std::string rounded_percent(double fraction) {
+  return whole(fraction > 0 && fraction < 1 ? std::clamp(100 * fraction, 1.0, 99.0)
+                                            : 100 * fraction);
+}
+
+std::string range_of(const Estimate& estimate) {
+  // Outward, so that the words promise no more than the numbers.
+  return fmt::format("{} to {}", whole(std::floor(100 * estimate.low + 1e-6)),
+                     whole(std::ceil(100 * estimate.high - 1e-6)));
+}
+
+std::string with_range(const std::optional<Estimate>& estimate) {
+  return estimate ? fmt::format("{} ({})", rounded_percent(estimate->value), range_of(*estimate))
+                  : "–";
+}
+
 bool needs_audit(const Fit& fit) {
   const std::optional<Assessment>& assessment = fit.summary.assessment;
   return assessment && !assessment->accuracy && assessment->basis &&
@@ -276,7 +276,9 @@ std::string verdict_finding(const Assessment& assessment) {
 
 Html assessment_html(const Dataset& data, const Fit& fit) {
   const Assessment& assessment = *fit.summary.assessment;
-  if (!fit.evidence) return {};
+  Html sources =
+      assessment.votes.empty() ? Html() : table_html(sources_table(assessment, data.schema, 30));
+  if (!fit.evidence) return sources;
   const WeightedTrials& evidence = *fit.evidence;
   const arma::mat shares = confusions_of(evidence);
   const bool pictured = shares.n_rows <= 20;
@@ -298,7 +300,8 @@ Html assessment_html(const Dataset& data, const Fit& fit) {
       !pictured && !mistakes.rows.empty()) {
     html += table_html(mistakes);
   }
-  return html += figure_html(figure);
+  html += figure_html(figure);
+  return html += sources;
 }
 
 Html candidates_html(const Assessment& assessment) {
@@ -332,6 +335,7 @@ std::string assessment_tables(const Assessment& assessment, const Schema& schema
     }
     add(surest);
   }
+  add(sources_table(assessment, schema, 12));
   Assessment members = assessment;
   std::erase_if(members.candidates, [](const Candidate& it) { return it.weight == 0; });
   Table blended = candidates_table(members);
@@ -345,7 +349,8 @@ std::string assessment_text(const Assessment& assessment, const Schema& schema) 
   std::string text;
   const auto [accuracy, doubt, weakest, accepted, basis, audit] =
       accuracy_findings(assessment, schema);
-  for (const std::string& line : {accuracy, doubt, weakest, accepted, basis, audit}) {
+  for (const std::string& line :
+       {accuracy, doubt, weakest, accepted, basis, audit, sources_finding(assessment, schema)}) {
     if (!line.empty()) text += line + '\n';
   }
   if (assessment.gain) text += verdict_finding(assessment) + '\n';

@@ -10,6 +10,13 @@
 
 namespace semisup::report {
 
+std::string name_of_class(const Schema& schema, std::size_t k);
+/// A whole percentage, which is 100 or 0 only if it is exactly so.
+std::string rounded_percent(double fraction);
+/// "62 to 79", and "71 (62 to 79)" or a dash.
+std::string range_of(const Estimate& estimate);
+std::string with_range(const std::optional<Estimate>& estimate);
+
 /// Sentences, each empty if there is nothing to say.
 struct AccuracyFindings {
   /// The estimate beside guessing, or why it is withheld.

@@ -14,9 +14,15 @@ std::string model_columns(const Schema& schema) {
   std::vector<std::string> names;
   names.reserve(schema.columns.size());
   for (const Column& column : schema.columns) names.push_back(column.name);
-  if (schema.dimensions == 0) return "It was fitted on a graph alone, and cannot predict.\n";
-  return fmt::format("It takes {}{}.\n", count_of(schema.dimensions, "feature"),
-                     names.empty() ? "" : ", from " + excerpts(names));
+  std::vector<std::string> sources;
+  std::ranges::transform(schema.sources, std::back_inserter(sources), &VoteSource::name);
+  if (schema.dimensions == 0) {
+    return sources.empty() ? "It was fitted on a graph alone, and cannot predict.\n"
+                           : fmt::format("It takes the votes of {}.\n", excerpts(sources));
+  }
+  return fmt::format("It takes {}{}{}.\n", count_of(schema.dimensions, "feature"),
+                     names.empty() ? "" : ", from " + excerpts(names),
+                     sources.empty() ? "" : ", and any votes of " + excerpts(sources));
 }
 
 /// What someone who is given the file could learn of single rows.

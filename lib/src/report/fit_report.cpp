@@ -13,6 +13,7 @@
 #include "report/mixture_view.hpp"
 #include "report/shown_fit.hpp"
 #include "report/table.hpp"
+#include "report/votes_view.hpp"
 #include "report/words.hpp"
 #include "validation/metrics.hpp"
 
@@ -79,6 +80,8 @@ Html briefing(const ShownFit& shown, const FitReportOptions& options) {
         briefing_line("Unfamiliar", {count_of(count, "row is", "rows are") +
                                      " unlike all labeled ones, and may be of another class."});
   }
+  if (assessment)
+    lines += briefing_line("Sources", {sources_finding(*assessment, shown.data.schema)});
   lines += briefing_line("Evidence", {found.basis, importance_finding(options.importance)});
   lines += briefing_line("What to do next", next_steps(shown, found, options));
   for (const auto* warnings : {&shown.data.warnings, &shown.fit.summary.warnings}) {

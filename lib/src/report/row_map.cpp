@@ -94,6 +94,8 @@ void fit_unit_square(arma::mat& places) {
 }  // namespace
 
 RowMap map_rows(const Problem& problem, const arma::uvec& wanted, const Context& context) {
+  if (problem.features.dimensions() == 0 && !problem.graph)
+    return map_rows(problem.with_features(problem.votes.cast()), wanted, context);
   Random random(context.seed, "map");
   RowMap map{.rows = problem.graph
                          ? connected_sample(*problem.graph, wanted)

@@ -99,7 +99,6 @@ class StoredTables final : public StoredRows {
       if (!plan) plan = match_table(part, schema, options_);
       plan->rows = rows.size();
       Dataset block = read_for_model(part, *plan, options_, context_);
-      plan->schema.classes = block.schema.classes;
       visit(block);
       rows = {};
     };

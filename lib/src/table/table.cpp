@@ -2,6 +2,8 @@
 
 #include <fmt/ranges.h>
 
+#include <fnmatch.h>
+
 #include <algorithm>
 #include <unordered_set>
 
@@ -103,6 +105,23 @@ std::size_t Table::require(std::string_view name, std::string_view asker) const 
   }
   fail("{} has no column {} for {}; did you mean {}? Its columns are {}", file(), excerpt(name),
        option(asker), excerpt(nearest_name(name, names_)), excerpts(names_));
+}
+
+std::vector<std::size_t> Table::matching(std::string_view pattern, std::string_view asker) const {
+  std::vector<std::size_t> columns;
+  if (!find(pattern)) {
+    // Only * is special.
+    std::string escaped;
+    for (const char letter : loose_name(pattern)) {
+      if (letter == '?' || letter == '[' || letter == '\\') escaped += '\\';
+      escaped += letter;
+    }
+    for (std::size_t i = 0; i < names_.size(); ++i) {
+      if (fnmatch(escaped.c_str(), loose_name(names_[i]).c_str(), 0) == 0) columns.push_back(i);
+    }
+  }
+  if (columns.empty()) columns.push_back(require(pattern, asker));
+  return columns;
 }
 
 bool Table::is_unreadable(std::string_view name) const {

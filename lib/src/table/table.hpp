@@ -37,6 +37,8 @@ class Table {
   std::optional<std::size_t> find(std::string_view name) const;
   /// Throws if there is none, naming the option that asked for it.
   std::size_t require(std::string_view name, std::string_view asker) const;
+  /// The column with this name or, if it has a * for any text, all that match. Throws if none does.
+  std::vector<std::size_t> matching(std::string_view pattern, std::string_view asker) const;
   /// Whether a source has left out a column of this name.
   bool is_unreadable(std::string_view name) const;
   /// Throws if a source lacks the column. Its cells there are empty.

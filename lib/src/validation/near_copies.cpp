@@ -49,7 +49,7 @@ Problem with_near_copies_grouped(Problem problem, const Context& context) {
   constexpr std::size_t grouped_rows = 20'000;
   const arma::uvec labeled = counted_rows(problem, problem.labels.labeled_rows());
   const arma::uvec others = counted_rows(problem, problem.labels.unlabeled_rows());
-  if (problem.graph || !problem.groups.empty() ||
+  if (problem.graph || problem.features.dimensions() == 0 || !problem.groups.empty() ||
       std::min(labeled.n_elem, others.n_elem) < fewest_rows)
     return problem;
 

@@ -10,10 +10,11 @@
 namespace semisup {
 namespace {
 
-/// The same number for the rows of one source. The nodes of a given graph are no copies.
+/// The same number for the rows of one source. Rows that a given graph or their votes
+/// describe are no copies.
 std::uint64_t source_of(const Problem& problem, std::size_t row) {
   if (!problem.groups.empty()) return problem.groups[row];
-  if (problem.graph) return row;
+  if (problem.graph || problem.features.dimensions() == 0) return row;
   if (!problem.features.is_sparse()) return hash(dense_rows(problem.features, {row, row + 1}));
   std::vector<double> entries;
   for_each_entry(problem.features.sparse(), row, [&](std::size_t j, double value) {

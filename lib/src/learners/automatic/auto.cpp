@@ -7,6 +7,7 @@
 #include "learners/automatic/blend.hpp"
 #include "learners/automatic/distillation.hpp"
 #include "learners/definition.hpp"
+#include "learners/votes/voted_fit.hpp"
 #include "model/share_model.hpp"
 #include "model/tempered_model.hpp"
 #include "validation/calibration.hpp"
@@ -28,6 +29,7 @@ void describe_auto(AutoOptions& options, OptionTable& table) {
 }
 
 Fit blend_of_all(const AutoOptions& options, const Problem& problem, const Context& context) {
+  if (!problem.votes.empty()) return fit_with_votes(Auto(options), problem, context);
   std::vector<CandidateFit> candidates =
       cross_validate(candidates_for(problem, options.without), problem, options, context);
   Fit fit = blend(candidates, problem, options);
@@ -57,8 +59,8 @@ Fit blend_of_sample(const AutoOptions& options, const Problem& problem, const Co
   own.answers_only = false;
   Fit fit = blend_of_all(options, problem.select(rows), own);
   own.cache = {};
-  const arma::mat learned =
-      std::exchange(fit.probabilities, fit.model->predict(problem.features, context));
+  const arma::mat learned = std::exchange(
+      fit.probabilities, fit.model->predict_with(problem.features, problem.votes, context));
   fit.probabilities.cols(rows) = learned;
   fit.unreached = rows(fit.unreached).eval();
   fit.summary.notes.push_back(
@@ -69,8 +71,9 @@ Fit blend_of_sample(const AutoOptions& options, const Problem& problem, const Co
 }
 
 Fit fit_auto(AutoOptions& options, const Problem& problem, const Context& context) {
-  // A given graph cannot be sampled.
-  const bool all = problem.graph || problem.labels.unlabeled_rows().n_elem <= options.max_unlabeled;
+  // A given graph cannot be sampled, and votes alone need not be.
+  const bool all = problem.graph || problem.features.dimensions() == 0 ||
+                   problem.labels.unlabeled_rows().n_elem <= options.max_unlabeled;
   Fit fit = (all ? blend_of_all : blend_of_sample)(options, problem, context);
   match_shares(fit, problem);
   return fit;
@@ -87,7 +90,10 @@ const Definition<AutoOptions>& definition(const AutoOptions& /*options*/) {
       .counterpart = [](const AutoOptions&) -> LearnerPtr { return std::make_shared<Logistic>(); },
       .traits =
           [](const AutoOptions&) {
-            return Traits{.accepts_graph_alone = true, .uses_shares = true, .assessed = true};
+            return Traits{.accepts_graph_alone = true,
+                          .uses_shares = true,
+                          .assessed = true,
+                          .uses_votes = true};
           }};
   return automatic;
 }

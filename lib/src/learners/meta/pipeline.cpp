@@ -77,6 +77,12 @@ bool asks_assessment(const PipelineOptions& options) {
 void fit_method(const PipelineOptions& options, const Problem& plain, const Problem& ready,
                 const Context& context, Fit& fit) {
   const bool by_itself = options.method->traits().assessed;
+  if (!ready.votes.empty()) {
+    // Such a method holds out what labels there are, which may be too few for any other.
+    adopt(fit, fit_inner(*options.method, ready, context));
+    if (options.represent != "none") fit.baseline.reset();
+    return;
+  }
   // Only an audit can assess a fit with a rest class.
   const bool asked = ready.rest ? (by_itself || asks_assessment(options)) &&
                                       has_audit(ready, ready.labels.labeled_rows())
@@ -101,7 +107,8 @@ void fit_method(const PipelineOptions& options, const Problem& plain, const Prob
 
 Fit fit_on_graph_alone(PipelineOptions& options, const Problem& problem, const Context& context) {
   if (options.represent != "none") {
-    fail("a representation needs features, and there is only a graph");
+    fail("a representation needs features, and there {}",
+         problem.graph ? "is only a graph" : "are only votes");
   }
   Fit fit;
   fit_method(options, problem, problem, context, fit);
@@ -168,7 +175,8 @@ Traits pipeline_traits(const PipelineOptions& options) {
           .uses_shares = true,
           .accepts_rest = true,
           .prepares = true,
-          .assessed = asks_assessment(options) || options.method->traits().assessed};
+          .assessed = asks_assessment(options) || options.method->traits().assessed,
+          .uses_votes = options.method->traits().uses_votes};
 }
 
 }  // namespace
