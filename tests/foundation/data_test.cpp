@@ -42,6 +42,18 @@ BOOST_AUTO_TEST_CASE(statistics_survive_an_offset_and_skip_gaps) {
       distance(scaled(features, true, {}).features.dense(), arma::mat{{-1, 0, 1}, {0, 0, 0}}) == 0);
 }
 
+BOOST_AUTO_TEST_CASE(sparse_products_hold_at_every_height_and_with_zeros) {
+  Random random(2);
+  const arma::mat samples = random.normal(9, 20).clean(0.8);
+  const Features sparse = arma::sp_mat(samples);
+  for (std::size_t height = 1; height < 80; ++height) {
+    const arma::mat left = random.normal(height, 9);
+    const arma::mat right = random.normal(height, 20).clean(2);
+    BOOST_TEST(distance(project(left, sparse, {}), left * samples) < 1e-12);
+    BOOST_TEST(distance(weighted_sums(right, sparse, {}), right * samples.t()) < 1e-12);
+  }
+}
+
 BOOST_AUTO_TEST_CASE(units_differ_only_if_a_busy_column_is_narrow) {
   arma::mat samples = Random(2).normal(5, 200);
   BOOST_TEST(!units_differ(samples, {}));

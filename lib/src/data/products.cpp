@@ -5,6 +5,7 @@
 #include "core/remark.hpp"
 #include "data/feature_storage.hpp"
 #include "numeric/posterior_sums_simd.hpp"
+#include "numeric/sparse_products_simd.hpp"
 #include "numeric/view.hpp"
 
 namespace semisup {
@@ -15,9 +16,9 @@ Blocks row_blocks(const Features& features) {
   return {features.rows(), std::max<std::size_t>(256, 65536 / (features.dimensions() + 1))};
 }
 
-void add_scaled(double* sum, const double* term, double factor, std::size_t size) {
-#pragma omp simd
-  for (std::size_t k = 0; k < size; ++k) sum[k] += factor * term[k];
+SparseRow sparse_row(const arma::sp_mat& samples, std::size_t row) {
+  const std::size_t first = samples.col_ptrs[row];
+  return {samples.row_indices + first, samples.values + first, samples.col_ptrs[row + 1] - first};
 }
 
 template <class Matrix>
@@ -39,9 +40,8 @@ arma::mat project(const arma::mat& weights, const Features& features, const Cont
       return;
     }
     for (std::size_t i = block.begin; i < block.end; ++i) {
-      for_each_entry(features.sparse(), i, [&](std::size_t j, double value) {
-        add_scaled(scores.colptr(i), weights.colptr(j), value, weights.n_rows);
-      });
+      add_row_scores(weights.memptr(), sparse_row(features.sparse(), i),
+                     {scores.colptr(i), scores.n_rows});
     }
   });
   return scores;
@@ -60,9 +60,8 @@ arma::mat weighted_sums(const arma::mat& weights, const Features& features,
   const Blocks blocks{features.rows(), features.rows() / partials + 1};
   return parallel_sum(context, blocks, zero, [&](Block block, arma::mat& sums) {
     for (std::size_t i = block.begin; i < block.end; ++i) {
-      for_each_entry(features.sparse(), i, [&](std::size_t j, double value) {
-        add_scaled(sums.colptr(j), weights.colptr(i), value, weights.n_rows);
-      });
+      add_outer_product({weights.colptr(i), weights.n_rows}, sparse_row(features.sparse(), i),
+                        sums.memptr());
     }
   });
 }
