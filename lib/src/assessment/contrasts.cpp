@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "core/parallel.hpp"
 #include "core/random.hpp"
 #include "data/products.hpp"
 #include "data/targets.hpp"
@@ -70,7 +71,10 @@ void compare_places(const WeightedTrials& evidence, const Problem& problem, cons
   const arma::uvec rows = arma::join_cols(labeled, others);
   const Features points =
       RowSpace::of(problem, rows, context)(problem.features.select(rows), context);
-  const arma::mat distances = arma::sqrt(arma::abs(squared_distances(points, points)));
+  const auto distances_to = [&](Block block) {
+    return arma::mat(
+        arma::sqrt(squared_distances(points, row_range(points, block.begin, block.end))));
+  };
 
   // No row is compared with its own unit or group.
   const arma::uvec units = evidence.trials.units(samples.trials);
@@ -78,17 +82,22 @@ void compare_places(const WeightedTrials& evidence, const Problem& problem, cons
   const arma::uvec answers = answers_in(evidence.unlabeled.cols(samples.others));
   const arma::vec shares = arma::normalise(evidence.unlabeled_weights(samples.others), 1);
   // Rounding errors must not break the ties that categories and copies make.
-  const double grain = 1e-5 * distances.max() + 1e-300;
+  const double grain = 1e-5 * distances_to({0, 1}).max() + 1e-300;
   arma::vec nearness(rows.n_elem);
   arma::vec side(rows.n_elem);
+  constexpr std::size_t block_rows = 64;  // whose distances stay in the cache
+  arma::mat distances;
   for (std::size_t i = 0; i < rows.n_elem; ++i) {
-    arma::vec to_labels = distances.col(i).head(labels);
+    if (i % block_rows == 0)
+      distances = distances_to(Blocks{rows.n_elem, block_rows}[i / block_rows]);
+    arma::vec to_labels = distances.col(i % block_rows).head(labels);
     arma::vec from_labels = samples.trial_weights;
     arma::vec from_others = samples.other_weights;
     const arma::uvec own =
         arma::find(i < labels ? units == units[i] : groups == groups[i - labels]);
     (i < labels ? from_labels : from_others)(own).zeros();
-    side[i] = arma::dot(distances.col(i).tail(others.n_elem), arma::normalise(from_others, 1)) -
+    side[i] = arma::dot(distances.col(i % block_rows).tail(others.n_elem),
+                        arma::normalise(from_others, 1)) -
               arma::dot(to_labels, arma::normalise(from_labels, 1));
     if (i < labels) to_labels(own).fill(arma::datum::inf);
     const std::size_t nearest = to_labels.index_min();
