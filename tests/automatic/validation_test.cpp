@@ -21,11 +21,32 @@ Trials trials_with(const arma::rowvec& right) {
 
 BOOST_AUTO_TEST_SUITE(validation)
 
+BOOST_AUTO_TEST_CASE(the_weights_minimize_their_objective_by_brute_force) {
+  for (const double rate : {0.5, 3.0, 300.0}) {
+    Random random(1);
+    const arma::mat right = arma::normcdf(random.normal(2, 50) + 0.5);
+    Rivals rivals{.rate = rate};
+    rivals.add(1, trials_with(right.row(0)));
+    rivals.add(3, trials_with(right.row(1)));
+    const auto brier = [](const arma::rowvec& p) {
+      return arma::mean(trials_with(p).brier_scores());
+    };
+    const arma::vec tried = arma::linspace(0.0005, 0.9995, 1000);
+    arma::vec objective = tried;
+    objective.transform([&](double w) {
+      const double loss = brier(w * right.row(0) + (1 - w) * right.row(1)) +
+                          w * brier(right.row(0)) + (1 - w) * brier(right.row(1));
+      return w * std::log(w) + (1 - w) * std::log((1 - w) / 3) + rate * std::sqrt(50) * loss / 2;
+    });
+    BOOST_TEST(std::abs(rivals.weights()[0] - tried[objective.index_min()]) < 0.001);
+  }
+}
+
 BOOST_AUTO_TEST_CASE(a_trial_does_not_weigh_its_own_blend) {
   Rivals rivals{.rate = 3.5};
   rivals.add(1, trials_with({1.0, 0.5}));
   rivals.add(3, trials_with({0.0, 0.5}));
-  BOOST_TEST(rivals.weights()[0] > 0.95);
+  BOOST_TEST(rivals.weights()[0] > 0.8);
   // The second trial is a tie, so only the priors weigh the first.
   BOOST_TEST(std::abs(rivals.blended_trials().probabilities(0, 0) - 0.25) < 1e-12);
 }

@@ -1,24 +1,52 @@
 #include "validation/weighting.hpp"
 
+#include <cmath>
+
 #include "numeric/softmax.hpp"
 
 namespace semisup {
 namespace {
 
-/// rivals × trials.
-arma::mat brier_table(const std::vector<Trials>& trials) {
-  arma::mat scores(trials.size(), trials[0].size());
-  for (std::size_t r = 0; r < trials.size() && !scores.empty(); ++r) {
-    scores.row(r) = trials[r].brier_scores().t();
+/// For each trial, a column with the rivals × rivals inner products of their errors. The Brier
+/// score of a blend with weights w is wᵀ G w, and those of the rivals are G's diagonal.
+arma::mat error_products(const std::vector<Trials>& trials) {
+  const Trials& first = trials[0];
+  arma::mat products(trials.size() * trials.size(), first.size());
+  arma::mat errors(first.probabilities.n_rows, trials.size());
+  for (std::size_t i = 0; i < first.size(); ++i) {
+    for (std::size_t r = 0; r < trials.size(); ++r) errors.col(r) = trials[r].probabilities.col(i);
+    errors.row(first.classes[i]) -= 1;
+    products.col(i) = arma::vectorise(errors.t() * errors);
   }
-  return scores;
+  return products;
 }
 
-/// One column of weights for each column of scores, which are sums over so many trials.
-arma::mat weights_from(double rate, const arma::mat& priors, const arma::mat& sums,
-                       const arma::rowvec& counts) {
-  const arma::rowvec roots = arma::sqrt(arma::clamp(counts, 1, arma::datum::inf));
-  return softmax(arma::log(priors) - rate * (sums.each_row() / roots));
+/// The minimum of KL(w ‖ priors) + (wᵀ G w + wᵀ diag G) / 2, where G is the products, summed over
+/// `count` trials, times rate / √count. Newton's method finds the root of its slope in log w.
+arma::vec aggregation_weights(double rate, const arma::vec& priors, const arma::vec& products,
+                              double count, const arma::vec& start) {
+  const std::size_t size = priors.n_elem;
+  const arma::mat gram =
+      arma::reshape(products, size, size) * rate / std::sqrt(std::max(1.0, count));
+  const arma::vec alone = arma::log(priors) - gram.diag() / 2;
+  const auto residual = [&](const arma::vec& logs) -> arma::vec {
+    return logs - alone + gram * softmax(logs);
+  };
+  arma::vec logs = alone - gram * start;
+  arma::vec miss = residual(logs);
+  for (int step = 0; step < 100 && arma::norm(miss) > 1e-8; ++step) {
+    const arma::vec weights = softmax(logs);
+    const arma::mat slope =
+        arma::eye(size, size) + (gram.each_col() - gram * weights).eval().each_row() % weights.t();
+    arma::vec move = arma::solve(slope, miss, arma::solve_opts::fast);
+    const double before = arma::norm(miss);
+    for (int halvings = 0; halvings < 30; ++halvings, move /= 2) {
+      miss = residual(logs - move);
+      if (arma::norm(miss) < before) break;
+    }
+    logs -= move;
+  }
+  return softmax(logs);
 }
 
 }  // namespace
@@ -33,15 +61,21 @@ void Rivals::add(double prior, Trials own, const arma::vec& own_priors) {
 
 arma::vec Rivals::weights() const {
   const arma::vec& counts = trials[0].weights;
-  return weights_from(rate, arma::vec(priors), brier_table(trials) * counts, {arma::accu(counts)});
+  return aggregation_weights(rate, priors, error_products(trials) * counts, arma::accu(counts),
+                             arma::normalise(arma::vec(priors), 1));
 }
 
 Trials Rivals::blended_trials() const {
   Trials blend = trials[0];
   if (blend.size() == 0) return blend;
-  const arma::mat shares =
-      weights_from(rate, trial_priors, blend.sums_without_own_unit(brier_table(trials)),
-                   blend.sums_without_own_unit(arma::ones(1, blend.size())));
+  const arma::vec overall = weights();
+  const arma::mat products = blend.sums_without_own_unit(error_products(trials));
+  const arma::rowvec counts = blend.sums_without_own_unit(arma::ones(1, blend.size()));
+  arma::mat shares(trials.size(), blend.size());
+  for (std::size_t i = 0; i < blend.size(); ++i) {
+    shares.col(i) =
+        aggregation_weights(rate, trial_priors.col(i), products.col(i), counts[i], overall);
+  }
   blend.probabilities.zeros();
   for (std::size_t r = 0; r < trials.size(); ++r) {
     blend.probabilities += trials[r].probabilities.each_row() % shares.row(r);
