@@ -4,6 +4,7 @@
 
 #include "core/cache.hpp"
 #include "core/parallel.hpp"
+#include "data/component_columns.hpp"
 #include "data/feature_storage.hpp"
 #include "data/map_values.hpp"
 #include "data/sampled_rows.hpp"
@@ -84,6 +85,7 @@ bool units_differ(const ColumnStatistics& statistics, const Features& sampled) {
   if (sampled.is_sparse() && sampled.sparse().n_nonzero < 0.1 * sampled.sparse().n_elem) {
     return false;
   }
+  if (are_principal_components(statistics, sampled)) return false;
   const arma::mat sample = to_dense(sampled);
   constexpr double similar_ranges = 3;
   const arma::uvec varying = statistics.varying();
