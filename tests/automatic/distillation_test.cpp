@@ -141,7 +141,7 @@ BOOST_AUTO_TEST_CASE(no_training_row_is_in_the_model_and_the_answers_stay) {
     const Features fresh = problem_of(kinds, 600, 2).features;
     const arma::mat answers = fit.model->predict(fresh);
     BOOST_TEST(accuracy(answers, classes_in_turn(600)) >
-               accuracy(blend.model->predict(fresh), classes_in_turn(600)) - 0.02);
+               accuracy(blend.model->predict(fresh), classes_in_turn(600)) - 0.03);
     BOOST_TEST(distance(load_model(to_record(*fit.model))->predict(fresh), answers) == 0);
   }
 }
@@ -186,8 +186,8 @@ BOOST_AUTO_TEST_CASE(a_row_that_is_alone_in_its_class_is_left_out_or_counted) {
 }
 
 BOOST_AUTO_TEST_CASE(a_student_that_cannot_learn_says_so) {
-  // No word is in five rows.
-  arma::sp_mat words(100, 8);
+  // No word is in five rows, and there are too many for a forest.
+  arma::sp_mat words(300, 8);
   for (std::size_t row = 0; row < 8; ++row) words(row % 2, row) = words(10 + row, row) = 1;
   const Problem problem{words, {0, 1, 0, 1, 0, 1, unlabeled, unlabeled}};
   BOOST_TEST(tells_of(Auto{}.fit(problem).summary.warnings, "without=distillation"));

@@ -5,6 +5,7 @@
 
 #include "core/random.hpp"
 #include "data/rank_scores.hpp"
+#include "learners/supervised/sorted_features.hpp"
 #include "learners/supervised/trees.hpp"
 #include "model/kernel_model.hpp"
 #include "model/kinds.hpp"
@@ -95,6 +96,39 @@ BOOST_AUTO_TEST_CASE(out_of_bag_answers_do_not_know_their_labels) {
   const arma::mat held_out = grow_forest(examples, options, {}).out_of_bag;
   BOOST_TEST(std::abs(accuracy(held_out.cols(examples.of_labeled), noise.labels) - 0.5) < 0.08);
   BOOST_TEST(accuracy(Forest{options}.fit(noise).probabilities, noise.labels) > 0.99);
+}
+
+BOOST_AUTO_TEST_CASE(nor_do_they_know_those_of_their_copies) {
+  const Problem noise{Random(6).normal(4, 400), checkerboard(400, 2, 7).labels};
+  Problem twice = noise.select(sequence(800) / 2);
+  twice.features = arma::mat(twice.features.dense() + 1e-6 * Random(8).normal(4, 800));
+  const auto accuracy_by = [&](const Units& units) {
+    return accuracy(forest_out_of_bag(Forest{{.trees = 50}}, twice, units, {}).held_out,
+                    twice.labels);
+  };
+  BOOST_TEST(accuracy_by({sequence(800), 800}) > 0.9);
+  BOOST_TEST(std::abs(accuracy_by({sequence(800) / 2, 400}) - 0.5) < 0.08);
+}
+
+BOOST_AUTO_TEST_CASE(a_node_is_put_in_the_order_that_sorting_gives) {
+  Random random(9);
+  NodeOrder order(9000);
+  for (const double floor : {-9.0, 0.0, 2.5}) {
+    const arma::rowvec values =
+        arma::clamp(arma::round(50 * random.normal(1, 9000)), 50 * floor, 1e9);
+    const SortedFeature feature(values);
+    for (const std::size_t size : {1, 40, 1500, 9000}) {
+      const arma::uvec drawn = random.permutation(9000).head(size);
+      const std::vector<std::uint32_t> members(drawn.begin(), drawn.end());
+      order.enter(members);
+      std::vector<double> found;
+      for (const std::uint32_t place : order.raised_places(feature)) {
+        found.push_back(values[feature.examples[place]]);
+      }
+      const arma::vec sorted = arma::sort(values(drawn), "descend");
+      BOOST_TEST(std::ranges::equal(found, sorted(arma::find(sorted > values.min())).eval()));
+    }
+  }
 }
 
 BOOST_AUTO_TEST_CASE(larger_leaves_make_smaller_trees) {

@@ -1,5 +1,7 @@
 #include "model/forest_model.hpp"
 
+#include <numeric>
+
 #include "data/feature_subset.hpp"
 #include "data/limits.hpp"
 #include "numeric/view.hpp"
@@ -60,12 +62,28 @@ Tree load_tree(const Record& record, std::size_t used) {
 
 }  // namespace
 
-void Tree::vote(const double* row, double* votes) const {
-  std::size_t at = 0;
-  while (nodes[at].left != 0) {
-    at = nodes[at].left + static_cast<std::size_t>(row[nodes[at].feature] > nodes[at].threshold);
+// All rows go down a level at a time, since one row's steps would each wait for the last.
+void Tree::vote(const arma::mat& rows, std::span<const std::uint32_t> chosen, double* votes) const {
+  std::vector<std::uint32_t> reached(chosen.size());
+  std::vector<std::uint32_t> walking(nodes[0].left == 0 ? 0 : chosen.size());
+  std::iota(walking.begin(), walking.end(), 0);
+  while (!walking.empty()) {
+    std::size_t kept = 0;
+    for (const std::uint32_t i : walking) {
+      const Node& node = nodes[reached[i]];
+      const bool is_high = rows.at(node.feature, chosen[i]) > node.threshold;
+      const std::size_t next = node.left + static_cast<std::size_t>(is_high);
+      reached[i] = next;
+      walking[kept] = i;
+      kept += static_cast<std::size_t>(nodes[next].left != 0);
+    }
+    walking.resize(kept);
   }
-  for_each_entry(shares, at, [&](std::size_t label, double share) { votes[label] += share; });
+  for (std::size_t i = 0; i < chosen.size(); ++i) {
+    double* own = votes + chosen[i] * shares.n_rows;
+    for_each_entry(shares, reached[i],
+                   [&](std::size_t label, double share) { own[label] += share; });
+  }
 }
 
 ForestModel::ForestModel(std::size_t dimensions, arma::uvec used, std::vector<Tree> trees)
@@ -101,11 +119,9 @@ arma::mat ForestModel::do_predict(const Features& features, const Context& conte
   arma::mat votes(classes(), features.rows());
   parallel_for(context, Blocks{features.rows(), 256}, [&](Block block) {
     const arma::mat rows = subset.of(features, sequence(block.size()) + block.begin);
-    for (const Tree& tree : trees_) {
-      for (std::size_t i = 0; i < block.size(); ++i) {
-        tree.vote(rows.colptr(i), votes.colptr(block.begin + i));
-      }
-    }
+    std::vector<std::uint32_t> all(block.size());
+    std::iota(all.begin(), all.end(), 0);
+    for (const Tree& tree : trees_) tree.vote(rows, all, votes.colptr(block.begin));
   });
   votes /= trees_.size();
   return votes;

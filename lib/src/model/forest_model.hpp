@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstdint>
 #include <semisup/model.hpp>
+#include <span>
 #include <vector>
 
 #include "core/record.hpp"
@@ -19,8 +21,8 @@ struct Tree {
   /// classes × nodes: the class shares in each leaf.
   arma::sp_mat shares;
 
-  /// Adds the shares of the row's leaf to `votes`.
-  void vote(const double* row, double* votes) const;
+  /// Adds the shares of each chosen row's leaf to its column of `votes`, which is classes × rows.
+  void vote(const arma::mat& rows, std::span<const std::uint32_t> chosen, double* votes) const;
 };
 
 /// The mean of decision trees.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/text.hpp"
+#include "data/targets.hpp"
 #include "learners/automatic/constants.hpp"
 #include "model/blend_model.hpp"
 #include "model/inner_fit.hpp"
@@ -95,26 +96,29 @@ Fit weighted_mean(const std::vector<CandidateFit>& candidates, const arma::vec& 
   return fit;
 }
 
-/// Equally many labels in each class were chosen by class, and say nothing of the classes' sizes.
-void correct_shares(Fit& fit, const Problem& problem) {
-  const arma::uvec counts = problem.labels.counts();
-  const arma::uvec unlabeled_rows = problem.labels.unlabeled_rows();
-  const arma::vec weights = problem.row_weights();
-  const arma::vec labeled = weights(problem.labels.labeled_rows());
-  const bool even = counts.min() == counts.max() && labeled.min() == labeled.max();
-  if (!even || !problem.shares.empty() || counts[0] <= tuning::labels_for_shares ||
-      unlabeled_rows.n_elem < labeled.n_elem) {
-    return;
-  }
-  const double pull =
-      std::max(tuning::least_pull, std::pow(tuning::labels_for_shares / counts[0], 2));
-  const arma::vec equal(counts.n_elem, arma::fill::value(1.0 / counts.n_elem));
-  const arma::vec shares =
-      shifted_shares(fit.probabilities.cols(unlabeled_rows), weights(unlabeled_rows), equal, pull);
-  scale_classes(fit, shares);
-  fit.summary.notes.emplace_back(
-      Topic::fitting,
-      "each class has equally many labels, so their shares were estimated from the unlabeled rows");
+/// Labels that were chosen class by class say nothing of the classes' sizes, so those are estimated
+/// from the unlabeled rows. The labels' own shares count as one observation against that estimate.
+/// It counts as the labels of one class, times their skill: overlapping classes tell little.
+void correct_shares(Fit& fit, const Problem& problem, const Trials& trials) {
+  const arma::uvec rows = problem.labels.unlabeled_rows();
+  if (!problem.shares.empty() || rows.empty() || trials.size() == 0) return;
+  const arma::vec counts = label_weights(problem);
+  const arma::vec weights = problem.row_weights()(rows);
+  // A quota is missed by about one label. Random counts differ by much more.
+  const double by_quota = std::exp(-arma::var(counts, 1) / 2);
+  const double brier_score = arma::dot(arma::normalise(trials.weights, 1), trials.brier_scores());
+  const double skill = 1 - brier_score / (1 - 1.0 / counts.n_elem);
+  const double per_class = 1 / (1 / arma::mean(counts) + counts.n_elem / arma::accu(weights));
+  const double evidence = by_quota * skill * per_class;
+  if (evidence < tuning::least_relative_weight) return;
+  const arma::vec assumed = arma::normalise(counts, 1);
+  scale_classes(
+      fit,
+      shifted_shares(fit.probabilities.cols(rows), weights, assumed, 1 / (1 + evidence)) / assumed);
+  if (evidence < 1) return;
+  fit.summary.notes.emplace_back(Topic::fitting,
+                                 "the classes have about equally many labels, so their shares were "
+                                 "estimated from the unlabeled rows");
 }
 
 }  // namespace
@@ -138,7 +142,8 @@ Fit blend(const std::vector<CandidateFit>& candidates, const Problem& problem,
   fit.folds = options.folds;
   fit.baseline = held_out_of(rivals_among(candidates, design, true));
   fit.candidates = standings(candidates, weights, design);
-  if (options.without != AutoPart::shares) correct_shares(fit, problem);
+  if (options.without != AutoPart::shares)
+    correct_shares(fit, problem, design.trials(fit.held_out));
   if (fit.held_out.is_zero()) {
     fit.summary.warnings.emplace_back(
         Topic::calibration,

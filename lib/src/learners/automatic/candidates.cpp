@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "data/column_statistics.hpp"
 #include "learners/automatic/constants.hpp"
 #include "learners/automatic/refinement.hpp"
 #include "learners/supervised/trees.hpp"
@@ -24,11 +25,6 @@ CandidateSpec starting(CandidateSpec spec) {
   return spec;
 }
 
-CandidateSpec judged_by_gap(CandidateSpec spec) {
-  spec.judged_by_gap = true;
-  return spec;
-}
-
 /// Lets the unlabeled rows decide the clusters and their sizes.
 const std::string free_em = std::string(tuning::em) + ",unlabeled-weight=1,fixed-priors=false";
 
@@ -37,15 +33,29 @@ std::string cautious_em(const Problem& problem) {
   return fmt::format("{},unlabeled-weight={}", tuning::em, cautious_weight(problem));
 }
 
+/// Logistic regression under whose prior a class's score has this variance over the rows.
+CandidateSpec logistic_with(double score_variance, ViewKind view) {
+  CandidateSpec spec = listed("logistic", Family::linear, view, "");
+  spec.learner_for = [=](const Features& features, const Context& context) {
+    const double varying =
+        std::max(1.0, 1.0 * column_statistics(features, context).varying().n_elem);
+    return make_learner(
+        fmt::format("{},regularization={}", tuning::logistic, varying / score_variance));
+  };
+  return spec;
+}
+
 bool has_categories(const Problem& problem) {
   return std::ranges::count(problem.columns, ColumnKind::category, &ColumnSpan::kind) > 0;
 }
 
+double labels_per_class(const Problem& problem) {
+  return 1.0 * arma::accu(problem.labels.counts()) / problem.labels.classes();
+}
+
 double supervised_prior(const Problem& problem) {
-  const Labels& labels = problem.labels;
-  const double per_class = 1.0 * arma::accu(labels.counts()) / labels.classes();
   return (has_categories(problem) ? tuning::mixed_table_factor : 1) *
-         std::clamp(per_class / tuning::labels_per_prior, tuning::minor_prior,
+         std::clamp(labels_per_class(problem) / tuning::labels_per_prior, tuning::minor_prior,
                     tuning::greatest_prior);
 }
 
@@ -55,23 +65,39 @@ Specs table_candidates(const Problem& problem) {
   using namespace tuning;
   const std::string cautious = cautious_em(problem);
   const double supervised = supervised_prior(problem);
+  const double per_class = labels_per_class(problem);
+  const bool well_labeled = per_class >= ample_labels;
+  const auto harmonic_on = [&](ViewKind view) {
+    CandidateSpec spec = listed("harmonic", graph, view, tuning::harmonic);
+    spec.judged_by_gap = !has_categories(problem);  // they make gaps of their own
+    return spec;
+  };
+  // Where not every label can center a kernel, half as many serve a blend as well.
+  const bool exact = per_class * problem.labels.classes() <= kernel_landmarks;
   Specs specs{
       listed("logistic", linear, given, tuning::logistic),
-      listed("forest", forest, given, "forest", forest_prior_share * supervised),
-      listed("kernel-logistic", kernel, table, tuning::kernel_logistic, supervised),
+      listed("forest", forest, given, well_labeled ? small_forest : "forest", supervised),
+      listed("kernel-logistic", kernel, table,
+             fmt::format("{},landmarks={}", tuning::kernel_logistic,
+                         kernel_landmarks / (exact ? 1 : 2)),
+             supervised),
       listed("logistic", linear, whitened, tuning::logistic),
       listed("em", mixture, compressed, cautious),
-      listed("em, free priors", mixture, leading, free_em, major_prior),
-      listed("em, free priors", mixture, whitened, free_em, major_prior),
-      listed("em, free priors", mixture, compressed_leading, free_em),
-      listed("em, 2 components", mixture, leading, free_em + ",components=2"),
-      listed("em, own covariances", quadratic, leading,
-             cautious + ",covariance=per-class,fixed-priors=false", major_prior),
-      judged_by_gap(starting(listed("harmonic", graph, plain, tuning::harmonic))),
-      starting(listed("harmonic", graph, compressed, tuning::harmonic)),
-      listed("harmonic", graph, whitened, tuning::harmonic),
-      listed("refined em", gaussian_refinement, compressed, ""),
+      harmonic_on(plain),
+      harmonic_on(whitened),
   };
+  if (!well_labeled) {
+    specs.insert(
+        specs.end(),
+        {harmonic_on(compressed), listed("em, free priors", mixture, leading, free_em, major_prior),
+         listed("em, free priors", mixture, whitened, free_em, major_prior),
+         listed("em, own covariances", quadratic, leading,
+                cautious + ",covariance=per-class,fixed-priors=false", major_prior)});
+  }
+  if (per_class >= rows_per_whitened_feature * features_in(table, problem).n_elem && well_labeled) {
+    specs.push_back(listed("lda, own covariances", discriminant, plain,
+                           "lda:covariance=per-class,summarize=false"));
+  }
   if (problem.labels.rows() < least_cluster_rows * problem.labels.classes()) {
     std::erase_if(specs,
                   [](const CandidateSpec& spec) { return traits_of(spec.view).needs_clusters; });
@@ -84,10 +110,11 @@ Specs vector_candidates() {
   using enum ViewKind;
   using namespace tuning;
   return {
-      listed("logistic", linear, vectors, tuning::logistic),
+      starting(logistic_with(usual_score_variance, vectors)),
       listed("forest", forest, vectors, small_forest, minor_prior),
-      starting(
-          listed("poisson", graph, half_whitened, std::string(tuning::poisson) + ",metric=cosine")),
+      // The labels' counts say too little of the classes' sizes to hold the answers to them.
+      starting(listed("poisson", graph, half_whitened,
+                      std::string(tuning::poisson) + ",metric=cosine,class-mass=off")),
       listed("refined em", gaussian_refinement, principal, "", leading_prior),
   };
 }
@@ -97,7 +124,7 @@ Specs word_candidates(const Problem& problem) {
   using enum ViewKind;
   using namespace tuning;
   return {
-      starting(listed("logistic", linear, words, tuning::logistic)),
+      starting(logistic_with(word_score_variance * (problem.labels.classes() - 1), words)),
       listed("forest", forest, words, small_forest, minor_prior),
       starting(listed("logistic", linear, diffused, tuning::logistic)),
       listed("em", mixture, diffused, cautious_em(problem)),
@@ -122,6 +149,7 @@ Specs linked_row_candidates(const Problem& problem) {
   return {
       starting(listed("logistic", linear, diffused, tuning::logistic)),
       listed("em", mixture, diffused, cautious_em(problem)),
+      logistic_with(tuning::usual_score_variance, hops),
       listed("s3vm", margin, diffused, "s3vm"),
   };
 }
@@ -166,6 +194,8 @@ const FamilyTraits& CandidateSpec::traits() const {
        {.part = AutoPart::kernel, .is_supervised = true, .operations = kernel_operations}},
       {Family::mixture, {.part = AutoPart::mixtures, .operations = many_passes}},
       {Family::quadratic, {.part = AutoPart::mixtures, .operations = quadratic_passes}},
+      {Family::discriminant,
+       {.part = AutoPart::mixtures, .is_supervised = true, .operations = quadratic_passes}},
       {Family::margin, {.part = AutoPart::margins, .operations = many_passes}},
       {Family::graph, {.part = AutoPart::graphs, .operations = graph_operations}},
       {Family::gaussian_refinement,
@@ -182,8 +212,12 @@ std::vector<CandidateSpec> candidates_for(const Problem& problem, AutoPart witho
   Specs specs;
   const auto add = [&](const Specs& more) {
     for (const CandidateSpec& spec : more) {
-      const auto same = [&](const CandidateSpec& other) { return other.name() == spec.name(); };
-      if (std::ranges::none_of(specs, same)) specs.push_back(spec);
+      const auto same = std::ranges::find(specs, spec.name(), &CandidateSpec::name);
+      if (same == specs.end()) {
+        specs.push_back(spec);
+      } else {
+        same->starts_refinement |= spec.starts_refinement;
+      }
     }
   };
   const auto has = [&](ViewKind part) { return !features_in(part, problem).empty(); };

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <functional>
 #include <semisup/auto.hpp>
 #include <string>
 #include <vector>
 
 #include "learners/automatic/views.hpp"
+#include "validation/units.hpp"
 
 namespace semisup {
 
@@ -20,6 +22,8 @@ enum class Family {
   /// EM on Gaussians or on words, from the mean answers of the candidates that start it.
   gaussian_refinement,
   word_refinement,
+  /// Gaussians that are fitted to the labeled rows alone.
+  discriminant,
 };
 
 /// What a fit's work follows.
@@ -44,8 +48,8 @@ struct FamilyTraits {
   double (*operations)(const Workload& load) = nullptr;
   /// Set if it has no learner, and starts from other candidates' probabilities.
   Fit (*refine)(const Problem& problem, arma::mat start, const Context& context) = nullptr;
-  /// Set if one fit also gives Fit::held_out, with each row left out by itself.
-  Fit (*fit_out_of_bag)(const Learner& learner, const Problem& problem,
+  /// Set if one fit also gives Fit::held_out, with each unit left out by itself.
+  Fit (*fit_out_of_bag)(const Learner& learner, const Problem& problem, const Units& units,
                         const Context& context) = nullptr;
 };
 
@@ -60,6 +64,8 @@ struct CandidateSpec {
   bool starts_refinement = false;
   /// Its prior grows if its classes lie across a clean gap in the graph of its view.
   bool judged_by_gap = false;
+  /// Set if the learner is made only when its view is.
+  std::function<LearnerPtr(const Features& view, const Context& context)> learner_for{};
 
   const FamilyTraits& traits() const;
   std::string name() const { return method + traits_of(view).suffix; }

@@ -16,11 +16,10 @@ inline constexpr double minor_prior = 0.5;
 inline constexpr double usual_prior = 1;
 inline constexpr double major_prior = 2;
 inline constexpr double leading_prior = 4;
-/// The more labels, the less the unlabeled rows can add. So on a table the kernel's prior is 1 for
-/// this many labels a class, up to a limit, and the forest's is a share of that.
+/// The more labels, the less the unlabeled rows can add. So on a table the priors of the kernel and
+/// the forest are 1 for this many labels a class, and grow up to a limit.
 inline constexpr double labels_per_prior = 2.5;
 inline constexpr double greatest_prior = 8;
-inline constexpr double forest_prior_share = 0.5;
 /// Categories make clusters of their own, which seldom are the classes.
 inline constexpr double mixed_table_factor = 2;
 /// A mean score's noise falls as 1/√trials, so the weights answer to differences in units of that
@@ -28,10 +27,11 @@ inline constexpr double mixed_table_factor = 2;
 inline constexpr double weighting_rate = 3;
 /// A candidate with less than this share of the greatest weight is not worth its place in a model.
 inline constexpr double least_relative_weight = 0.05;
-/// Borders that cut this share of the edges that chance would cut begin to count as a clean gap.
-inline constexpr double thin_cut = 0.005;
+/// With one label a class, borders that cut this share of the edges that chance would cut begin to
+/// count as a clean gap. Each further label speaks for itself, and asks for a cleaner one.
+inline constexpr double thin_cut = 0.05;
 /// Added to that share, so that a cut of no edge at all gets a finite weight.
-inline constexpr double thinnest_cut = 0.0005;
+inline constexpr double thinnest_cut = 0.005;
 
 // Temperature scaling
 
@@ -39,13 +39,6 @@ inline constexpr TemperaturePrior candidate_temperature{.median = 1, .log_deviat
 /// A mean of calibrated opinions that differ is less sure than it should be (Ranjan and Gneiting
 /// 2010).
 inline constexpr TemperaturePrior blend_temperature{.median = 1.2, .log_deviation = 0.4};
-
-// Class shares
-
-/// Estimating them needs calibrated probabilities, and so more labels a class than this. With n of
-/// them, each step goes (this / n)² of the way back to equal shares, and at least least_pull.
-inline constexpr double labels_for_shares = 3;
-inline constexpr double least_pull = 0.1;
 
 // Views
 
@@ -79,10 +72,16 @@ inline constexpr double least_plausible = 1e-3;
 /// With fewer rows a class than this, labeled or not, the classes form no clusters. The views and
 /// mixtures that look for clusters are then left out.
 inline constexpr std::size_t least_cluster_rows = 5;
+/// This many labels a class draw better borders than clusters do, so none are looked for.
+inline constexpr double ample_labels = 100;
+/// Prior variances of a class's score. Plain logistic regression's is the number of features, which
+/// learns noisy labels by heart. That of words is for each other class that the score must beat.
+inline constexpr double word_score_variance = 3;
+inline constexpr double usual_score_variance = 30;
 
 /// A blend needs only a digit or two of each probability, so the tolerances are loose.
 inline constexpr const char* logistic = "logistic:tolerance=1e-3";
-inline constexpr const char* kernel_logistic = "kernel-logistic:tolerance=1e-3,landmarks=500";
+inline constexpr const char* kernel_logistic = "kernel-logistic:tolerance=1e-3";
 inline constexpr const char* small_forest = "forest:trees=100";
 inline constexpr const char* em =
     "em:tolerance=1e-3,max-iterations=50,covariance-prior=weak,summarize=false";

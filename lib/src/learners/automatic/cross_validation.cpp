@@ -69,6 +69,8 @@ class CrossValidation {
     if (billions > options_.max_work && c > 0) {
       fail("too slow for this size; it needs max-work={:.2g}", 1.1 * billions);
     }
+    CandidateSpec& spec = candidates_[c].spec;
+    if (spec.learner_for) spec.learner = spec.learner_for(view.problem.features, context_);
     views_[c] = view;
   }
 
@@ -133,17 +135,21 @@ class CrossValidation {
                              : fit_inner(*spec.learner, problem, context);
   }
 
-  /// A bootstrap sample leaves rows out one by one, and only for as much as one row weighs.
+  /// A bootstrap sample leaves out copies of a row together, but only for as much as one row
+  /// weighs. Groups may be too few to draw from.
   bool judged_out_of_bag(const CandidateSpec& spec) const {
     return spec.traits().fit_out_of_bag != nullptr && problem_.weights.empty() &&
-           problem_.shares.empty() && design_.units.single_rows();
+           problem_.shares.empty() &&
+           (design_.units.single_rows() ||
+            (problem_.groups.empty() && 2 * design_.units.count > labeled_.n_elem));
   }
 
   double prior_given(std::size_t c, const arma::mat& probabilities) const {
     const CandidateSpec& spec = candidates_[c].spec;
     if (!spec.judged_by_gap || options_.without == AutoPart::evidence) return spec.prior;
     const Graph graph = build_graph(views_[c]->problem.features, {}, quiet(context_));
-    return spec.prior * gap_factor(graph, probabilities);
+    return spec.prior *
+           gap_factor(graph, probabilities, 1.0 * labeled_.n_elem / probabilities.n_rows);
   }
 
   /// Returns its probabilities for all rows, if they are to start the refinements.
@@ -161,7 +167,8 @@ class CrossValidation {
     Fit& fit = candidate.fit;
     arma::mat held_out(problem_.labels.classes(), labeled_.n_elem);
     if (judged_out_of_bag(spec)) {
-      fit = spec.traits().fit_out_of_bag(*spec.learner, view.problem, quiet(context_));
+      fit =
+          spec.traits().fit_out_of_bag(*spec.learner, view.problem, design_.units, quiet(context_));
       held_out.cols(tried_) = fit.held_out.cols(tried_);
     } else {
       fit = fit_on(spec, view.problem, start);

@@ -6,7 +6,7 @@
 
 namespace semisup {
 
-double gap_factor(const Graph& graph, const arma::mat& probabilities) {
+double gap_factor(const Graph& graph, const arma::mat& probabilities, double labels_per_class) {
   const arma::urowvec classes = arma::index_max(probabilities, 0);
   arma::vec volumes(probabilities.n_rows);
   double cut = 0;
@@ -18,7 +18,8 @@ double gap_factor(const Graph& graph, const arma::mat& probabilities) {
   const double total = arma::accu(volumes);
   const double by_chance = total - arma::dot(volumes, volumes) / total;
   if (!(by_chance > 0)) return 1;
-  return std::pow(1 + tuning::thin_cut / (cut / by_chance + tuning::thinnest_cut), 2);
+  return std::pow(
+      1 + tuning::thin_cut / labels_per_class / (cut / by_chance + tuning::thinnest_cut), 2);
 }
 
 }  // namespace semisup

@@ -1,14 +1,17 @@
 #include "learners/automatic/views.hpp"
 
 #include "core/fail.hpp"
+#include "data/component_columns.hpp"
 #include "data/compression.hpp"
 #include "data/content_order.hpp"
 #include "data/feature_storage.hpp"
 #include "data/pca.hpp"
+#include "data/sampled_rows.hpp"
 #include "data/scaling.hpp"
 #include "data/selection.hpp"
 #include "graph/search/metric.hpp"
 #include "learners/automatic/constants.hpp"
+#include "learners/automatic/hops.hpp"
 #include "learners/represent/representation.hpp"
 #include "numeric/view.hpp"
 
@@ -39,10 +42,10 @@ const ViewTraits& traits_of(ViewKind kind) {
       {compressed, {.suffix = " (compressed)"}},
       {whitened, {.suffix = " (whitened)", .needs_clusters = true}},
       {leading, {.suffix = " (leading)", .needs_clusters = true}},
-      {compressed_leading, {.suffix = " (compressed, leading)", .needs_clusters = true}},
       {principal, {.suffix = " (principal)"}},
       {half_whitened, {.suffix = " (half whitened)"}},
       {diffused, {.suffix = " (diffused)"}},
+      {hops, {.suffix = " (hops)"}},
   };
   return all.at(kind);
 }
@@ -55,7 +58,10 @@ arma::uvec features_in(ViewKind part, const Problem& problem) {
     const ViewKind whole = mostly_zeros(features) ? ViewKind::words
                            : wide                 ? ViewKind::vectors
                                                   : ViewKind::table;
-    return sequence(part == whole ? features.dimensions() : 0);
+    const bool also = part == ViewKind::vectors && whole == ViewKind::table &&
+                      are_principal_components(column_statistics(features, {.threads = 1}),
+                                               features.select(sampled_rows(features.rows())));
+    return sequence(part == whole || also ? features.dimensions() : 0);
   }
   arma::uvec inside(features.dimensions());
   for (const ColumnSpan& span : problem.columns) {
@@ -121,7 +127,6 @@ View Views::rescaled(const View& view, double exponent) const {
 View Views::make(ViewKind kind) {
   using enum ViewKind;
   const std::size_t for_classes = tuning::components_per_class * problem_.labels.classes();
-  const std::size_t few = std::min(for_classes, tuning::widest_leading);
   switch (kind) {
     case given:
       break;
@@ -151,9 +156,7 @@ View Views::make(ViewKind kind) {
       return rescaled(components(view, tuning::widest_table), 0.5);
     }
     case leading:
-      return components(get(standardized), few);
-    case compressed_leading:
-      return components(get(compressed), few);
+      return components(get(standardized), std::min(for_classes, tuning::widest_leading));
     case principal:
       return components(get(vectors),
                         std::clamp(for_classes, tuning::embedding_width, tuning::widest_table));
@@ -165,6 +168,8 @@ View Views::make(ViewKind kind) {
       return view.then(make_representation("diffusion")
                            .learn(view.problem.features, problem_.graph, context_, unused));
     }
+    case hops:
+      return get(given).then(hop_features(problem_.features, *problem_.graph, context_));
   }
   return {{}, problem_};
 }

@@ -25,13 +25,14 @@ enum class ViewKind {
   whitened,
   /// Only the strongest directions, two for each class, where clusters stand out from the noise.
   leading,
-  compressed_leading,
   /// The embeddings' principal components.
   principal,
   /// Those, halfway to whitened, so that a few strong directions do not decide who is a neighbor.
   half_whitened,
   /// Averaged over the neighbors in the graph.
   diffused,
+  /// Beside their means over the linked rows, and over the rows that those link to.
+  hops,
 };
 
 struct ViewTraits {
@@ -46,7 +47,8 @@ struct ViewTraits {
 const ViewTraits& traits_of(ViewKind kind);
 
 /// The features that belong in the view `table`, `words` or `vectors`. Where the problem names only
-/// numbers, mostly zeros are words, and very many in one unit are a vector.
+/// numbers, mostly zeros are words, and very many in one unit are a vector. Fewer principal
+/// components are both a table and a vector.
 arma::uvec features_in(ViewKind part, const Problem& problem);
 
 struct View {

@@ -10,7 +10,8 @@ namespace {
 /// The prior variances of a score's curved and linear parts.
 constexpr double curved_variance = 12;
 constexpr double linear_variance = 3;
-constexpr std::size_t importance_trees = 50;
+/// The importances are sums over the trees' examples, so many examples need few trees.
+constexpr std::size_t importance_draws = 10'000;
 /// Importances from a handful of labels are mostly chance.
 constexpr double labels_for_half_trust = 5;
 
@@ -19,7 +20,8 @@ constexpr double labels_for_half_trust = 5;
 void weigh_by_importance(RankScores& ranks, const TrainingSet& examples, double least_weight,
                          const Context& context) {
   if (least_weight == 1 || ranks.size() == 0) return;
-  ForestOptions forest{.trees = importance_trees};
+  ForestOptions forest{.trees =
+                           std::clamp<std::size_t>(importance_draws / examples.size(), 10, 50)};
   const arma::vec importance = grow_forest(examples, forest, context).importance;
   if (importance.max() <= 0) return;
   const double labels = arma::accu(examples.weights);

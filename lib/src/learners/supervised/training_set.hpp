@@ -17,6 +17,8 @@ struct TrainingSet {
   /// The example of each of Labels::labeled_rows().
   arma::uvec of_labeled;
   std::size_t class_count;
+  /// Empty, or for each example the first one that a bootstrap sample must draw it with.
+  arma::uvec drawn_with{};
 
   std::size_t size() const { return classes.n_elem; }
 };

@@ -4,6 +4,7 @@
 
 #include "learners/supervised/training_set.hpp"
 #include "model/forest_model.hpp"
+#include "validation/units.hpp"
 
 namespace semisup {
 
@@ -21,7 +22,9 @@ struct GrownForest {
 GrownForest grow_forest(const TrainingSet& examples, ForestOptions& options,
                         const Context& context);
 
-/// The fit of a Forest, with its out-of-bag answers for all labeled rows as Fit::held_out.
-Fit forest_out_of_bag(const Learner& forest, const Problem& problem, const Context& context);
+/// The fit of a Forest, with its out-of-bag answers for all labeled rows as Fit::held_out. Each
+/// comes from the trees that drew no row of its unit.
+Fit forest_out_of_bag(const Learner& forest, const Problem& problem, const Units& units,
+                      const Context& context);
 
 }  // namespace semisup
