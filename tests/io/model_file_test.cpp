@@ -83,6 +83,14 @@ BOOST_AUTO_TEST_CASE(a_model_of_format_3_still_predicts_as_it_did) {
   BOOST_TEST(std::abs(saved.assessment.value().accuracy.value().value - 0.77) < 0.005);
 }
 
+// notes.csv has two-digit years and Turkish letters, which earlier formats read otherwise.
+BOOST_AUTO_TEST_CASE(a_model_of_format_3_still_reads_cells_as_it_did) {
+  const SavedModel saved = read_model("tests/io/samples/kinds-3/notes-logistic.model");
+  const Dataset rows = read_new_rows({"tests/io/samples/notes.csv"}, saved.schema);
+  BOOST_TEST(distance(saved.model->predict(rows.problem.features),
+                      read_numbers("tests/io/samples/kinds-3/notes-logistic.csv", 4, 2)) < 1e-9);
+}
+
 // The figures are those that `semisup info` gave for `em:covariance=auto`.
 BOOST_AUTO_TEST_CASE(a_gaussian_model_of_format_3_still_has_its_findings) {
   const auto model = gaussians_of(read_model("tests/io/samples/kinds-3/birds-em.model"));
