@@ -2,8 +2,10 @@
 
 #include "core/random.hpp"
 #include "core/text.hpp"
+#include "formats/delimiters_simd.hpp"
 #include "io/reading.hpp"
 #include "table/cell_text.hpp"
+#include "table/short_decimal.hpp"
 
 using namespace semisup;
 using namespace semisup::testing;
@@ -100,6 +102,39 @@ BOOST_AUTO_TEST_CASE(short_decimals_are_rounded_as_strtod_rounds_them) {
   }
   for (const char* text : {"", "-", ".", "-.", "1.2.3", "1-", "1e5", "1234567890123456"}) {
     BOOST_TEST(std::isnan(short_decimal(text, '.')), text);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(any_short_text_is_a_decimal_as_strtod_reads_it_or_is_none) {
+  Random random(3);
+  for (int i = 0; i < 30'000; ++i) {
+    std::string body(random.below(18), '0');
+    for (char& letter : body) letter = static_cast<char>('0' + random.below(10));
+    for (std::size_t odd = random.below(3); odd > 0 && !body.empty(); --odd)
+      body[random.below(body.size())] =
+          random.below(3) > 0 ? ',' : static_cast<char>(random.below(256));
+    if (body.starts_with('-')) continue;
+    const auto marks = std::ranges::count(body, ',');
+    const bool plain = body.find_first_not_of("0123456789,") == std::string::npos && marks <= 1 &&
+                       std::ssize(body) > marks && body.size() <= 15;
+    std::string text = (i % 2 == 0 ? "-" : "") + body;
+    const double value = short_decimal(text, ',');
+    std::ranges::replace(text, ',', '.');
+    BOOST_REQUIRE_MESSAGE(plain ? value == std::stod(text) : std::isnan(value), text);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(delimiters_are_found_in_lines_of_any_length) {
+  Random random(4);
+  for (std::size_t size = 0; size < 200; ++size) {
+    std::string line(size, 'x');
+    std::vector<std::size_t> expected;
+    for (std::size_t i = 0; i < size; ++i) {
+      if (random.below(3) == 0) line[expected.emplace_back(i)] = ';';
+    }
+    std::vector<std::size_t> places(size + 1);
+    places.resize(find_delimiters(line, ';', places.data()));
+    BOOST_TEST(places == expected);
   }
 }
 

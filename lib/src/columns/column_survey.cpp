@@ -9,6 +9,7 @@
 #include "core/hash.hpp"
 #include "core/text.hpp"
 #include "table/dates.hpp"
+#include "table/short_decimal.hpp"
 
 namespace semisup {
 namespace {
@@ -35,7 +36,7 @@ double nines_of(double value) {
   return size == sizes.end() ? 0 : std::copysign(*size, value);
 }
 
-void count_number(ColumnSurvey& survey, double value) {
+[[gnu::always_inline]] inline void count_number(ColumnSurvey& survey, double value) {
   if (survey.numbers++ > 0) {
     survey.rises += static_cast<std::size_t>(value > survey.last);
     survey.steps_of_one += static_cast<std::size_t>(value == survey.last + 1);

@@ -8,6 +8,7 @@
 #include "core/text.hpp"
 #include "data/limits.hpp"
 #include "table/dates.hpp"
+#include "table/short_decimal.hpp"
 #include "table/sparse_rows.hpp"
 
 namespace semisup {
@@ -117,8 +118,10 @@ class ColumnReader {
     return value;
   }
 
-  double read_plain(const Row& row, const Plain& plain, bool blank) {
-    double value = number(row, plain.source, plain.unit);
+  [[gnu::always_inline]] double read_plain(const Row& row, const Plain& plain, bool blank) {
+    const bool is_bare_text = row.numbers.empty() && plan_.schema.missing.empty();
+    double value = is_bare_text ? short_decimal(row.cells[plain.source], decimal_) : NAN;
+    if (std::isnan(value)) value = number(row, plain.source, plain.unit);
     if (!std::isnan(plain.gap_code) && is_marker_value(value, plain.gap_code)) value = NAN;
     if (std::isnan(value) && !blank) ++gaps_[plain.column];
     return value;

@@ -8,6 +8,7 @@
 #include "core/fail.hpp"
 #include "core/text.hpp"
 #include "formats/csv_cell.hpp"
+#include "formats/delimiters_simd.hpp"
 
 namespace semisup {
 namespace {
@@ -33,9 +34,6 @@ Row* RowReader::next() {
   std::optional<std::string_view> line = lines_.next();
   while (line && line->substr(0, 1).find_first_of(comment_marks_) == 0) line = lines_.next();
   if (!line) return nullptr;
-  constexpr std::size_t long_cell = 24;
-  const bool has_long_cells = line->size() > long_cell * row_.cells.size();
-  row_.cells.clear();
   row_.place = lines_.place();
   // A short line cannot pass a limit.
   const bool is_short = line->size() < std::min(max_cell_bytes, max_table_columns);
@@ -43,8 +41,6 @@ Row* RowReader::next() {
     split_any(*line);
     if (lines_.place().line > row_.place.line && !std::exchange(spans_lines_, true))
       refuse_swallowed_rows();
-  } else if (has_long_cells) {
-    split_long(*line);
   } else {
     split_plain(*line);
   }
@@ -92,23 +88,10 @@ void RowReader::refuse_swallowed_rows() const {
       row_.place.text(), lines_.place().line);
 }
 
-void RowReader::split_long(std::string_view line) {
-  for (std::size_t end = 0; end != std::string_view::npos; line.remove_prefix(end + 1)) {
-    end = line.find(delimiter_);
-    row_.cells.push_back(bare_cell(line.substr(0, end)));
-  }
-}
-
 void RowReader::split_plain(std::string_view line) {
-  // Cells differ in length, so a branch on each byte would often be mispredicted.
   if (ends_.size() <= line.size()) ends_.resize(line.size() + 1);
   std::size_t* const ends = ends_.data();
-  const char delimiter = delimiter_;
-  std::size_t last = 0;
-  for (std::size_t i = 0; i < line.size(); ++i) {
-    ends[last] = i;
-    last += static_cast<std::size_t>(line[i] == delimiter);
-  }
+  const std::size_t last = find_delimiters(line, delimiter_, ends);
   ends[last] = line.size();
   row_.cells.resize(last + 1);
   for (std::size_t cell = 0, begin = 0; cell <= last; begin = ends[cell++] + 1) {
@@ -122,6 +105,7 @@ std::string_view RowReader::skip_padding(std::string_view rest) const {
 }
 
 void RowReader::split_any(std::string_view line) {
+  row_.cells.clear();
   unquoted_.clear();
   ends_.assign(1, 0);
   for (std::string_view rest = line;;) {

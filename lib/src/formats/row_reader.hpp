@@ -20,8 +20,7 @@ class RowReader {
   Row* next();
 
  private:
-  /// For lines without quotes, of long cells and of short ones.
-  void split_long(std::string_view line);
+  /// For lines without quotes.
   void split_plain(std::string_view line);
   void split_any(std::string_view line);
   /// Appends the text up to the closing quote, and returns the rest of the line that holds it.

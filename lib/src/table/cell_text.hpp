@@ -37,30 +37,6 @@ std::string loose_spelling(std::string_view text);
 /// two letters, such as A and a, or AA and Aa.
 bool case_matters(const std::vector<std::string>& values);
 
-/// The fast way to read most cells: -12.5 and the like, of at most 15 digits; NaN for any other
-/// text. The digits and the power of ten are both exact, so their quotient is correctly rounded.
-inline double short_decimal(std::string_view text, char decimal) {
-  static constexpr std::array<double, 16> powers{1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                                 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
-  const bool negative = !text.empty() && text[0] == '-';
-  text.remove_prefix(static_cast<std::size_t>(negative));
-  if (text.size() >= powers.size()) return NAN;
-  std::int64_t digits = 0;
-  std::size_t mark = text.size();
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    if (const unsigned digit = text[i] - '0'; digit < 10) {
-      digits = 10 * digits + digit;
-    } else if (text[i] == decimal && mark == text.size()) {
-      mark = i;
-    } else {
-      return NAN;
-    }
-  }
-  const std::size_t marks = mark < text.size() ? 1 : 0;
-  if (text.size() == marks) return NAN;
-  return std::copysign(digits / powers[text.size() - mark - marks], 0.5 - negative);
-}
-
 /// A number as a spreadsheet shows it, with `decimal` as its mark: it may have groups of
 /// thousands, a percent or currency sign, and brackets or a last minus if it is negative.
 std::optional<double> read_number(std::string_view text, char decimal);
