@@ -147,9 +147,9 @@ BOOST_AUTO_TEST_CASE(a_tree_that_loops_is_refused) {
 
 BOOST_AUTO_TEST_CASE(manhattan_distances_match_the_plain_sum) {
   const arma::mat landmarks = Random(9).normal(37, 6);
-  const arma::mat points = Random(10).normal(6, 3);
+  const arma::mat points = Random(10).normal(6, 7);
   const arma::mat distances = landmark_distances(landmarks, points);
-  for (std::size_t i = 0; i < 3; ++i) {
+  for (std::size_t i = 0; i < points.n_cols; ++i) {
     const arma::vec sums = arma::sum(arma::abs(landmarks.each_row() - points.col(i).t()), 1);
     BOOST_TEST(distance(distances.col(i), sums) < 1e-12);
   }

@@ -4,7 +4,9 @@
 #include <semisup/summary_file.hpp>
 
 #include "bytes/output_file.hpp"
+#include "core/random.hpp"
 #include "files/prediction_writer.hpp"
+#include "files/probability_text.hpp"
 #include "formats/csv_cell.hpp"
 #include "io/reading.hpp"
 
@@ -22,6 +24,23 @@ std::string written(const Predictions& predictions, const Dataset& data) {
 }  // namespace
 
 BOOST_AUTO_TEST_SUITE(output)
+
+BOOST_AUTO_TEST_CASE(probabilities_are_written_as_printf_writes_twelve_digits) {
+  const auto check = [](double probability) {
+    std::string text;
+    append_probability(text, probability);
+    BOOST_REQUIRE_EQUAL(text, fmt::format("{:.12g}", probability));
+  };
+  Random random(1);
+  for (int place = 0; place < 110; ++place) {
+    const double unit = std::pow(10.0, -place);
+    for (const double digits :
+         {1.0, 0.5, 0.25, 1 - 1e-16, 1 - 4e-13, 1 - 5e-13, 1 - 6e-13, 0.1234567890125})
+      check(digits * unit);
+    for (int i = 0; i < 200; ++i) check(random.uniform() * unit);
+  }
+  check(0);
+}
 
 BOOST_AUTO_TEST_CASE(each_status_has_its_line) {
   const Dataset data = read_text("id,x,label\na,1,-1\n=b,2,\n\"c,d\",4,\ne,8,\nf,9,@x\n");

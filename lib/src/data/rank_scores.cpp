@@ -1,6 +1,7 @@
 #include "data/rank_scores.hpp"
 
 #include <algorithm>
+#include <array>
 #include <boost/math/distributions/normal.hpp>
 #include <cmath>
 #include <limits>
@@ -67,15 +68,36 @@ std::pair<arma::vec, arma::vec> normal_knots(const Histogram& distinct) {
   return {arma::vec(values), arma::vec(scores)};
 }
 
-template <class Values>
-void follow_curve(const arma::vec& from, const arma::vec& to, Values&& values) {
-  values.transform([&](double value) {
-    if (std::isnan(value)) return value;
-    if (value <= from.front()) return to.front();
-    if (value >= from.back()) return to.back();
-    const std::size_t i = std::ranges::upper_bound(from, value) - from.begin();
-    return to[i - 1] + (to[i] - to[i - 1]) * ((value - from[i - 1]) / (from[i] - from[i - 1]));
-  });
+/// Maps one row of the matrix.
+void follow_curve(const arma::vec& from, const arma::vec& to, arma::mat& samples, std::size_t row) {
+  // Several bisections go in step and without branches, which would be guessed wrong half the time.
+  constexpr std::size_t together = 8;
+  for (std::size_t first = 0; first < samples.n_cols; first += together) {
+    const std::size_t count = std::min<std::size_t>(together, samples.n_cols - first);
+    std::array<double, together> values{};
+    std::array<std::size_t, together> knots{};
+    for (std::size_t k = 0; k < count; ++k) values[k] = samples.at(row, first + k);
+    for (std::size_t left = from.n_elem; left > 1; left -= left / 2) {
+#pragma GCC unroll 8
+      for (std::size_t k = 0; k < together; ++k)
+        knots[k] += -static_cast<std::size_t>(from[knots[k] + left / 2] <= values[k]) & left / 2;
+    }
+    for (std::size_t k = 0; k < count; ++k) {
+      const double value = values[k];
+      const std::size_t i = knots[k];
+      if (std::isnan(value)) continue;
+      samples.at(row, first + k) =
+          value <= from.front() ? to.front()
+          : value >= from.back()
+              ? to.back()
+              : to[i] + (to[i + 1] - to[i]) * ((value - from[i]) / (from[i + 1] - from[i]));
+    }
+  }
+}
+
+void follow_curve(const arma::vec& from, const arma::vec& to, arma::vec& values) {
+  arma::mat row(values.memptr(), 1, values.n_elem, false, true);
+  follow_curve(from, to, row, 0);
 }
 
 }  // namespace
@@ -171,13 +193,13 @@ void RankScores::scale(const arma::vec& factors) {
 
 arma::mat RankScores::operator()(arma::mat samples) const {
   for (const auto& [feature, values, scores] : curves_)
-    follow_curve(values, scores, samples.row(feature));
+    follow_curve(values, scores, samples, feature);
   return samples;
 }
 
 arma::mat RankScores::undo(arma::mat samples) const {
   for (const auto& [feature, values, scores] : curves_)
-    follow_curve(scores, values, samples.row(feature));
+    follow_curve(scores, values, samples, feature);
   return samples;
 }
 

@@ -1,25 +1,15 @@
 #include "files/prediction_writer.hpp"
-#include <array>
-#include <charconv>
-#include <cmath>
+
 #include <numeric>
 #include <set>
 
 #include "core/fail.hpp"
 #include "core/progress.hpp"
+#include "files/probability_text.hpp"
 #include "formats/parquet.hpp"
 
 namespace semisup {
 namespace {
-
-void append_probability(std::string& text, double probability) {
-  // Many programs refuse to read subnormal numbers.
-  if (probability < std::numeric_limits<double>::min() * 10) probability = 0;
-  std::array<char, 32> digits;
-  const auto written = std::to_chars(digits.data(), digits.data() + digits.size(), probability,
-                                     std::chars_format::general, 12);
-  text.append(digits.data(), written.ptr);
-}
 
 bool has_confidence(Status status) {
   return status != Status::unreached && status != Status::blank;

@@ -10,10 +10,8 @@ namespace semisup {
 
 arma::mat landmark_distances(const arma::mat& landmarks, const arma::mat& points) {
   arma::mat distances(landmarks.n_rows, points.n_cols, arma::fill::none);
-  for (std::size_t i = 0; i < points.n_cols; ++i) {
-    manhattan_distances(landmarks.memptr(), landmarks.n_rows, points.colptr(i), points.n_rows,
-                        distances.colptr(i));
-  }
+  manhattan_distances(landmarks.memptr(), landmarks.n_rows, points.memptr(), points.n_cols,
+                      points.n_rows, distances.memptr());
   return distances;
 }
 
@@ -55,7 +53,8 @@ arma::mat KernelModel::do_predict(const Features& features, const Context& conte
     const arma::mat points = ranks_(subset.of(features, sequence(block.size()) + block.begin));
     arma::mat terms = -landmark_distances(landmarks_, points);
     exp_in_place({terms.memptr(), terms.n_elem});
-    const arma::mat scores = scores_.weights * arma::join_cols(terms, points);
+    const arma::mat scores = scores_.weights.head_cols(terms.n_rows) * terms +
+                             scores_.weights.tail_cols(points.n_rows) * points;
     columns_of(probabilities, block) = softmax(scores.each_col() + scores_.bias);
   });
   return probabilities;

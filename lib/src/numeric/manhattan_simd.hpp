@@ -4,8 +4,9 @@
 
 namespace semisup {
 
-/// distances[i] = Σ_j |points[j · count + i] − query[j]|, for `count` points of `size` coordinates.
-void manhattan_distances(const double* points, std::size_t count, const double* query,
-                         std::size_t size, double* distances);
+/// distances[q · count + i] = Σ_j |points[j · count + i] − queries[q · size + j]|, for `count`
+/// points of `size` coordinates.
+void manhattan_distances(const double* points, std::size_t count, const double* queries,
+                         std::size_t query_count, std::size_t size, double* distances);
 
 }  // namespace semisup
