@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/cache.hpp"
+#include "core/huge_pages.hpp"
 #include "core/memory.hpp"
 #include "core/progress.hpp"
 #include "core/random.hpp"
@@ -90,7 +91,11 @@ double place_among(const Neighbors& neighbors, std::size_t row, std::size_t othe
 std::vector<Edge> neighbor_edges(const Neighbors& neighbors, bool mutual, const Weigher& weigh,
                                  const Context& context) {
   const std::size_t count = neighbors.rows.n_rows;
-  std::vector<Edge> edges(neighbors.rows.n_elem);
+  std::size_t ties = 0;
+  for (const auto& tied : neighbors.tied) ties += tied.size();
+  std::vector<Edge> edges;
+  reserve_huge(edges, neighbors.rows.n_elem + ties);
+  edges.resize(neighbors.rows.n_elem);
   for (std::size_t at = 0; at < edges.size(); ++at) {
     edges[at] = edge_between(at / count, neighbors.rows[at], neighbors.distances[at]);
   }
@@ -141,12 +146,40 @@ std::vector<Edge> edges_within(double radius, const NeighborIndex& index, const 
   return edges;
 }
 
-std::vector<Edge> bridges_for(const std::vector<Edge>& edges, const Features& features,
-                              const GraphOptions& options, const Context& context) {
-  Components components(features.rows());
+/// The distinct rows of some features, and a context in which to search them.
+struct NodeRows {
+  Features features;
+  Context context;
+};
+
+/// Of many rows no model will keep all, so their copy and their index end with the result.
+NodeRows node_rows(const Features& features, const Context& context) {
+  const auto distinct = distinct_rows(features, context);
+  if (distinct->rows.n_elem <= many_rows) return {distinct_features(features, context), context};
+  return {features.select(distinct->rows), with_own_cache(context)};
+}
+
+std::vector<Edge> weighted_edges(const Neighbors& neighbors, const Features& features,
+                                 const GraphOptions& options, const Weigher& weigh,
+                                 const Context& context) {
+  if (options.kind == GraphKind::knn || options.kind == GraphKind::mutual)
+    return neighbor_edges(neighbors, options.kind == GraphKind::mutual, weigh, context);
+  const NodeRows nodes = node_rows(features, context);
+  const auto index = neighbor_index(nodes.features, options, nodes.context);
+  if (options.kind == GraphKind::full)
+    return edges_within(arma::datum::inf, *index, weigh, context);
+  require_room_for_radius(nodes.features, *index, *options.radius, context);
+  return edges_within(*options.radius, *index, weigh, context);
+}
+
+std::vector<Edge> bridges_for(const std::vector<Edge>& edges, const Neighbors& neighbors,
+                              const Features& features, const GraphOptions& options,
+                              const Context& context) {
+  Components components(neighbors.rows.n_cols);
   for (const Edge& edge : edges) components.join(edge.from, edge.to);
   if (!options.connect || components.count() == 1) return {};
-  return spanning_edges(features, components, options, context);
+  const NodeRows nodes = node_rows(features, context);
+  return spanning_edges(nodes.features, neighbors, components, options, nodes.context);
 }
 
 BridgedGraph with_bridges(std::size_t nodes, std::vector<Edge> edges,
@@ -166,7 +199,8 @@ BridgedGraph with_bridges(std::size_t nodes, std::vector<Edge> edges,
 }
 
 BuiltGraph construct_graph(const Features& features, GraphOptions options, const Context& context) {
-  const double n = features.rows();
+  const std::size_t nodes = distinct_rows(features, context)->rows.n_elem;
+  const double n = nodes;
   if (options.kind == GraphKind::full) {
     require_memory(bytes_per_edge * n * n / 2, fmt::format("a full graph on {} rows", n),
                    "use graph=knn");
@@ -174,30 +208,26 @@ BuiltGraph construct_graph(const Features& features, GraphOptions options, const
   require_memory((bytes_per_edge + 32) * n * std::min<double>(*options.neighbors, n),
                  "the graph of neighbors", "ask for fewer neighbors");
 
-  const Neighbors neighbors = nearest_neighbors(features, *options.neighbors, options, context);
-  const arma::vec reaches = neighbors.distances.empty()
-                                ? arma::vec(features.rows())
-                                : arma::vec(neighbors.distances.tail_rows(1).t());
+  std::shared_ptr<const Neighbors> neighbors = [&] {
+    const NodeRows rows = node_rows(features, context);
+    return shared_neighbors(rows.features, *options.neighbors, options, rows.context);
+  }();
+  const arma::vec reaches = neighbors->distances.empty()
+                                ? arma::vec(nodes)
+                                : arma::vec(neighbors->distances.tail_rows(1).t());
   const arma::vec positive = arma::nonzeros(reaches);
   const double usual = positive.empty() ? 1 : arma::median(positive);
   if (options.weights == EdgeWeights::gaussian) options.width = options.width.value_or(usual / 2);
   if (options.kind == GraphKind::radius) options.radius = options.radius.value_or(usual);
 
   const Weigher weigh(options, reaches);
-  const auto index = neighbor_index(features, options, context);
-  std::vector<Edge> edges;
-  if (options.kind == GraphKind::radius) {
-    require_room_for_radius(features, *index, *options.radius, context);
-    edges = edges_within(*options.radius, *index, weigh, context);
-  } else if (options.kind == GraphKind::full) {
-    edges = edges_within(arma::datum::inf, *index, weigh, context);
-  } else {
-    edges = neighbor_edges(neighbors, options.kind == GraphKind::mutual, weigh, context);
-  }
+  std::vector<Edge> edges = weighted_edges(*neighbors, features, options, weigh, context);
   std::erase_if(edges, [](const Edge& edge) { return edge.value == 0; });
-  const std::vector<Edge> bridges = bridges_for(edges, features, options, context);
-  return {with_bridges(features.rows(), std::move(edges), bridges, weigh, context), options,
-          neighbors.recall, bridges.size()};
+  const std::vector<Edge> bridges = bridges_for(edges, *neighbors, features, options, context);
+  const std::optional<double> recall = neighbors->recall;
+  neighbors.reset();  // to make room
+  return {with_bridges(nodes, std::move(edges), bridges, weigh, context), options, recall,
+          bridges.size()};
 }
 
 OptionTable graph_table(GraphOptions& options) {
@@ -207,7 +237,7 @@ OptionTable graph_table(GraphOptions& options) {
 }
 
 std::shared_ptr<const BuiltGraph> cached_graph(const Features& features, GraphOptions options,
-                                               const Context& context) {
+                                               const Context& context, const Context& keeper) {
   if (options.kind == GraphKind::full) options.search = Search::exact;
   const auto distinct = distinct_rows(features, context);
   const std::size_t nodes = distinct->rows.n_elem;
@@ -220,15 +250,9 @@ std::shared_ptr<const BuiltGraph> cached_graph(const Features& features, GraphOp
     options.probes = GraphOptions{}.probes;
     options.recall = GraphOptions{}.recall;
   }
-  return cached<BuiltGraph>(
-      context, fmt::format("{} {}", to_string(table.spec()), fingerprint(features)), [&] {
-        if (nodes <= many_rows)
-          return construct_graph(distinct_features(features, context), options, context);
-        // No model will keep all these rows, so their copy and their index end with the search.
-        Context apart = context;
-        apart.cache = Cache();
-        return construct_graph(features.select(distinct->rows), options, apart);
-      });
+  return cached<BuiltGraph>(keeper,
+                            fmt::format("{} {}", to_string(table.spec()), fingerprint(features)),
+                            [&] { return construct_graph(features, options, context); });
 }
 
 /// The graph with a node for each row. Equal rows form a ring. They share their node's edges,
@@ -276,6 +300,11 @@ void describe_construction(const BuiltGraph& built, Summary& summary) {
 }
 
 }  // namespace
+
+Context with_own_cache(Context context) {
+  context.cache = Cache();
+  return context;
+}
 
 std::size_t usual_neighbors(std::size_t rows) {
   return std::clamp<std::size_t>(static_cast<std::size_t>(std::sqrt(rows)), 1, 10);
@@ -334,7 +363,7 @@ Graph build_graph(const Features& features, const GraphOptions& options, const C
 
 Graph graph_of(const Features& features, const std::optional<Graph>& given, GraphOptions& options,
                const Context& context, Summary& summary) {
-  const Graph graph = bridged_graph_of(features, given, options, context, summary).whole;
+  const Graph graph = bridged_graph_of(features, given, options, context, summary, context).whole;
   if (given) return *given;
   const std::string key = fmt::format("rows {} {}", fingerprint(graph), fingerprint(features));
   return *cached<Graph>(context, key, [&] {
@@ -343,9 +372,10 @@ Graph graph_of(const Features& features, const std::optional<Graph>& given, Grap
 }
 
 BridgedGraph bridged_graph_of(const Features& features, const std::optional<Graph>& given,
-                              GraphOptions& options, const Context& context, Summary& summary) {
+                              GraphOptions& options, const Context& context, Summary& summary,
+                              const Context& keeper) {
   const Stopwatch stopwatch;
-  const auto built = given ? nullptr : cached_graph(features, options, context);
+  const auto built = given ? nullptr : cached_graph(features, options, context, keeper);
   if (built) {
     const std::optional<std::size_t> model_rows = options.model_rows;
     options = built->options;

@@ -10,6 +10,8 @@ namespace semisup {
 /// With more distinct rows than this, a model keeps only a sample, unless it is told otherwise.
 inline constexpr std::size_t many_rows = 100'000;
 
+Context with_own_cache(Context context);
+
 /// The default number of neighbors.
 std::size_t usual_neighbors(std::size_t rows);
 
@@ -34,8 +36,10 @@ struct BridgedGraph {
   Graph core;
 };
 
-/// The same as graph_of(), with its core. A built one has a node for each of distinct_rows().
+/// The same as graph_of(), with its core. A built one has a node for each of distinct_rows(), and
+/// is kept in the cache of `keeper`.
 BridgedGraph bridged_graph_of(const Features& features, const std::optional<Graph>& given,
-                              GraphOptions& options, const Context& context, Summary& summary);
+                              GraphOptions& options, const Context& context, Summary& summary,
+                              const Context& keeper);
 
 }  // namespace semisup

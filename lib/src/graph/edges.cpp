@@ -6,6 +6,7 @@
 
 #include "core/fail.hpp"
 #include "core/hash.hpp"
+#include "core/huge_pages.hpp"
 #include "numeric/view.hpp"
 
 namespace semisup {
@@ -39,6 +40,8 @@ arma::sp_mat symmetric_matrix(std::size_t nodes, const std::vector<Edge>& edges,
   matrix.mem_resize(2 * edges.size());
   arma::uword* rows = arma::access::rwp(matrix.row_indices);
   double* values = arma::access::rwp(matrix.values);
+  prefer_huge_pages(rows, matrix.n_nonzero);
+  prefer_huge_pages(values, matrix.n_nonzero);
   std::ranges::copy(next, arma::access::rwp(matrix.col_ptrs));
   // Each thread reads all the edges, and writes those of its own columns.
   parallel_for(context, Blocks{nodes, nodes / thread_count(context) + 4096}, [&](Block own) {

@@ -4,9 +4,12 @@
 
 #include "core/cache.hpp"
 #include "core/fail.hpp"
+#include "core/huge_pages.hpp"
 #include "core/memory.hpp"
 #include "core/progress.hpp"
+#include "core/random.hpp"
 #include "data/feature_storage.hpp"
+#include "graph/search/byte_grid.hpp"
 #include "graph/search/metric.hpp"
 #include "graph/search/refinement.hpp"
 
@@ -17,18 +20,16 @@ namespace {
 constexpr std::size_t usual_count = 10;
 
 /// Doubles the probes, up to five times, while the sample's recall is short of the goal and rises.
-std::size_t probes_for_recall(const Scanner& scanner, const RecallSample& sample,
-                              const GraphOptions& options) {
-  const Features queries = scanner.points().select(sample.rows());
-  const auto recall_with = [&](std::size_t probes) {
-    return sample.recall(scanner.scan(queries, {0, queries.rows()},
-                                      {.count = sample.count() + 1, .probes = probes}));
-  };
-  std::size_t probes = std::min(options.probes, scanner.points().rows());
+std::size_t probes_for_recall(const std::function<double(std::size_t)>& recall_with,
+                              std::size_t rows, const GraphOptions& options) {
+  std::size_t probes = std::min(options.probes, rows);
   double recall = recall_with(probes);
   for (int step = 0; step < 5 && recall < options.recall; ++step) {
     const double next = recall_with(2 * probes);
     if (next < std::min(recall + least_recall_gain, options.recall)) break;
+    // Where the scan is most of the work, half the step may be enough.
+    if (probes >= 128 && next >= options.recall && recall_with(probes * 3 / 2) >= options.recall)
+      return probes * 3 / 2;
     probes *= 2;
     recall = next;
   }
@@ -37,13 +38,16 @@ std::size_t probes_for_recall(const Scanner& scanner, const RecallSample& sample
 
 Neighbors room_for(std::size_t count, std::size_t queries) {
   require_memory(16.0 * count * queries, "the table of neighbors", "ask for fewer neighbors");
-  return {arma::umat(count, queries, arma::fill::none), arma::mat(count, queries, arma::fill::none),
-          std::vector<std::vector<Neighbor>>(queries)};
+  Neighbors room{arma::umat(count, queries, arma::fill::none),
+                 arma::mat(count, queries, arma::fill::none),
+                 std::vector<std::vector<Neighbor>>(queries)};
+  prefer_huge_pages(room.rows.memptr(), room.rows.n_elem);
+  prefer_huge_pages(room.distances.memptr(), room.distances.n_elem);
+  return room;
 }
 
 /// The first `count` neighbors, with the ties of the last of those.
 Neighbors first_neighbors(const Neighbors& all, std::size_t count) {
-  if (count >= all.rows.n_rows) return all;
   Neighbors first{all.rows.head_rows(count), all.distances.head_rows(count),
                   std::vector<std::vector<Neighbor>>(all.tied.size()), all.recall};
   for (std::size_t query = 0; query < all.tied.size() && count > 0; ++query) {
@@ -102,7 +106,7 @@ std::shared_ptr<const NeighborIndex> NeighborIndex::load(const Record& record) {
                    .probes = probes,
                    .recall = 0});
   if (probes > 0 && record.has("cells")) {
-    index->prepared_ = {load_cell_scanner(index->searched_points(), record), probes};
+    index->prepared_ = {load_cell_scanner(index->searched_points(), record)};
   }
   return index;
 }
@@ -111,7 +115,7 @@ Record NeighborIndex::record() const {
   Record record(kind);
   record.set_child("rows", to_record(features_))
       .set("metric", std::string(options_.metric == Metric::cosine ? "cosine" : "euclidean"))
-      .set("probes", options_.search == Search::exact ? 0.0 : prepared({}).probes);
+      .set("probes", options_.search == Search::exact ? 0.0 : probes({}));
   if (options_.search == Search::approximate) prepared({}).scanner->save(record);
   return record;
 }
@@ -126,21 +130,33 @@ const NeighborIndex::Prepared& NeighborIndex::prepared(const Context& context) c
   const SerialBlas serial_blas;
   const Features points = searched_points();
   const bool exact = options_.search == Search::exact;
-  Prepared made{exact ? exact_scanner(points, context) : cell_scanner(points, context),
-                options_.probes};
+  Prepared made{exact ? exact_scanner(points, context) : cell_scanner(points, context)};
   if (!exact && options_.recall > 0 && rows() > 1) {
     made.sample.emplace(points, std::min(usual_count, rows() - 1), context);
-    made.probes = probes_for_recall(*made.scanner, *made.sample, options_);
   }
   prepared_ = std::move(made);
   return prepared_;
+}
+
+std::size_t NeighborIndex::probes(const Context& context) const {
+  const Prepared& made = prepared(context);
+  if (!made.sample) return options_.probes;
+  const std::scoped_lock lock(mutex_);
+  if (probes_) return *probes_;
+  const SerialBlas serial_blas;
+  const Features queries = made.scanner->points().select(made.sample->rows());
+  const auto recall_with = [&](std::size_t count) {
+    return made.sample->recall(made.scanner->scan(
+        queries, {0, queries.rows()}, {.count = made.sample->count() + 1, .probes = count}));
+  };
+  return probes_.emplace(probes_for_recall(recall_with, rows(), options_));
 }
 
 void NeighborIndex::search(const Features& queries, const Wanted& wanted, const Context& context,
                            const NeighborVisitor& visit) const {
   const Scanner& stored = *prepared(context).scanner;
   Wanted scanned = wanted;
-  scanned.probes = prepared(context).probes;
+  scanned.probes = probes(context);
   const Features points = metric_points(queries, options_.metric, stored.points().is_sparse());
   // In a large block, enough queries go to the same cell to be scanned together.
   const Blocks blocks{points.rows(), options_.search == Search::exact ? 192U : 1024U};
@@ -155,12 +171,54 @@ void NeighborIndex::search_others(const Wanted& wanted, const Context& context,
   const Scanner& stored = *prepared(context).scanner;
   Wanted scanned = wanted;
   ++scanned.count;  // each row finds itself
-  scanned.probes = prepared(context).probes;
+  scanned.probes = probes(context);
   const std::size_t batches = stored.batches(scanned);
   parallel_for(context, batches, [&](std::size_t batch) {
     report_progress(context, {"finding neighbors", batch, batches});
     measure_others(stored.scan_batch(batch, scanned), stored.points(), wanted, visit);
   });
+}
+
+bool NeighborIndex::search_grid(const Wanted& wanted, const Context& context,
+                                const NeighborVisitor& visit) const {
+  const Prepared& made = prepared(context);
+  const ByteGrid* grid = made.scanner->grid();
+  if (grid == nullptr || wanted.count > ByteGrid::most_wanted) return false;
+  Wanted scanned = wanted;
+  ++scanned.count;  // each row finds itself
+  scanned.probes = std::min(options_.probes, rows());
+  const Candidates trial = grid->scan_rows(Random(0, "grid").sample(rows(), 32), scanned, context);
+  if (4 * std::ranges::count_if(trial, lacks_candidates) > std::ssize(trial)) return false;
+  if (made.sample) {
+    const auto recall_with = [&](std::size_t count) {
+      return made.sample->recall(grid->scan_rows(
+          made.sample->rows(), {.count = made.sample->count() + 1, .probes = count}, context));
+    };
+    scanned.probes = probes_for_recall(recall_with, rows(), options_);
+  }
+
+  const Features& points = made.scanner->points();
+  std::vector<std::vector<arma::uword>> unsettled(grid->batches(scanned));
+  parallel_for(context, unsettled.size(), [&](std::size_t batch) {
+    report_progress(context, {"finding neighbors", batch, unsettled.size()});
+    Candidates candidates = grid->scan_batch(batch, scanned);
+    for (const CandidateRows& some : candidates) {
+      if (lacks_candidates(some)) unsettled[batch].push_back(some.query);
+    }
+    std::erase_if(candidates, lacks_candidates);
+    measure_others(std::move(candidates), points, wanted, visit);
+  });
+
+  std::vector<arma::uword> rest;
+  for (const auto& some : unsettled) rest.insert(rest.end(), some.begin(), some.end());
+  if (!rest.empty()) scanned.probes = probes(context);
+  parallel_for(context, Blocks{rest.size(), 1024}, [&](Block block) {
+    const arma::uvec own(&rest[block.begin], block.size());
+    Candidates candidates = made.scanner->scan(points.select(own), {0, own.n_elem}, scanned);
+    for (CandidateRows& some : candidates) some.query = own[some.query];
+    measure_others(std::move(candidates), points, wanted, visit);
+  });
+  return true;
 }
 
 Neighbors NeighborIndex::nearest(const Features& queries, std::size_t count,
@@ -173,7 +231,8 @@ Neighbors NeighborIndex::nearest(const Features& queries, std::size_t count,
 Neighbors NeighborIndex::nearest_others(std::size_t count, const Context& context) const {
   Neighbors found = room_for(std::min(count, rows() - 1), rows());
   if (found.rows.empty()) return found;
-  search_others(found.wanted(), context, found.writer());
+  if (!search_grid(found.wanted(), context, found.writer()))
+    search_others(found.wanted(), context, found.writer());
   if (options_.search == Search::exact) return found;
   const Features& points = prepared(context).scanner->points();
   std::optional<RecallSample> sample = prepared(context).sample;
@@ -192,19 +251,26 @@ std::shared_ptr<const NeighborIndex> neighbor_index(const Features& features,
                           [&] { return std::make_shared<const NeighborIndex>(features, options); });
 }
 
-Neighbors nearest_neighbors(const Features& features, std::size_t count,
-                            const GraphOptions& options, const Context& context) {
+std::shared_ptr<const Neighbors> shared_neighbors(const Features& features, std::size_t count,
+                                                  const GraphOptions& options,
+                                                  const Context& context) {
   const GraphOptions resolved = with_search_resolved(options, features);
   // More neighbors cost an exact search little. The number must not depend on what is cached.
   count = std::min(count, features.rows());
   const std::size_t searched = resolved.search == Search::exact
                                    ? std::bit_ceil(std::max<std::size_t>(count, 16))
                                    : std::max(count, usual_count);
-  const auto all = cached<Neighbors>(
+  auto all = cached<Neighbors>(
       context, fmt::format("{} {}", search_key(features, resolved), searched), [&] {
         return neighbor_index(features, resolved, context)->nearest_others(searched, context);
       });
-  return first_neighbors(*all, count);
+  if (count >= all->rows.n_rows) return all;
+  return std::make_shared<const Neighbors>(first_neighbors(*all, count));
+}
+
+Neighbors nearest_neighbors(const Features& features, std::size_t count,
+                            const GraphOptions& options, const Context& context) {
+  return *shared_neighbors(features, count, options, context);
 }
 
 }  // namespace semisup

@@ -15,7 +15,7 @@ namespace semisup {
 GraphOptions with_search_resolved(GraphOptions options, const Features& features,
                                   std::optional<std::size_t> rows = {});
 
-/// Finds the stored rows that are near given ones. A fast scan in single precision names
+/// Finds the stored rows that are near given ones. A fast scan in low precision names
 /// candidates, whose distances are then measured on the features themselves.
 class NeighborIndex final : public Recordable {
  public:
@@ -45,19 +45,23 @@ class NeighborIndex final : public Recordable {
  private:
   struct Prepared {
     std::unique_ptr<const Scanner> scanner;
-    /// The options' probes, or more if the recall needs them.
-    std::size_t probes = 0;
-    /// What they were chosen by.
+    /// What the probes are chosen by, if there is a recall to reach.
     std::optional<RecallSample> sample{};
   };
 
   Features searched_points() const;
   const Prepared& prepared(const Context& context) const;
+  /// The options' probes, or more if the recall needs them.
+  std::size_t probes(const Context& context) const;
+  /// As search_others(), in the scanner's grid. False if it has none that suits the points.
+  bool search_grid(const Wanted& wanted, const Context& context,
+                   const NeighborVisitor& visit) const;
 
   Features features_;
   GraphOptions options_;
   mutable std::mutex mutex_;
   mutable Prepared prepared_;
+  mutable std::optional<std::size_t> probes_;
 };
 
 /// One index for all that use the context's cache.
@@ -68,5 +72,9 @@ std::shared_ptr<const NeighborIndex> neighbor_index(const Features& features,
 /// NeighborIndex::nearest_others, cached. One search serves every small count.
 Neighbors nearest_neighbors(const Features& features, std::size_t count,
                             const GraphOptions& options, const Context& context);
+/// The same without a copy.
+std::shared_ptr<const Neighbors> shared_neighbors(const Features& features, std::size_t count,
+                                                  const GraphOptions& options,
+                                                  const Context& context);
 
 }  // namespace semisup

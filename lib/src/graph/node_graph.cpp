@@ -2,6 +2,7 @@
 
 #include "core/cache.hpp"
 #include "core/hash.hpp"
+#include "core/progress.hpp"
 #include "core/remark.hpp"
 #include "data/distinct_rows.hpp"
 #include "graph/edges.hpp"
@@ -10,7 +11,7 @@
 namespace semisup {
 namespace {
 
-Graph with_masses(const Graph& graph, const NodeGraph& nodes, const Context& context) {
+Graph with_masses(const Graph& graph, const Nodes& nodes, const Context& context) {
   const std::string key =
       fmt::format("masses {} {} {}", fingerprint(graph), hash(nodes.masses), nodes.is_built);
   return *cached<Graph>(context, key, [&] {
@@ -32,26 +33,89 @@ arma::uvec stratified_sample(const arma::uvec& candidates, const arma::uvec& str
   return arma::sort(candidates(arma::uvec(arma::stable_sort_index(ranks)).head(count)));
 }
 
+Nodes nodes_of(const Features& features, const std::optional<Graph>& given,
+               const arma::vec& weights, const Context& context) {
+  if (given) {
+    return {sequence(given->nodes()),
+            weights.empty() ? arma::vec(arma::ones(given->nodes())) : weights, false};
+  }
+  const auto distinct = distinct_rows(features, context);
+  return {distinct->numbers, distinct->masses(weights), true};
+}
+
+/// The graphs are kept in the cache of `keeper`.
+NodeGraph kept_node_graph(const Features& features, const std::optional<Graph>& given,
+                          const arma::vec& weights, GraphOptions& options, const Context& context,
+                          Summary& summary, const Context& keeper) {
+  NodeGraph graph{bridged_graph_of(features, given, options, context, summary, keeper),
+                  nodes_of(features, given, weights, context)};
+  if (arma::any(graph.masses != 1)) {
+    graph.whole = with_masses(graph.whole, graph, keeper);
+    graph.core = with_masses(graph.core, graph, keeper);
+  }
+  return graph;
+}
+
+/// The whole and its core, which most often are one.
+auto both_ordered(const BridgedGraph& graph, const Context& context) {
+  const auto core = ordered(graph.core, context);
+  const bool same = &graph.whole.weights() == &graph.core.weights();
+  return std::pair(same ? core : ordered(graph.whole, context), core);
+}
+
+/// What is cached of a graph on many rows.
+struct LargeGraph {
+  GraphOptions options;
+  Summary summary{};
+  std::shared_ptr<const OrderedGraph> whole{};
+  std::shared_ptr<const OrderedGraph> core{};
+};
+
+std::shared_ptr<const LargeGraph> large_graph(const Problem& problem, GraphOptions options,
+                                              const Context& context) {
+  OptionTable table("graph");
+  add_graph_options(table, options);
+  const std::string key = fmt::format("{} {} {}", to_string(table.spec()),
+                                      fingerprint(problem.features), hash(problem.weights));
+  return cached<LargeGraph>(context, key, [&] {
+    LargeGraph large{options};
+    const NodeGraph graph = kept_node_graph(problem.features, {}, problem.weights, large.options,
+                                            context, large.summary, with_own_cache(context));
+    std::tie(large.whole, large.core) = both_ordered(graph, context);
+    return large;
+  });
+}
+
 }  // namespace
 
 NodeGraph node_graph(const Features& features, const std::optional<Graph>& given,
                      const arma::vec& weights, GraphOptions& options, const Context& context,
                      Summary& summary) {
-  NodeGraph graph{
-      bridged_graph_of(features, given, options, context, summary), {}, weights, !given};
-  if (given) {
-    graph.node_of = sequence(given->nodes());
-    if (weights.empty()) graph.masses.ones(given->nodes());
+  return kept_node_graph(features, given, weights, options, context, summary, context);
+}
+
+OrderedNodeGraph ordered_node_graph(const Problem& problem, GraphOptions& options,
+                                    const Context& context, Summary& summary) {
+  const Stopwatch stopwatch;
+  const double seconds_before = summary.graph_seconds;
+  OrderedNodeGraph result{};
+  if (problem.graph || distinct_rows(problem.features, context)->rows.n_elem <= many_rows) {
+    const NodeGraph graph =
+        node_graph(problem.features, problem.graph, problem.weights, options, context, summary);
+    const auto [whole, core] = both_ordered(graph, context);
+    result = {graph, whole, core, graph.core};
   } else {
-    const auto distinct = distinct_rows(features, context);
-    graph.node_of = distinct->numbers;
-    graph.masses = distinct->masses(weights);
+    const auto large = large_graph(problem, options, context);
+    const std::optional<std::size_t> model_rows = options.model_rows;
+    options = large->options;
+    options.model_rows = model_rows;
+    std::ranges::copy(large->summary.notes, std::back_inserter(summary.notes));
+    std::ranges::copy(large->summary.warnings, std::back_inserter(summary.warnings));
+    summary.figures.insert(large->summary.figures.begin(), large->summary.figures.end());
+    result = {nodes_of(problem.features, {}, problem.weights, context), large->whole, large->core};
   }
-  if (arma::any(graph.masses != 1)) {
-    graph.whole = with_masses(graph.whole, graph, context);
-    graph.core = with_masses(graph.core, graph, context);
-  }
-  return graph;
+  summary.graph_seconds = seconds_before + stopwatch.seconds();
+  return result;
 }
 
 void add_model_rows_option(OptionTable& table, GraphOptions& options) {
@@ -59,7 +123,7 @@ void add_model_rows_option(OptionTable& table, GraphOptions& options) {
             "Most rows that the model keeps; auto is all up to 100,000, and 20,000 of more");
 }
 
-SavedRows stored_rows(const Features& features, const NodeGraph& graph, const arma::mat& values,
+SavedRows stored_rows(const Features& features, const Nodes& graph, const arma::mat& values,
                       const arma::uvec& usable, const arma::uvec& strata,
                       const GraphOptions& options, const Context& context, Summary& summary) {
   // The nodes of a given graph may have equal features, and are merged only now.

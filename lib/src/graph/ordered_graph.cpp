@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/cache.hpp"
+#include "core/huge_pages.hpp"
 #include "graph/edges.hpp"
 #include "numeric/view.hpp"
 
@@ -56,6 +57,8 @@ OrderedGraph order_graph(const Graph& graph, const Context& context) {
     matrix.starts.push_back(matrix.starts.back() + weights.col_ptrs[row + 1] -
                             weights.col_ptrs[row]);
   }
+  reserve_huge(matrix.columns, weights.n_nonzero);
+  reserve_huge(matrix.values, weights.n_nonzero);
   matrix.columns.resize(weights.n_nonzero);
   matrix.values.resize(weights.n_nonzero);
   parallel_for(context, node_blocks(matrix), [&](Block block) {
@@ -75,6 +78,19 @@ OrderedGraph order_graph(const Graph& graph, const Context& context) {
 std::shared_ptr<const OrderedGraph> ordered(const Graph& graph, const Context& context) {
   return cached<OrderedGraph>(context, std::to_string(fingerprint(graph)),
                               [&] { return order_graph(graph, context); });
+}
+
+Graph unordered(const OrderedGraph& graph, const Context& context) {
+  const arma::vec roots = arma::sqrt(graph.degrees(graph.rows));
+  std::vector<Edge> edges;
+  edges.reserve(graph.normalized.values.size() / 2);
+  for (std::size_t i = 0; i < roots.n_elem; ++i) {
+    for_each_entry(graph.normalized, i, [&](std::size_t j, double value) {
+      if (i < j)
+        edges.push_back(edge_between(graph.rows[i], graph.rows[j], value * roots[i] * roots[j]));
+    });
+  }
+  return Graph(symmetric_matrix(roots.n_elem, edges, context));
 }
 
 }  // namespace semisup

@@ -27,4 +27,7 @@ struct OrderedGraph {
 /// Cached.
 std::shared_ptr<const OrderedGraph> ordered(const Graph& graph, const Context& context);
 
+/// The graph that was ordered, but for rounding.
+Graph unordered(const OrderedGraph& graph, const Context& context);
+
 }  // namespace semisup

@@ -80,13 +80,13 @@ std::vector<Edge> shortest_ways_out(const NeighborIndex& index, const Features& 
 
 }  // namespace
 
-std::vector<Edge> spanning_edges(const Features& features, Components components,
-                                 const GraphOptions& options, const Context& context) {
+std::vector<Edge> spanning_edges(const Features& features, const Neighbors& known,
+                                 Components components, const GraphOptions& options,
+                                 const Context& context) {
   constexpr std::size_t sample_size = 4096;
   std::vector<Edge> tree;
   arma::uvec rows = sequence(features.rows());
   if (options.search == Search::approximate) {
-    const Neighbors known = nearest_neighbors(features, *options.neighbors, options, context);
     join_shortest(crossing_edges(known, rows, components.numbers()), components, tree);
     while (components.count() > sample_size) {
       rows = sample_of_components(components, 0);

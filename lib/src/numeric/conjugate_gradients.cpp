@@ -3,6 +3,7 @@
 #include <cmath>
 #include <optional>
 
+#include "core/huge_pages.hpp"
 #include "core/progress.hpp"
 #include "numeric/multilevel.hpp"
 #include "numeric/view.hpp"
@@ -23,20 +24,20 @@ bool is_too_slow(const arma::vec& before, const arma::vec& now, const arma::vec&
 /// As many systems as fit in registers, each with its own step lengths.
 class GradientPanel {
  public:
-  GradientPanel(const GraphSystem& system, const arma::mat& sources, const Context& context)
+  GradientPanel(const GraphSystem& system, arma::mat sources, const Context& context)
       : system_(system),
         matrix_(system.matrix),
         damping_(system.damping),
         sources_(sources),
         context_(context),
         weights_(system.damping),
-        solution_(arma::size(sources), arma::fill::none),
-        residual_(arma::size(sources), arma::fill::none),
-        direction_(arma::size(sources), arma::fill::none),
-        image_(arma::size(sources), arma::fill::none) {
+        solution_(std::move(sources)),
+        residual_(arma::size(solution_), arma::fill::none),
+        direction_(arma::size(solution_), arma::fill::none),
+        image_(arma::size(solution_), arma::fill::none) {
+    prefer_huge_pages(direction_.memptr(), direction_.n_elem);  // it is read in no order
     // The first write to fresh memory is slow enough to share among the threads.
     parallel_for(context, node_blocks(matrix_), [&](Block block) {
-      columns_of(solution_, block) = columns_of(sources, block);
       columns_of(direction_, block).zeros();
       columns_of(image_, block).zeros();
     });
@@ -91,8 +92,11 @@ class GradientPanel {
     parallel_for(context_, node_blocks(matrix_), [&](Block block) {
       arma::mat inflow = times(solution_, matrix_, block);
       for (std::size_t i = 0; i < block.size(); ++i) inflow.col(i) *= damping_[block.begin + i];
-      columns_of(residual_, block) =
-          columns_of(sources_, block) - columns_of(solution_, block) + inflow;
+      columns_of(residual_, block) = -columns_of(solution_, block);
+      for (std::size_t i = block.begin; i < block.end; ++i) {
+        for_each_entry(sources_, i, [&](std::size_t k, double x) { residual_.at(k, i) += x; });
+      }
+      columns_of(residual_, block) += inflow;
     });
     const arma::vec none(solution_.n_rows);
     return advance(none, none.memptr());
@@ -160,7 +164,8 @@ class GradientPanel {
   const GraphSystem& system_;
   const CompressedRows& matrix_;
   const arma::vec& damping_;
-  const arma::mat& sources_;
+  /// Most nodes have none.
+  arma::sp_mat sources_;
   const Context& context_;
   arma::vec weights_;
   arma::mat solution_, residual_, direction_, image_;
@@ -178,12 +183,15 @@ Solution conjugate_gradients(const GraphSystem& system, arma::mat sources, Solve
   // In this unit no sum of squares can overflow or vanish.
   const double unit = std::max({sources.max(), -sources.min(), 1e-300});
   const Blocks panels{sources.n_rows, GradientState::max_height};
+  const arma::SizeMat size = arma::size(sources);
   for (std::size_t i = 0; i < panels.count(); ++i) {
     const Block rows = panels[i];
     constexpr std::size_t step = GradientState::height_step;
-    arma::mat padded(Blocks{rows.size(), step}.count() * step, sources.n_cols);
+    arma::mat padded(Blocks{rows.size(), step}.count() * step, size.n_cols);
     padded.head_rows(rows.size()) = sources.rows(rows.begin, rows.last()) / unit;
-    const Solution part = GradientPanel(system, padded, context).solve(limits, levels);
+    if (panels.count() == 1) sources.reset();  // to make room
+    const Solution part = GradientPanel(system, std::move(padded), context).solve(limits, levels);
+    sources.set_size(size);
     sources.rows(rows.begin, rows.last()) = part.values.head_rows(rows.size()) * unit;
     all.count_in(part);
   }

@@ -4,9 +4,7 @@
 #include "core/progress.hpp"
 #include "core/random.hpp"
 #include "graph/components.hpp"
-#include "graph/search/scanner.hpp"
-#include "graph/search/sketch.hpp"
-#include "graph/search/tile.hpp"
+#include "graph/search/byte_grid.hpp"
 #include "numeric/kmeans.hpp"
 #include "numeric/view.hpp"
 
@@ -18,8 +16,6 @@ namespace semisup {
 namespace {
 
 constexpr std::size_t rows_in_cell = 128;
-constexpr std::size_t sketch_dimensions = 128;
-constexpr double no_bound = std::numeric_limits<double>::infinity();
 
 /// Splits the rows by k-means into up to 32 parts, as evenly over the levels to come as it can.
 std::vector<arma::uvec> split_cell(const arma::fmat& all_points, const arma::uvec& rows,
@@ -63,34 +59,19 @@ std::vector<arma::uvec> split_large_cells(const arma::fmat& points, std::vector<
   return cells;
 }
 
-/// For each point, the `count` nearest rows of the tile, nearest first.
-std::vector<std::vector<std::uint32_t>> nearest_in(const Tile& tile, const arma::fmat& points,
-                                                   std::size_t count) {
-  std::vector<Shortlist> lists;
-  lists.reserve(points.n_cols);
-  for (std::size_t i = 0; i < points.n_cols; ++i) lists.emplace_back(count, no_bound);
-  tile.scan(queries_of(points, lists));
-  std::vector<std::vector<std::uint32_t>> nearest(lists.size());
-  std::ranges::transform(lists, nearest.begin(), &Shortlist::rows_nearest_first);
-  return nearest;
-}
-
 class CellScanner final : public Scanner {
  public:
   CellScanner(const Features& points, const Context& context)
       : Scanner(points), sketch_(points, sketch_dimensions, context) {
-    arma::fmat sketched(sketch_.dimensions(), points.rows(), arma::fill::none);
-    parallel_for(context, Blocks{points.rows(), 256},
-                 [&](Block block) { columns_of(sketched, block) = sketch_(points, block); });
+    const Sketched all = sketch_.of_all(points, context);
+    const arma::fmat& sketched = all.points;
     std::vector<arma::uvec> cells = split_large_cells(sketched, {sequence(points.rows())}, context);
     // One step of Lloyd's algorithm heals the seams that the tree's upper levels left.
     place_centers(sketched, cells, context);
     cells = split_large_cells(sketched, reassigned(sketched, cells, context), context);
     place_centers(sketched, cells, context);
     keep(std::move(cells));
-    parallel_for(context, cells_.size(), [&](std::size_t i) {
-      tiles_[i].make([&] { return Tile(sketched.cols(cells_[i]), cells_[i], centers_.col(i)); });
-    });
+    grid_.emplace(all, cells_, centers_, context);
   }
 
   CellScanner(const Features& points, const Record& record)
@@ -98,7 +79,7 @@ class CellScanner final : public Scanner {
     const arma::mat& centers = record.matrix("centers");
     const arma::uvec cell_of = record.indices("cells", centers.n_cols);
     require_consistent(centers.n_rows == sketch_.dimensions() && cell_of.n_elem == points.rows() &&
-                           arma::abs(centers).max() <= 2 * Sketch::largest,
+                           arma::abs(centers).max() <= 2 * largest_coordinate,
                        record.kind());
     keep(members_of(cell_of, centers.n_cols));
     require_consistent(std::ranges::none_of(cells_, &arma::uvec::is_empty), record.kind());
@@ -130,6 +111,8 @@ class CellScanner final : public Scanner {
     }
     return probe(points, rows, centers_around(cells, 8 * most_probes(wanted)), wanted);
   }
+
+  const ByteGrid* grid() const override { return grid_ ? &*grid_ : nullptr; }
 
  private:
   class LazyTile {
@@ -174,20 +157,9 @@ class CellScanner final : public Scanner {
     return {cells_.size(), std::min<std::size_t>(most_probes(wanted) / 32 + 1, 16)};
   }
 
-  /// The `count` centers that are nearest to each of these cells', their own among them.
   Tile centers_around(Block cells, std::size_t count) const {
-    auto nearest = nearest_in(all_centers_, columns_of(centers_, cells), count);
-    std::vector<bool> is_taken(centers_.n_cols);
-    std::vector<arma::uword> around;
-    for (std::size_t cell = cells.begin; cell < cells.end; ++cell) {
-      std::vector<std::uint32_t>& near = nearest[cell - cells.begin];
-      if (std::ranges::find(near, cell) == near.end()) near.back() = cell;
-      for (const std::size_t other : near) {
-        if (!is_taken[other]) around.push_back(other);
-        is_taken[other] = true;
-      }
-    }
-    return {centers_.cols(arma::uvec(around)), arma::uvec(around), centers_.col(cells.begin)};
+    const arma::uvec around = cells_around(all_centers_, centers_, cells, count);
+    return {centers_.cols(around), around, centers_.col(cells.begin)};
   }
 
   std::vector<arma::uvec> reassigned(const arma::fmat& points, const std::vector<arma::uvec>& cells,
@@ -248,6 +220,7 @@ class CellScanner final : public Scanner {
   Tile all_centers_;
   std::vector<arma::uvec> cells_;
   mutable std::vector<LazyTile> tiles_;
+  std::optional<ByteGrid> grid_;
 };
 
 }  // namespace

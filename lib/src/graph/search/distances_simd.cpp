@@ -2,6 +2,7 @@
 
 #include <array>
 #include <bit>
+#include <cmath>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "graph/search/distances_simd.cpp"
@@ -97,17 +98,17 @@ void scan_all(const Panels& panels, std::span<const Query> queries) {
   }
 }
 
-void multiply_all(const Strips& strips, const double* points, std::size_t count, double* products) {
-  constexpr hn::CappedTag<double, strip_width / 2> tag;
+void multiply_all(const Strips& strips, const float* points, std::size_t count, float* products) {
+  constexpr hn::CappedTag<float, strip_width / 2> tag;
   constexpr std::size_t lanes = hn::MaxLanes(tag);
-  constexpr std::size_t together = lanes == 8 ? 8 : 6;
+  constexpr std::size_t together = lanes == 16 ? 8 : 6;
   const std::size_t d = strips.columns;
   const std::size_t outputs = strips.count * strip_width;
   for (std::size_t first = 0; first < count; first += together) {
     // The last group repeats its last point.
     const auto number = [&](std::size_t i) { return std::min(first + i, count - 1); };
     for (std::size_t k = 0; k < outputs; k += 2 * lanes) {
-      const double* column = strips.values + k / strip_width * strip_width * d + k % strip_width;
+      const float* column = strips.values + k / strip_width * strip_width * d + k % strip_width;
       hn::Vec<decltype(tag)> low[together];
       hn::Vec<decltype(tag)> high[together];
       for (std::size_t i = 0; i < together; ++i) low[i] = high[i] = hn::Zero(tag);
@@ -124,6 +125,76 @@ void multiply_all(const Strips& strips, const double* points, std::size_t count,
         hn::StoreU(low[i], tag, products + number(i) * outputs + k);
         hn::StoreU(high[i], tag, products + number(i) * outputs + k + lanes);
       }
+    }
+  }
+}
+
+float center_one(const double* point, const double* center, std::size_t dimensions, double scale,
+                 float* moved) {
+  constexpr hn::ScalableTag<double> tag;
+  constexpr std::size_t lanes = hn::MaxLanes(tag);
+  constexpr double largest = largest_coordinate;
+  auto squares = hn::Zero(tag);
+  std::size_t j = 0;
+  for (; j + lanes <= dimensions; j += lanes) {
+    const auto x = hn::Clamp(hn::Mul(hn::Sub(hn::LoadU(tag, point + j), hn::LoadU(tag, center + j)),
+                                     hn::Set(tag, scale)),
+                             hn::Set(tag, -largest), hn::Set(tag, largest));
+    constexpr hn::Rebind<float, decltype(tag)> narrow;
+    hn::StoreU(hn::DemoteTo(narrow, x), narrow, moved + j);
+    squares = hn::MulAdd(x, x, squares);
+  }
+  double length = hn::GetLane(hn::SumOfLanes(tag, squares));
+  for (; j < dimensions; ++j) {
+    const double x = std::clamp((point[j] - center[j]) * scale, -largest, largest);
+    moved[j] = static_cast<float>(x);
+    length += x * x;
+  }
+  return static_cast<float>(length);
+}
+
+std::pair<float, float> round_one(const float* point, std::size_t dimensions, float scale,
+                                  std::uint8_t* bytes) {
+  constexpr hn::Rebind<std::uint8_t, decltype(floats)> narrow;
+  Floats squares = hn::Zero(floats);
+  Floats beyond = hn::Zero(floats);
+  for (std::size_t j = 0; j < dimensions; j += float_lanes) {
+    std::array<float, float_lanes> tail{};
+    const bool whole = j + float_lanes <= dimensions;
+    if (!whole) std::copy(point + j, point + dimensions, tail.data());
+    const Floats x =
+        hn::Mul(hn::LoadU(floats, whole ? point + j : tail.data()), hn::Set(floats, scale));
+    const Floats cut = hn::Clamp(x, hn::Set(floats, -127), hn::Set(floats, 127));
+    const Floats rounded = hn::Round(cut);
+    squares = hn::MulAdd(rounded, rounded, squares);
+    beyond = hn::MulAdd(hn::Sub(x, cut), hn::Sub(x, cut), beyond);
+    hn::StoreU(hn::DemoteTo(narrow, hn::NearestInt(hn::Add(rounded, hn::Set(floats, 128)))), narrow,
+               bytes + j);
+  }
+  return {hn::GetLane(hn::SumOfLanes(floats, squares)),
+          hn::GetLane(hn::SumOfLanes(floats, beyond))};
+}
+
+void add_one_multiple(double factor, const double* values, std::span<double> sums) {
+#pragma omp simd
+  for (std::size_t i = 0; i < sums.size(); ++i) sums[i] += factor * values[i];
+}
+
+void offer_each(std::span<const double> distances, double shift, double scale, Shortlist& list) {
+  constexpr hn::ScalableTag<double> tag;
+  constexpr std::size_t lanes = hn::MaxLanes(tag);
+  for (std::size_t first = 0; first < distances.size(); first += lanes) {
+    const std::size_t end = std::min(first + lanes, distances.size());
+    if (end == first + lanes) {
+      const auto exact = hn::Mul(hn::Add(hn::LoadU(tag, &distances[first]), hn::Set(tag, shift)),
+                                 hn::Set(tag, scale));
+      // A little more than the bound may be rounded down to it.
+      const double bound = list.bound() < 1e36F ? 1.000001 * list.bound() : HUGE_VAL;
+      if (hn::AllTrue(tag, hn::Gt(exact, hn::Set(tag, bound)))) continue;
+    }
+    for (std::uint32_t row = first; row < end; ++row) {
+      const auto single = static_cast<float>(std::min((distances[row] + shift) * scale, 1e36));
+      if (single <= list.bound()) list.offer(single, row);
     }
   }
 }
@@ -153,15 +224,38 @@ namespace semisup {
 
 HWY_EXPORT(scan_all);
 HWY_EXPORT(multiply_all);
+HWY_EXPORT(center_one);
+HWY_EXPORT(round_one);
+HWY_EXPORT(add_one_multiple);
+HWY_EXPORT(offer_each);
 HWY_EXPORT(sum_of_squared_differences);
 
 void scan_panels(const Panels& panels, std::span<const Query> queries) {
   HWY_DYNAMIC_DISPATCH(scan_all)(panels, queries);
 }
 
-void multiply_strips(const Strips& strips, const double* points, std::size_t count,
-                     double* products) {
+void multiply_strips(const Strips& strips, const float* points, std::size_t count,
+                     float* products) {
   HWY_DYNAMIC_DISPATCH(multiply_all)(strips, points, count, products);
+}
+
+float center_point(const double* point, const double* center, std::size_t dimensions, double scale,
+                   float* moved) {
+  return HWY_DYNAMIC_DISPATCH(center_one)(point, center, dimensions, scale, moved);
+}
+
+std::pair<float, float> round_to_bytes(const float* point, std::size_t dimensions, float scale,
+                                       std::uint8_t* bytes) {
+  return HWY_DYNAMIC_DISPATCH(round_one)(point, dimensions, scale, bytes);
+}
+
+void add_multiple(double factor, const double* values, std::span<double> sums) {
+  HWY_DYNAMIC_DISPATCH(add_one_multiple)(factor, values, sums);
+}
+
+void offer_distances(std::span<const double> distances, double shift, double scale,
+                     Shortlist& list) {
+  HWY_DYNAMIC_DISPATCH(offer_each)(distances, shift, scale, list);
 }
 
 double squared_distance(const double* a, const double* b, std::size_t dimensions) {

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <utility>
 
 #include "graph/search/shortlist.hpp"
 
@@ -35,18 +36,36 @@ struct Query {
 /// are compared while still in registers; those of a query do not depend on the other queries.
 void scan_panels(const Panels& panels, std::span<const Query> queries);
 
-inline constexpr std::size_t strip_width = 16;
+inline constexpr std::size_t strip_width = 32;
 
 /// A matrix cut into strips of `strip_width` rows, each of which is stored column by column.
 struct Strips {
-  const double* values;
+  const float* values;
   std::size_t count;
   std::size_t columns;
 };
 
 /// Writes the matrix's product with each of the points.
-void multiply_strips(const Strips& strips, const double* points, std::size_t count,
-                     double* products);
+void multiply_strips(const Strips& strips, const float* points, std::size_t count, float* products);
+
+/// No coordinate is greater, so that sums of squares stay finite.
+inline constexpr float largest_coordinate = 1e14;
+
+/// Writes (point − center) · scale, and returns its squared length.
+float center_point(const double* point, const double* center, std::size_t dimensions, double scale,
+                   float* moved);
+
+/// Writes 128 + point · scale, rounded and cut off at 1 and 255. Returns the squared length of that
+/// point without the 128, and of what was cut off. `bytes` has room up to a multiple of 16.
+std::pair<float, float> round_to_bytes(const float* point, std::size_t dimensions, float scale,
+                                       std::uint8_t* bytes);
+
+/// sums += factor · values.
+void add_multiple(double factor, const double* values, std::span<double> sums);
+
+/// Offers the list each row whose (distances[row] + shift) · scale is within its bound.
+void offer_distances(std::span<const double> distances, double shift, double scale,
+                     Shortlist& list);
 
 double squared_distance(const double* a, const double* b, std::size_t dimensions);
 

@@ -1,4 +1,5 @@
 #include <cmath>
+#include <unordered_map>
 
 #include "graph/search/copies.hpp"
 #include "graph/search/scanner.hpp"
@@ -73,33 +74,42 @@ class DenseScanner final : public ExactScanner {
   std::vector<Tile> tiles_;
 };
 
-/// Takes products thsingle the list of the rows in which each column is not zero.
+/// Takes products through the list of the rows in which each column is not zero. The few common
+/// columns make most of that work, and are held in full for vector code.
 class SparseScanner final : public ExactScanner {
  public:
   explicit SparseScanner(const Features& points)
       : ExactScanner(points),
         postings_(points.sparse().t()),
         lengths_(arma::mat(arma::sum(arma::square(postings_), 1))) {
+    for (std::size_t column = 0; column < postings_.n_cols; ++column) {
+      if (8 * (postings_.col_ptrs[column + 1] - postings_.col_ptrs[column]) < points.rows())
+        continue;
+      AlignedVector<double>& full = common_[column];
+      full.resize(points.rows());
+      for_each_entry(postings_, column, [&](std::size_t row, double y) { full[row] = y; });
+    }
     if (lengths_.max() > 0) scale_ = 1 / lengths_.max();
   }
 
   Candidates scan(const Features& queries, Block block, const Wanted& wanted) const override {
     Candidates found;
-    arma::vec distances;
+    AlignedVector<double> distances;
     for (std::size_t query = block.begin; query < block.end; ++query) {
-      distances = lengths_;
+      distances.assign(lengths_.begin(), lengths_.end());
       double length = 0;
       for_each_entry(queries.sparse(), query, [&](std::size_t column, double x) {
         length += x * x;
-        for_each_entry(postings_, column,
-                       [&](std::size_t row, double y) { distances[row] -= 2 * x * y; });
+        if (const auto full = common_.find(column); full != common_.end()) {
+          add_multiple(-2 * x, full->second.data(), distances);
+        } else {
+          for_each_entry(postings_, column,
+                         [&](std::size_t row, double y) { distances[row] -= 2 * x * y; });
+        }
       });
       Shortlist list = shortlist(query, wanted, wanted.radius * wanted.radius * scale_,
                                  rounding_slack(1e-14, length * scale_));
-      for (std::uint32_t row = 0; row < distances.n_elem; ++row) {
-        const auto single = static_cast<float>(std::min((distances[row] + length) * scale_, 1e36));
-        if (single <= list.bound()) list.offer(single, row);
-      }
+      offer_distances(distances, length, scale_, list);
       found.push_back({query, list.rows()});
     }
     return found;
@@ -108,6 +118,7 @@ class SparseScanner final : public ExactScanner {
  private:
   arma::sp_mat postings_;
   arma::vec lengths_;
+  std::unordered_map<std::size_t, AlignedVector<double>> common_;
   double scale_ = 1;
 };
 

@@ -80,8 +80,8 @@ NeighborVisitor Neighbors::writer() {
 
 void measure(const Candidates& candidates, const Features& queries, const Features& points,
              const Wanted& wanted, const NeighborVisitor& visit) {
-  // A run's queries stay in a core's own cache.
-  const Blocks runs{candidates.size(), candidates.size() / (candidates.size() / 144 + 1) + 1};
+  // A run's queries stay in the cache.
+  const Blocks runs{candidates.size(), candidates.size() / (candidates.size() / 320 + 1) + 1};
   std::vector<Neighbor> neighbors;
   for (std::size_t i = 0; i < runs.count(); ++i) {
     const auto run = std::span(candidates).subspan(runs[i].begin, runs[i].size());

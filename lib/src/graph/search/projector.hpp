@@ -11,7 +11,7 @@ namespace semisup {
 class Projector {
  public:
   Projector() = default;
-  explicit Projector(const arma::mat& weights)
+  explicit Projector(const arma::fmat& weights)
       : outputs_(weights.n_rows), values_(strips() * strip_width * weights.n_cols) {
     for (std::size_t j = 0; j < weights.n_cols; ++j) {
       for (std::size_t k = 0; k < outputs_; ++k) {
@@ -22,8 +22,8 @@ class Projector {
   }
 
   /// weights · points. Serial.
-  arma::mat operator()(const arma::mat& points) const {
-    arma::mat products(strips() * strip_width, points.n_cols, arma::fill::none);
+  arma::fmat operator()(const arma::fmat& points) const {
+    arma::fmat products(strips() * strip_width, points.n_cols, arma::fill::none);
     multiply_strips({values_.data(), strips(), points.n_rows}, points.memptr(), points.n_cols,
                     products.memptr());
     products.resize(outputs_, points.n_cols);
@@ -34,7 +34,7 @@ class Projector {
   std::size_t strips() const { return (outputs_ + strip_width - 1) / strip_width; }
 
   std::size_t outputs_ = 0;
-  AlignedVector<double> values_;
+  AlignedVector<float> values_;
 };
 
 }  // namespace semisup

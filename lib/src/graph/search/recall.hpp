@@ -14,6 +14,7 @@ class RecallSample {
   const arma::uvec& rows() const { return rows_; }
 
   /// The share of their true neighbors that these candidates hold, given for each of rows().
+  /// A row without any does not count.
   double recall(const Candidates& candidates) const;
 
  private:

@@ -46,7 +46,11 @@ struct CandidateRows {
 };
 using Candidates = std::vector<CandidateRows>;
 
-/// The first stage of a Euclidean neighbor search, in single precision. Its scans are serial.
+inline bool lacks_candidates(const CandidateRows& some) { return some.rows.empty(); }
+
+class ByteGrid;
+
+/// The first stage of a Euclidean neighbor search, in low precision. Its scans are serial.
 class Scanner {
  public:
   explicit Scanner(Features points) : points_(std::move(points)) {}
@@ -62,6 +66,9 @@ class Scanner {
   virtual Candidates scan_batch(std::size_t batch, const Wanted& wanted) const {
     return scan(points_, own_blocks()[batch], wanted);
   }
+
+  /// A faster way to the points' own neighbors, if there is one.
+  virtual const ByteGrid* grid() const { return nullptr; }
 
   /// Adds what would take long to find again.
   virtual void save(Record& /*record*/) const {}

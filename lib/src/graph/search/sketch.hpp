@@ -5,16 +5,24 @@
 
 #include "core/parallel.hpp"
 #include "core/record.hpp"
+#include "graph/search/centering.hpp"
 #include "graph/search/projector.hpp"
 
 namespace semisup {
 
+/// The most that an approximate search keeps.
+inline constexpr std::size_t sketch_dimensions = 128;
+
+struct Sketched {
+  arma::fmat points;
+  /// The squared length of what a projection left out of each; 0 for sparse rows. Empty without
+  /// one.
+  arma::fvec residuals;
+};
+
 /// Maps rows to single-precision points near the origin, with distances in proportion to theirs.
 class Sketch {
  public:
-  /// No coordinate is greater, so that sums of squares stay finite.
-  static constexpr double largest = 1e14;
-
   /// Features with more than `max_dimensions` are projected on their leading principal subspace.
   Sketch(const Features& features, std::size_t max_dimensions, const Context& context);
   /// One that was saved in the record, for these features.
@@ -22,19 +30,25 @@ class Sketch {
   void save(Record& record) const;
 
   bool projects() const { return !basis_.empty(); }
-  std::size_t dimensions() const { return center_.n_elem; }
+  std::size_t dimensions() const { return points_.center.n_elem; }
   /// The squared distance of two points whose rows are `distance` apart.
-  double squared(double distance) const { return distance * scale_ * distance * scale_; }
+  double squared(double distance) const {
+    return distance * points_.scale * distance * points_.scale;
+  }
 
-  /// Serial.
-  arma::fmat operator()(const Features& features, Block block) const;
+  /// Serial. `residuals` may have a place for each row.
+  arma::fmat operator()(const Features& features, Block block, float* residuals = nullptr) const;
+  Sketched of_all(const Features& features, const Context& context) const;
 
  private:
+  void prepare_projector(const Features& features);
+
   arma::mat basis_;
-  /// The basis again, if the stored rows are dense.
+  Centering points_;
+  /// Dense rows are projected in single precision: centered, multiplied and shifted.
+  Centering rows_;
   Projector projector_;
-  arma::vec center_;
-  double scale_ = 1;
+  arma::fvec shift_;
 };
 
 }  // namespace semisup

@@ -3,6 +3,7 @@
 #include <armadillo>
 #include <vector>
 
+#include "core/parallel.hpp"
 #include "graph/search/distances_simd.hpp"
 
 namespace semisup {
@@ -61,5 +62,14 @@ inline std::vector<Query> queries_of(const arma::fmat& points, std::vector<Short
   for (std::size_t i = 0; i < lists.size(); ++i) queries[i] = {points.colptr(i), &lists[i]};
   return queries;
 }
+
+/// For each point, the `count` nearest rows of the tile, nearest first.
+std::vector<std::vector<std::uint32_t>> nearest_in(const Tile& tile, const arma::fmat& points,
+                                                   std::size_t count);
+
+/// The `count` cells whose centers are nearest to each of these cells', and these, in ascending
+/// order. The tile holds all the centers.
+arma::uvec cells_around(const Tile& tile, const arma::fmat& centers, Block cells,
+                        std::size_t count);
 
 }  // namespace semisup

@@ -19,19 +19,19 @@ void add_propagation_options(OptionTable& table, GraphOptions& graph, ClassMassO
   add_model_rows_option(table, graph);
 }
 
-arma::mat solve_on_graph(const OrderedGraph& graph, const arma::vec& damping,
-                         const arma::mat& sources, const SolverOptions& solver,
-                         const Context& context, Summary& summary) {
+arma::mat solve_on_graph(const OrderedGraph& graph, const arma::vec& damping, arma::mat sources,
+                         const SolverOptions& solver, const Context& context, Summary& summary) {
   const GraphSystem system{graph.normalized, damping(graph.rows),
                            arma::sqrt(graph.degrees(graph.rows))};
-  const Solution solution = solve_near_sources(system, sources.cols(graph.rows),
+  sources = arma::mat(sources.cols(graph.rows));
+  const Solution solution = solve_near_sources(system, std::move(sources),
                                                {solver.tolerance, solver.max_iterations}, context);
   record_stop(summary, solution.converged, solution.iterations);
   summary.figures["residual"] = solution.residual;
-  if (solution.unknowns < sources.n_elem) {
+  if (solution.unknowns < solution.values.n_elem) {
     summary.notes.push_back(remark(
         Topic::fitting, "solved for {:.1f}% of the scores; the others are below the tolerance",
-        100.0 * solution.unknowns / sources.n_elem));
+        100.0 * solution.unknowns / solution.values.n_elem));
   }
   return solution.values.cols(graph.places);
 }
@@ -42,7 +42,8 @@ arma::mat propagated_shares(Transduction& task, const arma::vec& damping,
   arma::mat scores = arma::mat(task.labels().votes());
   const arma::uvec labeled = task.labels().labeled_nodes();
   for (const std::size_t row : labeled) scores.col(row) *= strengths[row];
-  scores = solve_on_graph(graph, damping, scores, solver, task.context(), task.summary());
+  scores =
+      solve_on_graph(graph, damping, std::move(scores), solver, task.context(), task.summary());
   scores.clamp(0, arma::datum::inf);
 
   // Scores fade with the distance from the labels, until they are lost in the solver's error.

@@ -11,9 +11,8 @@ void add_propagation_options(OptionTable& table, GraphOptions& graph, ClassMassO
                              SolverOptions& solver);
 
 /// Takes and gives one column for each node, and records in the summary how the solver ended.
-arma::mat solve_on_graph(const OrderedGraph& graph, const arma::vec& damping,
-                         const arma::mat& sources, const SolverOptions& solver,
-                         const Context& context, Summary& summary);
+arma::mat solve_on_graph(const OrderedGraph& graph, const arma::vec& damping, arma::mat sources,
+                         const SolverOptions& solver, const Context& context, Summary& summary);
 
 /// Solves with the source strengths[i] · Y_i, and scales each column of x to sum 1.
 arma::mat propagated_shares(Transduction& task, const arma::vec& damping,

@@ -57,7 +57,7 @@ arma::uvec expansion(const Graph& graph, const CutNetwork& network, const NodeLa
 }
 
 /// A cut has no probabilities. Two thirds go to a row's class, and the rest to its neighbors'.
-arma::mat softened_cut(const Transduction& task, const arma::uvec& classes) {
+arma::mat softened_cut(Transduction& task, const arma::uvec& classes) {
   arma::mat probabilities(task.labels().classes(), classes.n_elem);
   for (std::size_t i = 0; i < classes.n_elem; ++i) {
     const double degree = task.ordered_graph().degrees[i];

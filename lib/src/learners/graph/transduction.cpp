@@ -18,8 +18,8 @@ bool holds_a_label(const arma::uvec& nodes, const NodeLabels& labels) {
   return std::ranges::any_of(nodes, [&](std::size_t node) { return labels.is_labeled(node); });
 }
 
-NodeGraph graph_if_it_fits(const Problem& problem, GraphOptions& options, const Context& context,
-                           Summary& summary) {
+OrderedNodeGraph graph_if_it_fits(const Problem& problem, GraphOptions& options,
+                                  const Context& context, Summary& summary) {
   // A solver holds a few tables of scores, and five more for up to 16 classes at a time.
   const double classes = problem.labels.classes();
   require_memory(
@@ -27,7 +27,7 @@ NodeGraph graph_if_it_fits(const Problem& problem, GraphOptions& options, const 
       fmt::format("propagating {} over {}", count_of(problem.labels.classes(), "class", "classes"),
                   count_of(problem.labels.rows(), "row")),
       "merge classes, or label fewer rows at a time");
-  return node_graph(problem.features, problem.graph, problem.weights, options, context, summary);
+  return ordered_node_graph(problem, options, context, summary);
 }
 
 /// Rescaling leaves ragged borders between the classes. A few steps in which each unlabeled row
@@ -37,8 +37,10 @@ void smooth_borders(const OrderedGraph& graph, const NodeLabels& labels, const C
   constexpr int steps = 3;
   const arma::rowvec roots = arma::sqrt(graph.degrees(graph.rows)).t();
   arma::mat current = probabilities.cols(graph.rows);
+  arma::mat& scaled = probabilities;  // free until the end
   for (int step = 0; step < steps; ++step) {
-    const arma::mat scaled = current.each_row() % roots;
+    scaled = current;
+    scaled.each_row() %= roots;
     parallel_for(context, node_blocks(graph.normalized), [&](Block block) {
       const arma::mat means = arma::normalise(times(scaled, graph.normalized, block), 1);
       for (std::size_t i = block.begin; i < block.end; ++i) {
@@ -61,7 +63,7 @@ void trust_repeated_labels(const NodeLabels& labels, arma::mat& probabilities) {
 
 }  // namespace
 
-Fit fit_of_nodes(arma::mat probabilities, const arma::uvec& reached, const NodeGraph& graph,
+Fit fit_of_nodes(arma::mat probabilities, const arma::uvec& reached, const Nodes& graph,
                  const NodeLabels& labels, const Features& features, const GraphOptions& options,
                  const Context& context, Summary summary) {
   if (graph.is_built) trust_repeated_labels(labels, probabilities);
@@ -110,24 +112,24 @@ Transduction::Transduction(const Problem& problem, GraphOptions& options, const 
       context_(context),
       graphs_(graph_if_it_fits(problem, options, context, summary_)),
       labels_(problem.labels, problem.weights, graphs_.node_of, graphs_.masses.n_elem) {
-  const Stopwatch stopwatch;
-  ordered_ = ordered(graph(), context);
-  summary_.graph_seconds += stopwatch.seconds();
-
-  arma::uvec is_reached(graph().nodes());
-  for (const Block component : ordered_->components) {
-    const arma::uvec rows = ordered_->rows_of(component);
+  arma::uvec is_reached(labels_.nodes());
+  for (const Block component : ordered_graph().components) {
+    const arma::uvec rows = ordered_graph().rows_of(component);
     if (holds_a_label(rows, labels())) is_reached(rows).ones();
   }
   reached_ = arma::find(is_reached);
   unreached_ = arma::find(is_reached == 0);
 }
 
+const Graph& Transduction::graph() {
+  if (!graphs_.plain_core) graphs_.plain_core = unordered(ordered_graph(), context_);
+  return *graphs_.plain_core;
+}
+
 void Transduction::cross_bridges(arma::mat& probabilities) {
-  const auto whole = ordered(graphs_.whole, context_);
-  arma::vec sizes = arma::sqrt(whole->degrees);
+  arma::vec sizes = arma::sqrt(graphs_.whole->degrees);
   sizes(unreached_).zeros();
-  extend_outward(*whole, arma::ones(sizes.n_elem), sizes, probabilities);
+  extend_outward(*graphs_.whole, arma::ones(sizes.n_elem), sizes, probabilities);
   reached_ = sequence(sizes.n_elem);
   unreached_.reset();
 }
@@ -137,7 +139,7 @@ void Transduction::fill_faint(const arma::vec& damping, const arma::vec& sizes,
   arma::uvec is_faint(sizes.n_elem);
   is_faint(reached_) = sizes(reached_) == 0;
   if (!arma::any(is_faint)) return;
-  extend_outward(*ordered_, damping, sizes, probabilities);
+  extend_outward(ordered_graph(), damping, sizes, probabilities);
   summary_.notes.push_back(remark(
       Topic::graph, "{} had scores below {}, and followed neighbors that lie nearer to the labels",
       count_of(arma::accu(is_faint(graphs_.node_of)), "row"), limit));
@@ -152,7 +154,7 @@ arma::mat Transduction::rescaled(arma::mat probabilities, const ClassMassOptions
   }
   probabilities.cols(unreached_).fill(1.0 / probabilities.n_rows);
   if (mass.rule == ClassMass::sharpened)
-    smooth_borders(*ordered_, labels(), context_, probabilities);
+    smooth_borders(ordered_graph(), labels(), context_, probabilities);
   return probabilities;
 }
 

@@ -29,7 +29,7 @@ void set_probabilities(const LabeledComponent& component, arma::mat scores, cons
 
 /// Turns the probabilities of the nodes into those of the rows, and makes the model from the
 /// `reached` nodes.
-Fit fit_of_nodes(arma::mat probabilities, const arma::uvec& reached, const NodeGraph& graph,
+Fit fit_of_nodes(arma::mat probabilities, const arma::uvec& reached, const Nodes& graph,
                  const NodeLabels& labels, const Features& features, const GraphOptions& options,
                  const Context& context, Summary summary);
 
@@ -41,8 +41,8 @@ class Transduction {
   /// Takes the problem's graph or builds one, and fills in the options.
   Transduction(const Problem& problem, GraphOptions& options, const Context& context);
 
-  const Graph& graph() const { return graphs_.core; }
-  const OrderedGraph& ordered_graph() const { return *ordered_; }
+  const Graph& graph();
+  const OrderedGraph& ordered_graph() const { return *graphs_.core; }
   const NodeLabels& labels() const { return labels_; }
   const Context& context() const { return context_; }
   Summary& summary() { return summary_; }
@@ -66,9 +66,8 @@ class Transduction {
   const GraphOptions& options_;
   const Context& context_;
   Summary summary_;
-  NodeGraph graphs_;
+  OrderedNodeGraph graphs_;
   NodeLabels labels_;
-  std::shared_ptr<const OrderedGraph> ordered_;
   arma::uvec reached_;
   arma::uvec unreached_;
 };
