@@ -1,4 +1,4 @@
-"""From file to predictions as the rows grow: 50 features, 10 classes, 100 labels, all threads."""
+"""From file to predictions as the rows grow: 50 features, 10 classes, 100 labels, one thread."""
 
 import os
 from pathlib import Path
@@ -10,7 +10,7 @@ from em import CLASSES, gaussians
 from harness import SEMISUP, Row, run
 from labeling import draw_per_class, label
 
-THREADS = ("--threads", os.cpu_count())
+THREADS = ("--threads", 1)
 
 
 def tenfold(method: str) -> list[Row]:
@@ -25,7 +25,7 @@ def tenfold(method: str) -> list[Row]:
     work, beside = f"{method}, 100,000 rows", "1,000,000 rows"
     note = "{:.1f}% and {:.1f}% right".format(*accuracies)
     return [
-        Row(work, "s", small.seconds, beside, large.seconds, note),
+        Row(work, "s", small.processor_seconds, beside, large.processor_seconds, note),
         Row("its peak memory", "MB", small.peak_bytes / 1e6, beside, large.peak_bytes / 1e6),
     ]
 
@@ -41,7 +41,7 @@ def streamed() -> list[Row]:
         np.save(Path(folder, "labels.npy"), labels)
         flags = ("--label-file", Path(folder, "labels.npy"), "--unlabeled=-1", "--quiet", *THREADS)
         done = run(SEMISUP, "label", *files, "--method", "em", *flags, "--out", os.devnull)
-    work, note = "em, 20,000,000 rows: peak memory", f"in {done.seconds:.0f} s"
+    work, note = "em, 20,000,000 rows: peak memory", f"in {done.processor_seconds:.0f} s"
     return [Row(work, "MB", done.peak_bytes / 1e6, "its files", 20 * shard.nbytes / 1e6, note)]
 
 

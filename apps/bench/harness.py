@@ -34,18 +34,21 @@ class Run:
     seconds: float
     peak_bytes: int
     output: str
+    processor_seconds: float
 
     def json(self) -> Any:
         return json.loads(self.output)
 
 
-def best_time(work: Callable[[], object], repeats: int = 3) -> float:
-    """The least wall time of several calls: noise only ever adds to it."""
+def best_time(
+    work: Callable[[], object], repeats: int = 3, clock: Callable[[], float] = time.perf_counter
+) -> float:
+    """The least time of several calls: noise only ever adds to it."""
     times = []
     for _ in range(repeats):
-        start = time.perf_counter()
+        start = clock()
         work()
-        times.append(time.perf_counter() - start)
+        times.append(clock() - start)
     return min(times)
 
 
@@ -53,9 +56,10 @@ def run(*command: object) -> Run:
     """Runs a program under GNU time, whose peak memory does not include this process's own."""
     start = time.perf_counter()
     done = subprocess.run(
-        ["/usr/bin/time", "--format=%M", *map(str, command)], capture_output=True, text=True
+        ["/usr/bin/time", "--format=%U %S %M", *map(str, command)], capture_output=True, text=True
     )
     seconds = time.perf_counter() - start
     if done.returncode != 0:
         raise RuntimeError(f"{command[0]} failed: {done.stderr}")
-    return Run(seconds, 1024 * int(done.stderr.split()[-1]), done.stdout)
+    user, system, peak = done.stderr.split()[-3:]
+    return Run(seconds, 1024 * int(peak), done.stdout, float(user) + float(system))

@@ -16,7 +16,7 @@ from em import gaussians
 from harness import BUILD, Row, best_time, run
 
 NEIGHBORS = 10
-WANTED_RECALL = 0.97
+WANTED_RECALL = 0.975
 Points = NDArray[np.float32]
 Table = NDArray[np.int64]
 
@@ -66,11 +66,11 @@ def inverted_file(points: Points, probes: int) -> Table:
 def cheapest(
     search: Callable[[Points, int], Table], efforts: tuple[int, ...], points: Points, truth: Truth
 ) -> tuple[float, str]:
-    """The time of the first effort that reaches the wanted recall, or else of the last."""
+    """The processor time of the first effort that reaches the wanted recall, or of the last."""
     for effort in efforts:
-        start = time.perf_counter()
+        start = time.process_time()
         found = search(points, effort)
-        seconds = time.perf_counter() - start
+        seconds = time.process_time() - start
         if (reached := truth.recall(found[truth.rows])) >= WANTED_RECALL:
             break
     return seconds, f"{effort}: recall {reached:.3f}"
@@ -84,11 +84,11 @@ def images() -> list[Row]:
     descent(points[:5000], NEIGHBORS + 1)  # compiles it
     descent_seconds, descent_note = cheapest(descent, (11, 13, 15, 20), points, truth)
     faiss_seconds, faiss_note = cheapest(inverted_file, (12, 16, 32), points, truth)
-    work, seconds = f"Fashion-MNIST, recall {recall:.3f}", one["wall"]
+    work, seconds = f"Fashion-MNIST, recall {recall:.3f}", one["processor"]
     return [
         Row(work, "s", seconds, "PyNNDescent, warm", descent_seconds, f"neighbors {descent_note}"),
         Row(work, "s", seconds, "Faiss, PCA and IVF", faiss_seconds, f"probes {faiss_note}"),
-        Row("Fashion-MNIST, two threads", "s", two["wall"], "one thread", seconds),
+        Row("Fashion-MNIST, two threads", "s", two["wall"], "one thread", one["wall"]),
     ]
 
 

@@ -1,16 +1,16 @@
-// bench_reading FILE: reads a data set, and prints its time and size as JSON.
+// bench_reading FILE: reads a data set, and prints its processor time and size as JSON.
 
 #include <fmt/format.h>
 
+#include <ctime>
 #include <semisup/dataset.hpp>
-
-#include "core/progress.hpp"
 
 int main(int count, char** arguments) {
   if (count != 2) return 2;
-  const semisup::Stopwatch stopwatch;
-  const semisup::Dataset data = semisup::read_dataset(arguments[1], {}, {.threads = 1});
-  const double seconds = stopwatch.seconds();
+  const std::clock_t start = std::clock();
+  const semisup::Dataset data =
+      semisup::read_dataset(arguments[1], {.labels_optional = true}, {.threads = 1});
+  const double seconds = static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
   const semisup::Features& features = data.problem.features;
   fmt::print("{{\"seconds\": {}, \"values\": {}, \"sum\": {}}}\n", seconds,
              features.rows() * features.dimensions(),

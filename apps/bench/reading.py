@@ -1,7 +1,8 @@
-"""Reading a numeric CSV file of 100 MB, beside pandas."""
+"""Reading a numeric CSV file of 100 MB, beside pandas, in processor time."""
 
 import math
 import tempfile
+import time
 from pathlib import Path
 
 import numpy as np
@@ -32,8 +33,9 @@ def compare(path: Path, digits: int) -> list[Row]:
     work = f"Reading a 100 MB CSV, {digits} digits a value"
     seconds = min(each.json()["seconds"] for each in runs)
     peak = runs[0].peak_bytes / 1e6
+    theirs = best_time(lambda: pd.read_csv(path), clock=time.process_time)
     return [
-        Row(work, "s", seconds, "pandas.read_csv", best_time(lambda: pd.read_csv(path))),
+        Row(work, "s", seconds, "pandas.read_csv", theirs),
         Row(f"{work}: peak memory", "MB", peak, "the matrix", 8 * result["values"] / 1e6),
     ]
 

@@ -5,6 +5,7 @@
 #include "core/progress.hpp"
 #include "core/remark.hpp"
 #include "data/distinct_rows.hpp"
+#include "data/feature_storage.hpp"
 #include "graph/edges.hpp"
 #include "numeric/view.hpp"
 
