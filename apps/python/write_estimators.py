@@ -24,7 +24,7 @@ from ._classifier import Classifier
 
 SHARED = """\
 scale, represent, calibrate, unlabeled, random_state, n_jobs, text, numeric, literal, share, rest,
-assess, precision, cache, progress
+assess, precision, cache, progress, vote
     See `Classifier`, which also lists the fitted attributes."""
 
 

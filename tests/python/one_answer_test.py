@@ -127,7 +127,7 @@ def in_memory(case):
         (0, "em", False, "sample"),
         (1, "spreading", False, "sample"),
         (2, "auto", False, "sample"),
-        (15, "forest", False, "sample"),
+        (3, "forest", False, "sample"),
         (4, "lda", True, "stream"),
         (5, "em", True, "stream"),
         (7, "em", True, "sample"),  # a fit for a precision is never streamed

@@ -9,7 +9,7 @@ using Names = std::vector<std::string>;
 
 constexpr const char* voted_tickets = "datasets/tickets-votes.csv";
 
-Dataset read_voted(const std::string& text, ReadOptions options = {.votes = {"v*"}}) {
+Dataset read_voted(const std::string& text, const ReadOptions& options = {.votes = {"v*"}}) {
   const Scratch scratch;
   return read_dataset(scratch.put("votes.csv", text), options);
 }

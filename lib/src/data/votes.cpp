@@ -76,11 +76,11 @@ const arma::sp_mat& Votes::cast() const {
   return empty() ? none : *cast_;
 }
 
-Votes Votes::select(const arma::uvec& some) const {
+Votes Votes::select(const arma::uvec& rows) const {
   if (empty()) return {};
-  if (!some.empty() && some.max() >= rows()) fail("the votes have no row {}", some.max());
-  const auto fill = [&](std::size_t i, const auto& add) { for_each_entry(*cast_, some[i], add); };
-  return {votes_by_row(cast_->n_rows, some.n_elem, fill), names()};
+  if (!rows.empty() && rows.max() >= this->rows()) fail("the votes have no row {}", rows.max());
+  const auto fill = [&](std::size_t i, const auto& add) { for_each_entry(*cast_, rows[i], add); };
+  return {votes_by_row(cast_->n_rows, rows.n_elem, fill), names()};
 }
 
 Votes Votes::renumbered(const arma::uvec& places, std::size_t new_classes) const {

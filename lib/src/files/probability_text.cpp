@@ -39,7 +39,8 @@ constexpr auto digit_triples = [] {
 /// Takes the digits from one product, in a fifth of std::to_chars's time. Does nothing where the
 /// product's rounding could change the last digit.
 bool append_by_product(std::string& text, double probability) {
-  if (!(probability > 1e-98 && probability < 1)) return false;
+  const bool in_range = probability > 1e-98 && probability < 1;
+  if (!in_range) return false;
   const int halvings = 1022 - static_cast<int>(std::bit_cast<std::uint64_t>(probability) >> 52);
   int place = (halvings * 78'913 >> 18) + 1;  // log₁₀ 2 is 78,913 / 2¹⁸
   place += static_cast<int>(probability * digit_scales[place] < 1e11);

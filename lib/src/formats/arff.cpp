@@ -246,7 +246,11 @@ class ArffSource final : public Source {
       return values.size() == attributes_.size() && (rest.done() || ArffLine(rest).take("{"));
     };
     const ArffLine start = line;
-    if (!is_whole(line, ",\t") && !is_whole(line = start, ", \t")) {
+    const auto is_whole_by_spaces = [&] {
+      line = start;
+      return is_whole(line, ", \t");
+    };
+    if (!is_whole(line, ",\t") && !is_whole_by_spaces()) {
       line.refuse(
           fmt::format("the row needs {}, parted by commas", count_of(attributes_.size(), "value")));
     }

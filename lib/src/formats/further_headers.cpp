@@ -54,7 +54,7 @@ bool describes_numbers(const std::vector<std::string>& header, const std::vector
       if (cell == header[i]) return true;
       units.insert(cell);
       has_symbol = has_symbol || bracketed || cell.size() <= 3;
-    } else if (!bracketed && !(i == 0 && is_among(cell, {"unit", "units", "#"}))) {
+    } else if (!bracketed && (i > 0 || !is_among(cell, {"unit", "units", "#"}))) {
       has_data = true;
     }
   }

@@ -70,10 +70,13 @@ Fit fit_counted_rows(const Problem& problem, const Fitter& fitter, const Context
 
 }  // namespace
 
-Fit fit_inner(const Learner& learner, const Problem& problem, const Context& given) {
-  Context context = given;
+Fit fit_inner(const Learner& learner, const Problem& problem, const Context& context) {
   // Rows of weight 0 are answered by the model.
-  context.answers_only &= arma::all(problem.weights != 0);
+  if (context.answers_only && arma::any(problem.weights == 0)) {
+    Context with_model = context;
+    with_model.answers_only = false;
+    return fit_inner(learner, problem, with_model);
+  }
   const Stopwatch stopwatch;
   const SerialBlas serial_blas;
   check_problem(problem, learner);

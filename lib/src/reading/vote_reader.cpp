@@ -49,6 +49,7 @@ class WrittenVotes {
     };
     std::vector<SourceTally> tallies(sources_.size());
     std::vector<bool> declines;
+    declines.reserve(spellings_.texts.size());
     for (const std::string& text : spellings_.texts)
       declines.push_back(declines_to_vote(text) || may_be_marker(text));
     for (const Cell& cell : cells_) {
@@ -73,7 +74,8 @@ class WrittenVotes {
       const auto is_shared = [&](std::size_t k) { return users[k] > 1 || label_counts[k] > 0; };
       const bool apart = classes.size() > 1 && std::ranges::none_of(classes, is_shared) &&
                          arma::accu(users > 0) > classes.size();
-      if (classes.empty() || !(apart || (labels_tell && !labels_met))) continue;
+      const bool foreign = apart || (labels_tell && !labels_met);
+      if (classes.empty() || !foreign) continue;
       std::vector<std::string> own;
       std::vector<std::string> others;
       for (std::size_t k = 0; k < users.n_elem; ++k)
@@ -181,7 +183,8 @@ class WrittenVotes {
         given = true;
         share = read_number(text, text.find(',') == std::string::npos ? '.' : ',');
       }
-      if (!share || !(*share >= 0 && *share <= 1 + 1e-6)) {
+      const bool is_probability = share && *share >= 0 && *share <= 1 + 1e-6;
+      if (!is_probability) {
         fail("{} is not a probability from 0 to 1; if the column holds guesses, rename it",
              table_.sighting(row, column));
       }

@@ -7,6 +7,6 @@ namespace semisup {
 /// Fits a problem that has votes. One EM learns from the votes and the features, and `method` from
 /// the true labels alone. Held-out labels decide how far each is trusted, so they take over as they
 /// grow.
-Fit fit_with_votes(const Auto& method, const Problem& problem, const Context& context);
+Fit fit_with_votes(const Auto& method, const Problem& given, const Context& context);
 
 }  // namespace semisup
