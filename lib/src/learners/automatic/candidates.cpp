@@ -67,8 +67,8 @@ Specs table_candidates(const Problem& problem) {
   const double supervised = supervised_prior(problem);
   const double per_class = labels_per_class(problem);
   const bool well_labeled = per_class >= ample_labels;
-  const auto harmonic_on = [&](ViewKind view) {
-    CandidateSpec spec = listed("harmonic", graph, view, tuning::harmonic);
+  const auto harmonic_on = [&](ViewKind view, const char* option = "") {
+    CandidateSpec spec = listed("harmonic", graph, view, std::string(tuning::harmonic) + option);
     spec.judged_by_gap = !has_categories(problem);  // they make gaps of their own
     return spec;
   };
@@ -87,12 +87,13 @@ Specs table_candidates(const Problem& problem) {
       harmonic_on(whitened),
   };
   if (!well_labeled) {
-    specs.insert(
-        specs.end(),
-        {harmonic_on(compressed), listed("em, free priors", mixture, leading, free_em, major_prior),
-         listed("em, free priors", mixture, whitened, free_em, major_prior),
-         listed("em, own covariances", quadratic, leading,
-                cautious + ",covariance=per-class,fixed-priors=false", major_prior)});
+    // Not every graph may hold the classes to the labels' shares, which few labels get wrong.
+    specs.insert(specs.end(),
+                 {harmonic_on(compressed, ",class-mass=off"),
+                  listed("em, free priors", mixture, leading, free_em, major_prior),
+                  listed("em, free priors", mixture, whitened, free_em, major_prior),
+                  listed("em, own covariances", quadratic, leading,
+                         cautious + ",covariance=per-class,fixed-priors=false", major_prior)});
   }
   if (per_class >= rows_per_whitened_feature * features_in(table, problem).n_elem && well_labeled) {
     specs.push_back(listed("lda, own covariances", discriminant, plain,
