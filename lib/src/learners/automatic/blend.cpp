@@ -98,7 +98,8 @@ Fit weighted_mean(const std::vector<CandidateFit>& candidates, const arma::vec& 
 
 /// Labels that were chosen class by class say nothing of the classes' sizes, so those are estimated
 /// from the unlabeled rows. The labels' own shares count as one observation against that estimate.
-/// It counts as the labels of one class, times their skill: overlapping classes tell little.
+/// It counts as the labels on both sides of a border, times their skill: overlapping classes tell
+/// little.
 void correct_shares(Fit& fit, const Problem& problem, const Trials& trials) {
   const arma::uvec rows = problem.labels.unlabeled_rows();
   if (!problem.shares.empty() || rows.empty() || trials.size() == 0) return;
@@ -107,15 +108,18 @@ void correct_shares(Fit& fit, const Problem& problem, const Trials& trials) {
   // A quota is missed by about one label. Random counts differ by much more.
   const double by_quota = std::exp(-arma::var(counts, 1) / 2);
   const double brier_score = arma::dot(arma::normalise(trials.weights, 1), trials.brier_scores());
-  const double skill = 1 - brier_score / (1 - 1.0 / counts.n_elem);
-  const double per_class = 1 / (1 / arma::mean(counts) + counts.n_elem / arma::accu(weights));
-  const double evidence = by_quota * skill * per_class;
-  if (evidence < tuning::least_relative_weight) return;
+  const double skill = std::max(0.0, 1 - brier_score / (1 - 1.0 / counts.n_elem));
+  const double observations = 1 / (1 / arma::accu(counts) + 1 / arma::accu(weights));
+  const double pull = 1 / (1 + by_quota * skill * 2 * observations / counts.n_elem);
   const arma::vec assumed = arma::normalise(counts, 1);
-  scale_classes(
-      fit,
-      shifted_shares(fit.probabilities.cols(rows), weights, assumed, 1 / (1 + evidence)) / assumed);
-  if (evidence < 1) return;
+  const arma::vec changes =
+      shifted_shares(fit.probabilities.cols(rows), weights, assumed, pull) / assumed - 1;
+
+  // James and Stein's rule drops as much of the change as so few labels cause by chance.
+  const double chi_squared = observations * arma::dot(assumed, arma::square(changes));
+  const double by_chance = counts.n_elem - 1.0;
+  if (chi_squared <= by_chance) return;
+  scale_classes(fit, 1 + (1 - by_chance / chi_squared) * changes);
   fit.summary.notes.emplace_back(Topic::fitting,
                                  "the classes have about equally many labels, so their shares were "
                                  "estimated from the unlabeled rows");

@@ -67,29 +67,33 @@ Specs table_candidates(const Problem& problem) {
   const double supervised = supervised_prior(problem);
   const double per_class = labels_per_class(problem);
   const bool well_labeled = per_class >= ample_labels;
-  const auto harmonic_on = [&](ViewKind view, const char* option = "") {
-    CandidateSpec spec = listed("harmonic", graph, view, std::string(tuning::harmonic) + option);
-    spec.judged_by_gap = !has_categories(problem);  // they make gaps of their own
+  // Categories make gaps of their own, and whitening would blow up the rare ones.
+  const bool mixed = has_categories(problem);
+  const auto harmonic_on = [&](ViewKind view, bool free_shares = false) {
+    CandidateSpec spec =
+        listed(free_shares ? "harmonic, free shares" : "harmonic", graph, view,
+               std::string(tuning::harmonic) + (free_shares ? ",class-mass=off" : ""));
+    spec.judged_by_gap = !mixed;
     return spec;
   };
   // Where not every label can center a kernel, half as many serve a blend as well.
   const bool exact = per_class * problem.labels.classes() <= kernel_landmarks;
   Specs specs{
       listed("logistic", linear, given, tuning::logistic),
-      listed("forest", forest, given, well_labeled ? small_forest : "forest", supervised),
+      listed("forest", forest, given, well_labeled ? small_forest : "forest",
+             minor_prior * supervised),
       listed("kernel-logistic", kernel, table,
              fmt::format("{},landmarks={}", tuning::kernel_logistic,
                          kernel_landmarks / (exact ? 1 : 2)),
              supervised),
       listed("logistic", linear, whitened, tuning::logistic),
-      listed("em", mixture, compressed, cautious),
+      listed("em", mixture, compressed, cautious, major_prior),
       harmonic_on(plain),
       harmonic_on(whitened),
   };
   if (!well_labeled) {
-    // Not every graph may hold the classes to the labels' shares, which few labels get wrong.
     specs.insert(specs.end(),
-                 {harmonic_on(compressed, ",class-mass=off"),
+                 {harmonic_on(compressed), harmonic_on(compressed, true),
                   listed("em, free priors", mixture, leading, free_em, major_prior),
                   listed("em, free priors", mixture, whitened, free_em, major_prior),
                   listed("em, own covariances", quadratic, leading,
@@ -99,10 +103,10 @@ Specs table_candidates(const Problem& problem) {
     specs.push_back(listed("lda, own covariances", discriminant, plain,
                            "lda:covariance=per-class,summarize=false"));
   }
-  if (problem.labels.rows() < least_cluster_rows * problem.labels.classes()) {
-    std::erase_if(specs,
-                  [](const CandidateSpec& spec) { return traits_of(spec.view).needs_clusters; });
-  }
+  const bool clusters = problem.labels.rows() >= least_cluster_rows * problem.labels.classes();
+  std::erase_if(specs, [&](const CandidateSpec& spec) {
+    return (!clusters && traits_of(spec.view).needs_clusters) || (mixed && spec.view == whitened);
+  });
   return specs;
 }
 

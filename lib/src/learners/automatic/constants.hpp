@@ -16,8 +16,8 @@ inline constexpr double minor_prior = 0.5;
 inline constexpr double usual_prior = 1;
 inline constexpr double major_prior = 2;
 inline constexpr double leading_prior = 4;
-/// The more labels, the less the unlabeled rows can add. So on a table the priors of the kernel and
-/// the forest are 1 for this many labels a class, and grow up to a limit.
+/// The more labels, the less the unlabeled rows can add. So on a table the kernel's prior is 1 for
+/// this many labels a class, and grows up to a limit. The forest is minor beside it.
 inline constexpr double labels_per_prior = 2.5;
 inline constexpr double greatest_prior = 8;
 /// Categories make clusters of their own, which seldom are the classes.
