@@ -115,11 +115,11 @@ void correct_shares(Fit& fit, const Problem& problem, const Trials& trials) {
   const arma::vec changes =
       shifted_shares(fit.probabilities.cols(rows), weights, assumed, pull) / assumed - 1;
 
-  // James and Stein's rule drops as much of the change as so few labels cause by chance.
+  // A change that so few labels could cause by chance is dropped, and a clear one is kept whole.
   const double chi_squared = observations * arma::dot(assumed, arma::square(changes));
   const double by_chance = counts.n_elem - 1.0;
   if (chi_squared <= by_chance) return;
-  scale_classes(fit, 1 + (1 - by_chance / chi_squared) * changes);
+  scale_classes(fit, 1 + (1 - std::pow(by_chance / chi_squared, 2)) * changes);
   fit.summary.notes.emplace_back(Topic::fitting,
                                  "the classes have about equally many labels, so their shares were "
                                  "estimated from the unlabeled rows");

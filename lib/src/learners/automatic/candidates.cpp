@@ -96,6 +96,7 @@ Specs table_candidates(const Problem& problem) {
                  {harmonic_on(compressed), harmonic_on(compressed, true),
                   listed("em, free priors", mixture, leading, free_em, major_prior),
                   listed("em, free priors", mixture, whitened, free_em, major_prior),
+                  listed("em, 2 components", mixture, leading, free_em + ",components=2"),
                   listed("em, own covariances", quadratic, leading,
                          cautious + ",covariance=per-class,fixed-priors=false", major_prior)});
   }
@@ -144,7 +145,6 @@ Specs graph_candidates() {
   return {
       listed("harmonic", graph, given, tuning::harmonic),
       starting(listed("poisson", graph, given, tuning::poisson)),
-      listed("spreading", graph, given, tuning::spreading),
   };
 }
 

@@ -87,7 +87,6 @@ inline constexpr const char* em =
     "em:tolerance=1e-3,max-iterations=50,covariance-prior=weak,summarize=false";
 inline constexpr const char* harmonic = "harmonic:tolerance=1e-3";
 inline constexpr const char* poisson = "poisson:tolerance=1e-2";
-inline constexpr const char* spreading = "spreading:tolerance=1e-3,class-mass=off,alpha=0.9";
 
 // Work and memory
 
