@@ -107,8 +107,13 @@ void correct_shares(Fit& fit, const Problem& problem, const Trials& trials) {
   const arma::vec weights = problem.row_weights()(rows);
   // A quota is missed by about one label. Random counts differ by much more.
   const double by_quota = std::exp(-arma::var(counts, 1) / 2);
-  const double brier_score = arma::dot(arma::normalise(trials.weights, 1), trials.brier_scores());
-  const double skill = std::max(0.0, 1 - brier_score / (1 - 1.0 / counts.n_elem));
+  // How far the labels' own probabilities rise from chance toward 1.
+  const arma::vec own =
+      trials.probabilities(sequence(trials.size()) * counts.n_elem + trials.classes);
+  const double rise = counts.n_elem * arma::dot(arma::normalise(trials.weights, 1), own) - 1;
+  // A few trials cannot show that there is no skill, so two good ones are added.
+  const double tried = arma::accu(trials.weights);
+  const double skill = (tried * std::max(0.0, rise / (counts.n_elem - 1)) + 2) / (tried + 2);
   const double observations = 1 / (1 / arma::accu(counts) + 1 / arma::accu(weights));
   const double pull = 1 / (1 + by_quota * skill * 2 * observations / counts.n_elem);
   const arma::vec assumed = arma::normalise(counts, 1);
@@ -116,8 +121,9 @@ void correct_shares(Fit& fit, const Problem& problem, const Trials& trials) {
       shifted_shares(fit.probabilities.cols(rows), weights, assumed, pull) / assumed - 1;
 
   // A change that so few labels could cause by chance is dropped, and a clear one is kept whole.
+  // Chance is as in a count of two labels a class, and fades as more labels calibrate the answers.
   const double chi_squared = observations * arma::dot(assumed, arma::square(changes));
-  const double by_chance = counts.n_elem - 1.0;
+  const double by_chance = (counts.n_elem - 1) * 2 / arma::mean(counts);
   if (chi_squared <= by_chance) return;
   scale_classes(fit, 1 + (1 - std::pow(by_chance / chi_squared, 2)) * changes);
   fit.summary.notes.emplace_back(Topic::fitting,
