@@ -53,6 +53,13 @@ double labels_per_class(const Problem& problem) {
   return 1.0 * arma::accu(problem.labels.counts()) / problem.labels.classes();
 }
 
+/// Past the labels that can each center a kernel, half the centers and trees serve a blend as well.
+double effort_for(const Problem& problem) {
+  return arma::accu(problem.labels.counts()) > tuning::kernel_landmarks ? 0.5 : 1;
+}
+
+std::string forest_of(double trees) { return fmt::format("forest:trees={}", trees); }
+
 double supervised_prior(const Problem& problem) {
   return (has_categories(problem) ? tuning::mixed_table_factor : 1) *
          std::clamp(labels_per_class(problem) / tuning::labels_per_prior, tuning::minor_prior,
@@ -76,24 +83,21 @@ Specs table_candidates(const Problem& problem) {
     spec.judged_by_gap = !mixed;
     return spec;
   };
-  // Where not every label can center a kernel, half as many serve a blend as well.
-  const bool exact = per_class * problem.labels.classes() <= kernel_landmarks;
   Specs specs{
       listed("logistic", linear, given, tuning::logistic),
-      listed("forest", forest, given, well_labeled ? small_forest : "forest",
+      listed("forest", forest, given, well_labeled ? forest_of(few_trees) : "forest",
              minor_prior * supervised),
       listed("kernel-logistic", kernel, table,
              fmt::format("{},landmarks={}", tuning::kernel_logistic,
-                         kernel_landmarks / (exact ? 1 : 2)),
+                         kernel_landmarks * effort_for(problem)),
              supervised),
       listed("logistic", linear, whitened, tuning::logistic),
       listed("em", mixture, compressed, cautious, major_prior),
       harmonic_on(plain),
-      harmonic_on(whitened),
   };
   if (!well_labeled) {
     specs.insert(specs.end(),
-                 {harmonic_on(compressed), harmonic_on(compressed, true),
+                 {harmonic_on(whitened), harmonic_on(compressed), harmonic_on(compressed, true),
                   listed("em, free priors", mixture, leading, free_em, major_prior),
                   listed("em, free priors", mixture, whitened, free_em, major_prior),
                   listed("em, 2 components", mixture, leading, free_em + ",components=2"),
@@ -117,7 +121,7 @@ Specs vector_candidates() {
   using namespace tuning;
   return {
       starting(logistic_with(usual_score_variance, vectors)),
-      listed("forest", forest, vectors, small_forest, minor_prior),
+      listed("forest", forest, vectors, forest_of(few_trees), minor_prior),
       // The labels' counts say too little of the classes' sizes to hold the answers to them.
       starting(listed("poisson", graph, half_whitened,
                       std::string(tuning::poisson) + ",metric=cosine,class-mass=off")),
@@ -131,7 +135,7 @@ Specs word_candidates(const Problem& problem) {
   using namespace tuning;
   return {
       starting(logistic_with(word_score_variance * (problem.labels.classes() - 1), words)),
-      listed("forest", forest, words, small_forest, minor_prior),
+      listed("forest", forest, words, forest_of(few_trees * effort_for(problem)), minor_prior),
       starting(listed("logistic", linear, diffused, tuning::logistic)),
       listed("em", mixture, diffused, cautious_em(problem)),
       starting(listed("poisson", graph, words, tuning::poisson)),

@@ -78,11 +78,11 @@ inline constexpr double ample_labels = 100;
 /// learns noisy labels by heart. That of words is for each other class that the score must beat.
 inline constexpr double word_score_variance = 3;
 inline constexpr double usual_score_variance = 30;
+inline constexpr double few_trees = 100;
 
 /// A blend needs only a digit or two of each probability, so the tolerances are loose.
 inline constexpr const char* logistic = "logistic:tolerance=1e-3";
 inline constexpr const char* kernel_logistic = "kernel-logistic:tolerance=1e-3";
-inline constexpr const char* small_forest = "forest:trees=100";
 inline constexpr const char* em =
     "em:tolerance=1e-3,max-iterations=50,covariance-prior=weak,summarize=false";
 inline constexpr const char* harmonic = "harmonic:tolerance=1e-3";
