@@ -28,10 +28,11 @@ inline constexpr double weighting_rate = 3;
 /// A candidate with less than this share of the greatest weight is not worth its place in a model.
 inline constexpr double least_relative_weight = 0.05;
 /// With one label a class, borders that cut this share of the edges that chance would cut begin to
-/// count as a clean gap. Each further label speaks for itself, and asks for a cleaner one.
-inline constexpr double thin_cut = 0.05;
+/// count as a clean gap. Cutting one round cluster in three costs only a few times as much. Each
+/// further label speaks for itself, and asks for a cleaner gap.
+inline constexpr double thin_cut = 0.005;
 /// Added to that share, so that a cut of no edge at all gets a finite weight.
-inline constexpr double thinnest_cut = 0.005;
+inline constexpr double thinnest_cut = 0.0005;
 
 // Temperature scaling
 
