@@ -182,11 +182,7 @@ class Classifier(GaussianParameters, ClassifierMixin, BaseEstimator):  # type: i
         """
         if top < 1:
             raise _core.OptionError(f"top must be at least 1, but is {top}")
-        if X is None:
-            labeling, context = self._labeling()
-            answers = labeling.gather(False, context)
-        else:
-            answers = self._answers(X, warn_of_status=True)
+        answers = self._new_or_fitted_answers(X, warn_of_status=True)
         chances = answers.probabilities
         known = ~np.isin(answers.status, ["blank", "unreached"])
         columns = {}
@@ -263,11 +259,7 @@ class Classifier(GaussianParameters, ClassifierMixin, BaseEstimator):  # type: i
 
     def explain(self, X: Data | None = None) -> Explanation:
         """Which columns and words matter, and a reason for each row of X, or each fitted one."""
-        if X is None:
-            labeling, context = self._labeling()
-            answers = labeling.gather(True, context)
-        else:
-            answers = self._answers(X, explain=True)
+        answers = self._new_or_fitted_answers(X, explain=True)
         classes = self._classes
         words = [(column, word, classes[k], value) for column, word, k, value in answers.words]
         return Explanation(
@@ -416,6 +408,14 @@ class Classifier(GaussianParameters, ClassifierMixin, BaseEstimator):  # type: i
         if answers.blank:
             warn(f"{answers.blank} of the rows hold nothing that the model knows; see status(X)")
         return answers.probabilities
+
+    def _new_or_fitted_answers(
+        self, X: Data | None, *, explain: bool = False, warn_of_status: bool = False
+    ) -> _core.Gathered:
+        if X is not None:
+            return self._answers(X, explain=explain, warn_of_status=warn_of_status)
+        labeling, context = self._labeling()
+        return labeling.gather(explain, context)
 
     def _answers(
         self,
