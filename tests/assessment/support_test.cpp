@@ -75,6 +75,15 @@ BOOST_AUTO_TEST_CASE(labels_of_one_batch_get_no_figure_and_no_promise) {
              }) >= 9);
 }
 
+BOOST_AUTO_TEST_CASE(random_labels_of_noise_keep_their_figure) {
+  // All rows are about equally sure, so the least difference between the folds' fits and the
+  // whole one puts the labels' ranks at one end.
+  BOOST_TEST(count_of_draws(60, [](Random& random) {
+               const Fit fit = assessed(two_gaussians(random, 300, 0, 0.5, 100).problem);
+               return fit.summary.assessment->accuracy.has_value();
+             }) >= 59);
+}
+
 BOOST_AUTO_TEST_CASE(an_audit_brings_the_estimate_back) {
   BOOST_TEST(count_of_draws(20, [](Random& random) {
                Drawn drawn = two_batches(random);

@@ -108,12 +108,14 @@ std::optional<arma::vec> weights_in_overlap(const arma::vec& given, const Contra
   return weights;
 }
 
-/// Fits that lack a fold are a little less sure than the whole one, so the gap must also matter.
-bool trials_are_harder(const WeightedTrials& evidence, const Contrasts& contrasts) {
-  const double expected = arma::dot(confidences_of(evidence.calibrated), evidence.weights);
-  return contrasts.confidence.lower() &&
-         arma::dot(confidences_of(evidence.unlabeled), evidence.unlabeled_weights) >
-             binomial_estimate(expected, evidence.effective_size(evidence.weights)).high;
+/// The trials come from a few fits that lack a fold, each of which is more or less sure than the
+/// whole one. That moves all their ranks at once, so the gap must also be large enough to matter.
+bool confidence_differs(const WeightedTrials& evidence) {
+  const Estimate tried =
+      binomial_estimate(arma::dot(confidences_of(evidence.calibrated), evidence.weights),
+                        evidence.effective_size(evidence.weights));
+  const double others = arma::dot(confidences_of(evidence.unlabeled), evidence.unlabeled_weights);
+  return others < tried.low || others > tried.high;
 }
 
 /// Assumes that rows of like confidence are equally often right. But a fit misses a pick more than
@@ -187,7 +189,8 @@ Support support_of_labels(const WeightedTrials& all, const Problem& problem,
   if (by_class) estimate_shares(evidence, problem);
   if (designed) evidence.weights = weights_by_class(evidence);
 
-  const Contrasts contrasts = contrasts_of(evidence, problem, context);
+  Contrasts contrasts = contrasts_of(evidence, problem, context);
+  if (!confidence_differs(evidence)) contrasts.confidence = {};
   const bool far_apart =
       contrasts.nearness.lower() || arma::any(marked_trials(all, problem, problem.suggested));
   const Contrast& shift = *std::ranges::max(
@@ -208,7 +211,7 @@ Support support_of_labels(const WeightedTrials& all, const Problem& problem,
       if (!by_class) return support_of_shifted(std::move(evidence));
     }
   }
-  if (far_apart || (!designed && trials_are_harder(evidence, contrasts))) {
+  if (far_apart || (!designed && contrasts.confidence.lower())) {
     // Picks seek out new classes, so they cannot tell how common those are.
     if (arma::mean(all.met) < 0.9) {
       return withheld_for_audit("Many classes have only one label, and more may have none",
