@@ -49,6 +49,12 @@ arma::vec aggregation_weights(double rate, const arma::vec& priors, const arma::
   return softmax(logs);
 }
 
+arma::vec overall_weights(const Rivals& rivals, const arma::mat& products) {
+  const arma::vec& counts = rivals.trials[0].weights;
+  return aggregation_weights(rivals.rate, rivals.priors, products * counts, arma::accu(counts),
+                             arma::normalise(arma::vec(rivals.priors), 1));
+}
+
 }  // namespace
 
 void Rivals::add(double prior, Trials own, const arma::vec& own_priors) {
@@ -59,17 +65,14 @@ void Rivals::add(double prior, Trials own, const arma::vec& own_priors) {
   trials.push_back(std::move(own));
 }
 
-arma::vec Rivals::weights() const {
-  const arma::vec& counts = trials[0].weights;
-  return aggregation_weights(rate, priors, error_products(trials) * counts, arma::accu(counts),
-                             arma::normalise(arma::vec(priors), 1));
-}
+arma::vec Rivals::weights() const { return overall_weights(*this, error_products(trials)); }
 
 Trials Rivals::blended_trials() const {
   Trials blend = trials[0];
   if (blend.size() == 0) return blend;
-  const arma::vec overall = weights();
-  const arma::mat products = blend.sums_without_own_unit(error_products(trials));
+  const arma::mat own_products = error_products(trials);
+  const arma::vec overall = overall_weights(*this, own_products);
+  const arma::mat products = blend.sums_without_own_unit(own_products);
   const arma::rowvec counts = blend.sums_without_own_unit(arma::ones(1, blend.size()));
   arma::mat shares(trials.size(), blend.size());
   for (std::size_t i = 0; i < blend.size(); ++i) {
