@@ -45,7 +45,7 @@ Fit blend_of(const std::vector<CandidateSpec>& specs, const Problem& problem = b
 
 std::vector<std::string> names_for(std::vector<ColumnSpan> columns, AutoPart without = {}) {
   const Problem problem{.features = Random(1).normal(6, 4),
-                        .labels = {0, 1, unlabeled, unlabeled},
+                        .labels = {0, 1, 0, unlabeled},
                         .columns = std::move(columns)};
   std::vector<std::string> names;
   for (const CandidateSpec& spec : candidates_for(problem, without)) names.push_back(spec.name());
@@ -155,6 +155,19 @@ BOOST_AUTO_TEST_CASE(refinement_mends_a_start_that_is_often_wrong) {
              0.97);
   BOOST_TEST(
       fails_with([&] { refine_multinomials({samples, labels}, start, {}); }, "needs counts"));
+}
+
+BOOST_AUTO_TEST_CASE(refinement_returns_to_the_labels_from_a_start_that_swaps_two_clusters) {
+  arma::mat samples = Random(4).normal(10, 600);
+  arma::mat start(3, 600);
+  std::vector<Label> truth(600);
+  for (std::size_t row = 0; row < 600; ++row) {
+    truth[row] = row % 3;
+    samples(row % 3, row) += 6;
+    start((3 - row % 3) % 3, row) = 1;
+  }
+  const Fit fit = refine_gaussians({samples, Labels(truth).keep({0, 1, 2})}, start, {});
+  BOOST_TEST(accuracy(fit.probabilities, truth) > 0.99);
 }
 
 BOOST_AUTO_TEST_CASE(candidates_follow_the_kinds_of_columns) {

@@ -7,6 +7,7 @@
 #include "data/component_columns.hpp"
 #include "data/pca.hpp"
 #include "data/scaling.hpp"
+#include "data/soft_normalization.hpp"
 #include "data/splits.hpp"
 #include "learners/automatic/hops.hpp"
 #include "model/kinds.hpp"
@@ -63,6 +64,32 @@ BOOST_AUTO_TEST_CASE(principal_components_keep_their_scale) {
   BOOST_TEST(!recognized(components + 10));
   BOOST_TEST(!recognized(ordered));
   BOOST_TEST(units_differ(arma::mat(components + 10), {}));
+}
+
+BOOST_AUTO_TEST_CASE(long_rows_get_one_length_and_short_ones_stay_short) {
+  const arma::mat rows{{0, 3, 3e200}, {0, 0, 4e200}};
+  const TransformPtr map = load_transform(SoftNormalization(2, 4).record());
+  BOOST_TEST(distance(map->apply(rows, {}).dense(), arma::mat{{0, 0.6, 0.6}, {0, 0, 0.8}}) < 1e-12);
+}
+
+BOOST_AUTO_TEST_CASE(one_label_a_class_still_shows_which_rows_of_an_embedding_are_in_doubt) {
+  Random random(7);
+  const arma::mat centers = 0.35 * random.normal(300, 6);
+  arma::mat samples = random.normal(300, 600);
+  std::vector<Label> truth(600);
+  for (std::size_t row = 0; row < 600; ++row) {
+    truth[row] = row % 6;
+    // Each of the last hundred lies halfway between two classes.
+    samples.col(row) += (centers.col(row % 6) + centers.col((row < 500 ? row : row + 1) % 6)) / 2;
+  }
+  const Fit fit = Auto{{.without = AutoPart::distillation}}.fit(
+      {samples, Labels(truth).keep({0, 1, 2, 3, 4, 5})});
+  const arma::rowvec confidences = arma::max(fit.probabilities, 0);
+  BOOST_TEST(accuracy(fit.probabilities, truth) > 0.88);
+  BOOST_TEST(arma::mean(confidences.tail(100)) < arma::mean(confidences.head(500)) - 0.15);
+  BOOST_TEST(std::ranges::count(fit.candidates, "forest", &Candidate::name) == 0);
+  BOOST_TEST(distance(load_model(to_record(*fit.model))->predict(samples),
+                      fit.model->predict(samples)) == 0);
 }
 
 BOOST_AUTO_TEST_CASE(hops_are_means_over_the_links_at_one_size) {

@@ -53,7 +53,7 @@ BOOST_AUTO_TEST_CASE(each_kind_of_model_still_predicts_as_it_did) {
         "kinds-1/words-bayes", "kinds-1/words-spreading", "kinds-2/birds-auto",
         "kinds-2/birds-forest", "kinds-2/birds-kernel", "kinds-2/birds-mixed", "kinds-2/birds-rest",
         "kinds-2/birds-shares", "kinds-2/words-auto", "kinds-3/birds-auto", "kinds-3/birds-em",
-        "kinds-3/birds-rank"}) {
+        "kinds-3/birds-rank", "kinds-3/birds-embedding"}) {
     const bool birds = name.find("birds") != std::string::npos;
     const SavedModel saved = read_model(folder / (name + ".model"));
     const Dataset rows =

@@ -34,8 +34,9 @@ std::string cautious_em(const Problem& problem) {
 }
 
 /// Logistic regression under whose prior a class's score has this variance over the rows.
-CandidateSpec logistic_with(double score_variance, ViewKind view) {
-  CandidateSpec spec = listed("logistic", Family::linear, view, "");
+CandidateSpec logistic_with(double score_variance, ViewKind view,
+                            double prior = tuning::usual_prior) {
+  CandidateSpec spec = listed("logistic", Family::linear, view, "", prior);
   spec.learner_for = [=](const Features& features, const Context& context) {
     const double varying =
         std::max(1.0, 1.0 * column_statistics(features, context).varying().n_elem);
@@ -76,10 +77,8 @@ Specs table_candidates(const Problem& problem) {
   const bool well_labeled = per_class >= ample_labels;
   // Categories make gaps of their own, and whitening would blow up the rare ones.
   const bool mixed = has_categories(problem);
-  const auto harmonic_on = [&](ViewKind view, bool free_shares = false) {
-    CandidateSpec spec =
-        listed(free_shares ? "harmonic, free shares" : "harmonic", graph, view,
-               std::string(tuning::harmonic) + (free_shares ? ",class-mass=off" : ""));
+  const auto harmonic_on = [&](ViewKind view) {
+    CandidateSpec spec = listed("harmonic", graph, view, tuning::harmonic);
     spec.judged_by_gap = !mixed;
     return spec;
   };
@@ -97,9 +96,9 @@ Specs table_candidates(const Problem& problem) {
   };
   if (!well_labeled) {
     specs.insert(specs.end(),
-                 {harmonic_on(whitened), harmonic_on(compressed), harmonic_on(compressed, true),
+                 {harmonic_on(whitened), harmonic_on(compressed),
                   listed("em, free priors", mixture, leading, free_em, major_prior),
-                  listed("em, free priors", mixture, whitened, free_em, major_prior),
+                  listed("em, free priors", mixture, whitened, free_em),
                   listed("em, 2 components", mixture, leading, free_em + ",components=2"),
                   listed("em, own covariances", quadratic, leading,
                          cautious + ",covariance=per-class,fixed-priors=false", major_prior)});
@@ -158,7 +157,8 @@ Specs linked_row_candidates(const Problem& problem) {
   return {
       starting(listed("logistic", linear, diffused, tuning::logistic)),
       listed("em", mixture, diffused, cautious_em(problem)),
-      logistic_with(tuning::usual_score_variance, hops),
+      // It alone suits links between unlike rows, against all the others.
+      logistic_with(tuning::usual_score_variance, hops, tuning::major_prior),
       listed("s3vm", margin, diffused, "s3vm"),
   };
 }
@@ -166,7 +166,9 @@ Specs linked_row_candidates(const Problem& problem) {
 double one_pass(const Workload& load) { return load.pass(); }
 double many_passes(const Workload& load) { return tuning::usual_passes * load.pass(); }
 double quadratic_passes(const Workload& load) { return many_passes(load) * load.values / 2; }
-double refining_passes(const Workload& load) { return tuning::gaussian_steps * load.pass(); }
+double refining_passes(const Workload& load) {
+  return tuning::refinement_steps * (tuning::refinement_steps + 1) * load.pass();
+}
 
 double forest_operations(const Workload& load) {
   return tuning::forest_levels *
@@ -241,6 +243,10 @@ std::vector<CandidateSpec> candidates_for(const Problem& problem, AutoPart witho
     std::erase_if(specs, [](const CandidateSpec& spec) { return spec.family == Family::graph; });
     if (!specs.empty()) add(linked_row_candidates(problem));
     add(graph_candidates());
+  }
+  // A tree's sample would lack a third of the classes.
+  if (problem.labels.counts().max() == 1) {
+    std::erase_if(specs, [](const CandidateSpec& spec) { return spec.family == Family::forest; });
   }
   if (without != AutoPart::none && problem.features.dimensions() > 0) {
     std::erase_if(specs, [&](const CandidateSpec& spec) { return spec.traits().part == without; });

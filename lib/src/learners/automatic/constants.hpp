@@ -18,10 +18,10 @@ inline constexpr double major_prior = 2;
 inline constexpr double leading_prior = 4;
 /// The more labels, the less the unlabeled rows can add. So on a table the kernel's prior is 1 for
 /// this many labels a class, and grows up to a limit. The forest is minor beside it.
-inline constexpr double labels_per_prior = 2.5;
-inline constexpr double greatest_prior = 8;
+inline constexpr double labels_per_prior = 5;
+inline constexpr double greatest_prior = 4;
 /// Categories make clusters of their own, which seldom are the classes.
-inline constexpr double mixed_table_factor = 2;
+inline constexpr double mixed_table_factor = 4;
 /// A mean score's noise falls as 1/√trials, so the weights answer to differences in units of that
 /// noise, as exponential weights do at their best rate. The results vary little from 2 to 4.
 inline constexpr double weighting_rate = 3;
@@ -61,8 +61,10 @@ inline constexpr std::size_t typical_rows = 4096;
 // Refinement
 
 /// EM drifts toward the clusters and away from the classes, the faster the worse its model is.
-inline constexpr std::size_t gaussian_steps = 10;
-inline constexpr std::size_t multinomial_steps = 3;
+/// So it takes this many steps. Gaussians first start over from the labels as many times.
+inline constexpr std::size_t refinement_steps = 3;
+/// Which lets their unlabeled rows weigh this much more than they usually do.
+inline constexpr double refinement_boldness = 3;
 /// The covariance is estimated from guessed classes, so this share of it is a scaled identity.
 inline constexpr double refinement_shrinkage = 0.25;
 /// A row does not at first count toward a class that is less probable than this.

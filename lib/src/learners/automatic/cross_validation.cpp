@@ -9,6 +9,7 @@
 #include "core/text.hpp"
 #include "learners/automatic/constants.hpp"
 #include "learners/automatic/evidence.hpp"
+#include "learners/graph/class_mass.hpp"
 #include "model/inner_fit.hpp"
 #include "model/transformed_model.hpp"
 #include "validation/folds.hpp"
@@ -45,7 +46,8 @@ class CrossValidation {
     if (still_in().empty()) fail("{}", candidates_[0].skipped);
     for_each_candidate(still_in(), [&](std::size_t c) {
       Fit& fit = candidates_[c].fit;
-      temper(fit, calibrate_held_out(fit.held_out, design_, tuning::candidate_temperature));
+      temper(fit, calibrate_held_out(fit.held_out, design_, tuning::candidate_temperature,
+                                     usual_confidence(fit)));
     });
     return std::move(candidates_);
   }
@@ -97,6 +99,16 @@ class CrossValidation {
         fmt::format("auto, with {} for each of {},",
                     count_of(problem_.labels.classes(), "class", "classes"), count_of(rows, "row")),
         way_out);
+  }
+
+  /// For labels that cannot be held out, all candidates are made equally sure. In many dimensions
+  /// some say only 0 or 1, which would hide the rows that are in doubt. On a table a candidate's
+  /// own doubt is worth keeping, since it shows that its view does not suit the data.
+  TemperatureGuess usual_confidence(const Fit& fit) const {
+    const double untried = labeled_.n_elem - tried_.n_elem;
+    if (untried == 0 || !features_in(ViewKind::table, problem_).empty()) return {};
+    return {confidence_scale(arma::log(fit.probabilities + 1e-30), problem_.row_weights()),
+            untried};
   }
 
   /// Round 0 has all the labels, and each later one lacks a fold's.

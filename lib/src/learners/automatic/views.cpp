@@ -9,6 +9,7 @@
 #include "data/sampled_rows.hpp"
 #include "data/scaling.hpp"
 #include "data/selection.hpp"
+#include "data/soft_normalization.hpp"
 #include "graph/search/metric.hpp"
 #include "learners/automatic/constants.hpp"
 #include "learners/automatic/hops.hpp"
@@ -124,6 +125,15 @@ View Views::rescaled(const View& view, double exponent) const {
   return view.then({scaling, scaling->apply(features, context_)});
 }
 
+/// The radius is the spread along the strongest of these principal components.
+View Views::normalized(const View& view) const {
+  const Features& features = view.problem.features;
+  const double variance = column_statistics(features, context_).variance.max();
+  if (variance == 0) fail("every feature is constant");
+  const auto map = std::make_shared<SoftNormalization>(features.dimensions(), std::sqrt(variance));
+  return view.then({map, map->apply(features, context_)});
+}
+
 View Views::make(ViewKind kind) {
   using enum ViewKind;
   const std::size_t for_classes = tuning::components_per_class * problem_.labels.classes();
@@ -158,8 +168,8 @@ View Views::make(ViewKind kind) {
     case leading:
       return components(get(standardized), std::min(for_classes, tuning::widest_leading));
     case principal:
-      return components(get(vectors),
-                        std::clamp(for_classes, tuning::embedding_width, tuning::widest_table));
+      return normalized(components(
+          get(vectors), std::clamp(for_classes, tuning::embedding_width, tuning::widest_table)));
     case half_whitened:
       return rescaled(get(principal), 0.25);
     case diffused: {

@@ -74,6 +74,7 @@ class Views {
   View components(const View& view, std::size_t count) const;
   View narrowed(const View& view) const;
   View in_one_unit();
+  View normalized(const View& view) const;
   View rescaled(const View& view, double exponent) const;
 
   const Problem& problem_;
