@@ -78,16 +78,18 @@ BOOST_AUTO_TEST_CASE(scores_only_labeled_rows) {
 }
 
 BOOST_AUTO_TEST_CASE(random_labels_are_not_called_learnable) {
-  double estimate = 0;
+  std::vector<double> estimates;
   int helped = 0;
   for (std::uint64_t seed = 0; seed < 12; ++seed) {
     std::vector<Label> labels(120);
     for (std::size_t row = 0; row < 30; ++row) labels[row] = row % 2;
     const auto assessment = Auto{}.fit({Random(seed).normal(5, 120), labels}).summary.assessment;
-    estimate += assessment->accuracy->value / 12;
+    if (assessment->accuracy) estimates.push_back(assessment->accuracy->value);
     helped += assessment->verdict == Verdict::helped ? 1 : 0;
   }
-  BOOST_TEST(estimate < 0.57);
+  // About one random sample in a hundred looks like none, and gets no estimate.
+  BOOST_TEST(estimates.size() >= 11);
+  BOOST_TEST(arma::mean(arma::vec(estimates)) < 0.57);
   BOOST_TEST(helped <= 2);
 }
 
