@@ -1,6 +1,7 @@
 #include "stream/stored_rows.hpp"
 
 #include <algorithm>
+#include <semisup/error.hpp>
 
 #include "reading/readers.hpp"
 
