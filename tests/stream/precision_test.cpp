@@ -1,5 +1,6 @@
 // Features in single and half precision.
 
+#include <semisup/dataset.hpp>
 #include <semisup/pipeline.hpp>
 
 #include "data/feature_storage.hpp"

@@ -1,6 +1,7 @@
 #include "files/recognition.hpp"
 
 #include <algorithm>
+#include <semisup/error.hpp>
 
 #include "bytes/stamp.hpp"
 #include "formats/package_writer.hpp"
